@@ -1,0 +1,1 @@
+"""The same jobs as the pages, for scripts and CI."""

@@ -1,0 +1,1 @@
+"""The Scoreglass library: values in, frozen results out."""

@@ -1,0 +1,56 @@
+"""A score's name, direction and way of being written."""
+
+import math
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Metric:
+    """What a score is called and how it reads.
+
+    `name` is the key in JSON (`macro_f1`), `label` the name on screen (`Macro-F1`), and `meaning`
+    one plain sentence for tooltips and glossaries. A `percent` score runs from 0 to 1 and is
+    shown times 100.
+    """
+
+    name: str
+    label: str
+    meaning: str = ""
+    higher_is_better: bool = True
+    percent: bool = False
+    digits: int = 2
+
+    @property
+    def scale(self) -> float:
+        """What a score is multiplied by for display."""
+        return 100.0 if self.percent else 1.0
+
+    def number(self, value: float) -> str:
+        """The score as displayed, without a percent sign."""
+        return written(value * self.scale, self.digits)
+
+    def show(self, value: float) -> str:
+        """The score as displayed: '33.15', '31.55%' or '∞'."""
+        return self.number(value) + ("%" if self.percent and math.isfinite(value) else "")
+
+    def gap(self, difference: float) -> str:
+        """The size of a difference in words: '1.5 BLEU', '2.3 points of accuracy'."""
+        size = abs(difference) * self.scale
+        digits = max(self.digits - 1, 1 - math.floor(math.log10(size))) if 0 < size < 1e9 else 0
+        amount = written(size, min(digits, 8))
+        return f"{amount} points of {self.word}" if self.percent else f"{amount} {self.word}"
+
+    @property
+    def word(self) -> str:
+        """The label as it stands inside a sentence: 'accuracy', but 'BLEU'."""
+        return self.label[0].lower() + self.label[1:] if self.label[1:2].islower() else self.label
+
+
+def written(value: float, digits: int = 2) -> str:
+    """A number for people: grouped thousands, a true minus sign, '∞', and '–' for undefined."""
+    if math.isnan(value):
+        return "–"
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    text = f"{value:.{digits}e}" if abs(value) >= 1e9 else f"{value:z,.{digits}f}"
+    return text.replace("-", "−")

@@ -1,0 +1,101 @@
+"""Per-item counts and the formula that turns their sums into a score.
+
+Every metric hands its counts over in this one shape, so that slices, intervals and paired tests
+are written once and can never disagree with the score.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Protocol, TypeAlias
+
+import numpy as np
+
+from .arrays import Floats, Ints, ratio
+from .metric import Metric
+
+Formula: TypeAlias = Callable[[Floats], Floats]
+"""Totals of shape (..., columns) to scores of shape (...), with no warnings on empty totals."""
+
+Counts: TypeAlias = Any
+"""A 2-D NumPy array, or a SciPy `csr_array` where most columns of a row are 0."""
+
+
+@dataclass(frozen=True, eq=False)
+class Statistics:
+    """One system's counts for one metric.
+
+    Attributes:
+        counts: One row an item or, with `index` or `weights`, one row a distinct pattern.
+        formula: The score of any sum of rows.
+        index: Each item's row in `counts`, where many items share a pattern.
+        weights: How often each pattern occurs, where there are no items behind the patterns
+            (a typed confusion matrix). Such counts have an interval but cannot be paired.
+        item_formula: The score of a single row, where it differs from `formula`
+            (sentence BLEU's effective order; right or wrong for a label).
+        right_or_wrong: Each item scores 0 or 1 and the score is their mean, so that McNemar's
+            exact test applies.
+        caution: Why an interval from these counts should not be trusted, if so.
+    """
+
+    metric: Metric
+    counts: Counts
+    formula: Formula
+    index: Ints | None = None
+    weights: Ints | None = None
+    item_formula: Callable[[Counts], Floats] | None = None
+    right_or_wrong: bool = False
+    caution: str | None = None
+
+    @property
+    def size(self) -> int:
+        """The number of items."""
+        if self.weights is not None:
+            return int(self.weights.sum())
+        return int(self.counts.shape[0] if self.index is None else len(self.index))
+
+    @cached_property
+    def totals(self) -> Floats:
+        """The counts summed over all items."""
+        times = self.weights
+        if self.index is not None:
+            times = np.bincount(self.index, minlength=self.counts.shape[0])
+        if times is None:
+            return np.asarray(self.counts.sum(axis=0, dtype=np.float64)).ravel()
+        return np.asarray(times.astype(np.float64) @ self.counts).ravel()
+
+    @property
+    def score(self) -> float:
+        """The score of all items together."""
+        return float(self.formula(self.totals))
+
+    @cached_property
+    def item_scores(self) -> Floats:
+        """Each item's own score."""
+        if self.item_formula is None:
+            scores = self.formula(np.asarray(self.counts, dtype=np.float64))
+        else:
+            scores = self.item_formula(self.counts)
+        return scores if self.index is None else scores[self.index]
+
+    def take(self, items: Ints) -> "Statistics":
+        """The statistics of some items only."""
+        if self.index is None:
+            return replace(self, counts=self.counts[items])
+        return replace(self, index=self.index[items])
+
+
+class Scored(Protocol):
+    """A result that `compare` accepts."""
+
+    def statistics(self, metric: str | None = None) -> Statistics:
+        """The per-item counts behind the named score, or behind the result's main score."""
+
+
+def mean_statistics(metric: Metric, values: Floats) -> Statistics:
+    """Statistics whose score is the plain mean of one finite number an item."""
+    return Statistics(metric, np.column_stack([values, np.ones(len(values))]), _mean)
+
+
+def _mean(totals: Floats) -> Floats:
+    return ratio(totals[..., 0], totals[..., 1], np.nan)

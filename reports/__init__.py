@@ -1,0 +1,1 @@
+"""Outcomes to HTML, LaTeX, Markdown, CSV and JSON."""
