@@ -16,7 +16,8 @@ def ratio(numerator: ArrayLike, denominator: ArrayLike, undefined: float = 0.0) 
     """Divide element by element, giving `undefined` where the denominator is 0."""
     top, bottom = np.asarray(numerator), np.asarray(denominator)
     out = np.full(np.broadcast_shapes(top.shape, bottom.shape), undefined, dtype=np.float64)
-    return np.divide(top, bottom, out=out, where=bottom != 0)
+    np.divide(top, bottom, out=out, where=bottom != 0)
+    return out
 
 
 def frozen(array: _Array) -> _Array:
