@@ -1,0 +1,1 @@
+"""Precision, recall, F1 and their relatives, from true and predicted labels."""

@@ -1,0 +1,1 @@
+"""The one reader of classifier files: true labels, predictions and probabilities."""

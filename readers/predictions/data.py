@@ -1,0 +1,91 @@
+"""What classifier files hold once they are read, joined and spelled alike."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+from core.arrays import Floats, Ints
+from core.findings import Finding
+from core.labels.encoding import Labels
+from core.labels.label_sets import LabelSets
+
+ScoreKind: TypeAlias = Literal["probability", "logit", "true_probability", "confidence"]
+TextColumn: TypeAlias = Any
+"""An Arrow array of text, one entry a row."""
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """The file that some rows came from, and each row's line in it."""
+
+    file: str
+    lines: Ints
+
+    def line(self, row: int) -> int:
+        """The line on which a row, counted from 0, stands."""
+        return int(self.lines[row])
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """A model's numbers as the file gives them: one row an item, one column a name in `columns`.
+
+    A `probability` or `logit` column belongs to the class at the same place in `classes`. A lone
+    such column is one class against the rest. `true_probability` (of the true class) and
+    `confidence` (of the predicted class) have one column and no classes.
+    """
+
+    kind: ScoreKind
+    values: Floats
+    columns: tuple[str, ...]
+    classes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """One classifier's answers, in the order of the true labels.
+
+    Where the file has scores for the classes but no predictions, `predicted` is the class with
+    the highest score, and `derived` is set.
+    """
+
+    name: str
+    origin: Origin
+    predicted: Labels | LabelSets | None
+    scores: Scores | None = None
+    derived: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """True labels and any number of models' answers, row for row.
+
+    Attributes:
+        classes: Every class that a label, a score column or a target column names. All `Labels`
+            and `LabelSets` here are coded against it.
+        gold: The true labels. With `targets`, each row's likeliest class. None where the files
+            give only the true class's probability.
+        targets: Soft or one-hot targets, one column for each of `classes`.
+        names: What a mapping file calls the classes; they already carry these names.
+        extras: Further columns by name, for showing rows and for slices.
+        roles: The role of each of `extras`: id, sequence, position, document, slice or text.
+    """
+
+    classes: tuple[str, ...]
+    origin: Origin
+    gold: Labels | LabelSets | None
+    targets: Floats | None
+    models: tuple[Model, ...]
+    extras: Mapping[str, TextColumn]
+    roles: Mapping[str, str]
+    names: Mapping[str, str]
+    findings: tuple[Finding, ...]
+
+    @property
+    def size(self) -> int:
+        """The number of rows."""
+        return len(self.origin.lines)
+
+    def extra(self, role: str) -> TextColumn | None:
+        """The first further column with a role, if there is one."""
+        return next((self.extras[name] for name in self.extras if self.roles[name] == role), None)
