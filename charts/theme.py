@@ -1,0 +1,84 @@
+"""The one look of every chart, and the one way that users' text enters a chart."""
+
+import html
+from collections.abc import Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+from core.findings import shortened
+
+# Mid tones after Okabe and Ito and Paul Tol: apart for colour-blind readers, on white and black.
+_COLOURS = (
+    "#2f86d0", "#e08a00", "#00a17a", "#cc6699", "#8672d8",
+    "#d5531f", "#3fb0c9", "#99993a", "#a8704f", "#7f8b99",
+)  # fmt: skip
+_SYMBOLS = ("circle", "diamond", "square", "triangle-up", "x", "triangle-down", "star")
+_DASHES = ("solid", "dash", "dot", "dashdot")
+
+GOOD = "#00a17a"
+BAD = "#d5531f"
+ACCENT = "#2f86d0"
+NEUTRAL = "#8a919c"
+FAINT = "rgba(138, 145, 156, 0.25)"
+SHADES = [[0.0, "rgba(47, 134, 208, 0.04)"], [1.0, "rgba(47, 134, 208, 0.8)"]]
+"""A heatmap's scale. It is translucent, so the page's own text colour reads on every cell."""
+
+CONFIG: dict[str, Any] = {
+    "displaylogo": False,
+    "responsive": True,
+    "toImageButtonOptions": {"format": "svg", "filename": "scoreglass"},
+    "modeBarButtons": [["toImage", "resetViews"]],
+}
+"""The toolbar: download as SVG, and undo a zoom."""
+
+
+def colour(index: int) -> str:
+    """The colour of the system (or class) at this place in the order given."""
+    return _COLOURS[index % len(_COLOURS)]
+
+
+def symbol(index: int) -> str:
+    """Its marker, so that colour is never the only signal."""
+    return _SYMBOLS[index % len(_SYMBOLS)]
+
+
+def dash(index: int) -> str:
+    """Its line style."""
+    return _DASHES[index % len(_DASHES)]
+
+
+def translucent(solid: str, opacity: float) -> str:
+    """A '#rrggbb' colour, seen through."""
+    red, green, blue = bytes.fromhex(solid[1:])
+    return f"rgba({red}, {green}, {blue}, {opacity})"
+
+
+def plain(text: str, most: int = 40) -> str:
+    """A user's text, shortened, with nothing left that Plotly would read as markup."""
+    escaped = html.escape(shortened(text, most), quote=False)
+    return escaped.replace("%", "&#37;").replace("$", "&#36;")
+
+
+def labelled_axis(labels: Sequence[str], most: int = 22) -> dict[str, Any]:
+    """An axis with users' labels at 0, 1, 2 and so on.
+
+    Plot by position: labels such as `1` and `01`, or two that shorten alike, then stay apart.
+    """
+    ticks = [plain(label, most) for label in labels]
+    return {"tickmode": "array", "tickvals": list(range(len(ticks))), "ticktext": ticks}
+
+
+def figure(height: int = 340, **layout: Any) -> go.Figure:
+    """An empty figure. Its title belongs to the page, where it can wrap."""
+    axis = {"automargin": True, "gridcolor": FAINT, "linecolor": FAINT, "zeroline": False}
+    look = {
+        "template": {"layout": {"xaxis": axis, "yaxis": axis}},
+        "height": height,
+        "colorway": _COLOURS,
+        "margin": {"l": 8, "r": 16, "t": 28, "b": 8},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "title": {"text": ""}},
+        "hoverlabel": {"namelength": -1},
+    }
+    made = go.Figure(layout=look)
+    return made.update_layout(**layout) if layout else made

@@ -1,0 +1,150 @@
+"""What a comparison found, and how that reads in words."""
+
+import math
+from dataclasses import dataclass, replace
+
+from ..findings import counted, listed
+from ..metric import Metric
+
+LEVEL = 0.05
+"""A corrected p-value below this names a winner."""
+
+_FEW = 20
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A system's score with its 95% interval. An infinite score, or very few items, has none."""
+
+    name: str
+    score: float
+    interval: tuple[float, float] | None
+
+
+@dataclass(frozen=True)
+class Pair:
+    """One system against another.
+
+    `difference` is `system` minus `baseline`, and `interval` its 95% interval. `p_value` is before
+    Holm's correction and `p_adjusted` after; both are `None` if a score is infinite. `winner` is
+    `None` unless the gap is significant. `identical` means equal counts on every item.
+    """
+
+    baseline: str
+    system: str
+    difference: float
+    interval: tuple[float, float] | None = None
+    p_value: float | None = None
+    p_adjusted: float | None = None
+    winner: str | None = None
+    identical: bool = False
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Standings from best to worst, every pair of systems, and the verdict.
+
+    `test` is `randomisation`, `mcnemar` or `bootstrap`. `documents` is the number of documents,
+    where whole documents were resampled. `cautions` say why an interval may mislead.
+    """
+
+    metric: Metric
+    standings: tuple[Standing, ...]
+    pairs: tuple[Pair, ...]
+    test: str
+    trials: int
+    resamples: int
+    items: int
+    documents: int | None
+    cautions: tuple[str, ...]
+    nouns: tuple[str, str] = ("item", "items")
+
+    def pair(self, baseline: str, system: str) -> Pair:
+        """`system` against `baseline`, whichever was given first."""
+        for pair in self.pairs:
+            if (pair.baseline, pair.system) == (baseline, system):
+                return pair
+            if (pair.system, pair.baseline) == (baseline, system):
+                flipped = pair.interval and (-pair.interval[1], -pair.interval[0])
+                turned = replace(pair, baseline=baseline, system=system, interval=flipped)
+                return replace(turned, difference=0.0 - pair.difference)
+        raise KeyError((baseline, system))
+
+    def against(self, baseline: str) -> list[Pair]:
+        """Every other system against one, best first."""
+        return [self.pair(baseline, s.name) for s in self.standings if s.name != baseline]
+
+    @property
+    def winner(self) -> str | None:
+        """The system that beats every other one that could be tested, if there is one."""
+        best = self.standings[0].name
+        tested = [pair for pair in self.against(best) if pair.p_value is not None]
+        return best if tested and all(pair.winner == best for pair in tested) else None
+
+    @property
+    def verdict(self) -> str:
+        """Which system is better, and how sure that is."""
+        best, word = self.standings[0], self.metric.word
+        if len(self.standings) == 1:
+            return f"{best.name} has {word} {self.metric.show(best.score)} on {self._these}."
+        endless = [s.name for s in self.standings if not math.isfinite(s.score)]
+        tested = [pair for pair in self.against(best.name) if pair.p_value is not None]
+        has = "has" if len(endless) == 1 else "have"
+        why = f"{listed(endless)} {has} infinite {word}, from giving something probability 0"
+        if not tested and best.name in endless:
+            return f"No verdict: {why}."
+        if not tested:
+            return f"Only {best.name} has a finite {word}, so there is no gap to test: {why}."
+        sentence = self._won(tested) if self.winner else self._undecided(tested)
+        return f"{sentence} Not tested: {why}." if endless else sentence
+
+    @property
+    def method(self) -> str:
+        """The intervals and the test, named as a paper would name them."""
+        moved = self._these if self.documents is None else f"whole documents ({self.documents:,})"
+        text = f"95% intervals from {self.resamples:,} bootstrap resamples of {moved}."
+        if not self.pairs:
+            return text
+        test = {
+            "randomisation": f"paired approximate randomisation, {self.trials:,} trials",
+            "bootstrap": f"paired bootstrap, {self.trials:,} resamples",
+            "mcnemar": "McNemar's exact test",
+        }[self.test]
+        tested = sum(pair.p_value is not None for pair in self.pairs)
+        corrected = f", with Holm's correction over {tested:,} pairs" if tested > 1 else ""
+        return f"{text} Test: {test}, at the 5% level{corrected}."
+
+    @property
+    def _these(self) -> str:
+        items = ("this " if self.items == 1 else "these ") + counted(self.items, *self.nouns)
+        if self.documents is None:
+            return items
+        return f"{items} from {counted(self.documents, 'document')}"
+
+    def _won(self, rivals: list[Pair]) -> str:
+        second = rivals[0]
+        weakest = max(pair.p_adjusted or 0.0 for pair in rivals)
+        luck = f"a gap this large is {'very ' if weakest < 0.01 else ''}unlikely to be luck"
+        gap = self.metric.gap(second.difference)
+        if len(rivals) == 1:
+            return f"{second.baseline} beats {second.system} by {gap}; {luck}."
+        best = f"{second.baseline} is the best of {len(rivals) + 1}"
+        return f"{best}: it beats the runner-up, {second.system}, by {gap}; {luck}."
+
+    def _undecided(self, rivals: list[Pair]) -> str:
+        close = [pair for pair in rivals if pair.winner is None]
+        nearest, beaten = close[0], len(rivals) - len(close)
+        first, second = nearest.baseline, nearest.system
+        rest = ""
+        if beaten:
+            losers = listed((pair.system for pair in rivals if pair.winner), most=3)
+            rest = f" {first} does beat {losers}."
+        if nearest.identical:
+            return f"{first} and {second} score exactly alike on each of {self._these}.{rest}"
+        if nearest.difference:
+            state = f"{first} is ahead of {second} by {self.metric.gap(nearest.difference)}"
+        else:
+            state = f"{first} and {second} have the same {self.metric.word}"
+        if not beaten and (self.documents or self.items) < _FEW:
+            return f"Too few to tell: {state}, but on only {self._these} that could be luck."
+        return f"Too close to call on {self._these}: {state}, which could be luck.{rest}"

@@ -1,0 +1,186 @@
+"""Running a request, and what follows from its outcome: the comparison and the verdict."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from core.arrays import Ints
+from core.comparison.compare import compare
+from core.comparison.result import Comparison
+from core.comparison.units import group_codes
+from core.findings import InputError, listed
+from core.metric import Metric
+from core.statistics import Statistics
+from jobs.catalogue import PAGES, Page
+from jobs.job import Job, Run
+from jobs.outcome import Detail, Outcome, Reading, System
+from jobs.request import Request
+
+_Value = TypeVar("_Value")
+_MOST_REMEMBERED = 48
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation(Generic[Detail]):
+    """A request with its outcome. Pages, reports and the command line all show one of these."""
+
+    request: Request
+    outcome: Outcome[Detail]
+    readings: tuple[Reading, ...] = ()
+
+    @property
+    def page(self) -> Page:
+        """The page that it belongs to."""
+        return PAGES[self.request.job]
+
+    @property
+    def job(self) -> Job[Detail]:
+        """The job that made it."""
+        return self.page.job
+
+    @property
+    def detail(self) -> Detail:
+        """The outcome's page-specific part."""
+        return self.outcome.detail
+
+    @cached_property
+    def settings(self) -> Mapping[str, Any]:
+        """Every setting's value."""
+        return self.job.values(self.request)
+
+    def remember(self, key: Hashable, compute: Callable[[], _Value]) -> _Value:
+        """`compute()`, done once for this outcome and key. The longest unused is dropped first."""
+        memo = self.outcome.memo
+        value: _Value = memo.pop(key) if key in memo else compute()
+        memo[key] = value
+        if len(memo) > _MOST_REMEMBERED:
+            del memo[next(iter(memo))]
+        return value
+
+    @cached_property
+    def rankable(self) -> dict[str, Metric]:
+        """The scores that systems can be ranked by, those of the first screen first."""
+        every = {
+            name: counts.metric
+            for system in self.outcome.systems
+            for name, counts in system.statistics.items()
+        }
+        return {m.name: m for m in self.outcome.metrics if m.name in every} | every
+
+    @property
+    def metric(self) -> Metric:
+        """The score that decides the verdict."""
+        return self.rankable.get(self.settings.get("metric", ""), self.outcome.metrics[0])
+
+    @property
+    def shown(self) -> tuple[Metric, ...]:
+        """The scores of the first screen, the deciding one first."""
+        return (self.metric, *(m for m in self.outcome.metrics if m.name != self.metric.name))
+
+    def statistics(self, metric: Metric | None = None) -> dict[str, Statistics]:
+        """The counts behind a score, for the systems that have it."""
+        name = (metric or self.metric).name
+        return {s.name: s.statistics[name] for s in self.outcome.systems if name in s.statistics}
+
+    @property
+    def baseline(self) -> str:
+        """The system that differences are measured from."""
+        names = list(self.statistics()) or self.outcome.names
+        chosen: str = self.settings.get("baseline", "")
+        return chosen if chosen in names else names[0]
+
+    @property
+    def documents(self) -> Ints | None:
+        """Each item's document, as a number."""
+        items = self.outcome.items
+        if items is None or items.documents is None:
+            return None
+        return self.remember("documents", lambda: group_codes(items.documents)[0])
+
+    def comparison(self, metric: Metric | None = None) -> Comparison | None:
+        """Intervals and tests for a score, or `None` if it is not a sum over items."""
+        statistics, test = self.statistics(metric), self.settings.get("test", "auto")
+        if not statistics:
+            return None
+        items = self.outcome.items
+
+        def compute() -> Comparison:
+            found = compare(statistics, documents=self.documents, test=test)
+            return replace(found, nouns=(items.noun, items.nouns)) if items else found
+
+        return self.remember(("comparison", (metric or self.metric).name, test), compute)
+
+    @property
+    def ranked(self) -> list[System]:
+        """The systems, best first by the deciding score."""
+        comparison = self.comparison()
+        order = [standing.name for standing in comparison.standings] if comparison else []
+        rest = [name for name in self.outcome.names if name not in order]
+        return [self.outcome.system(name) for name in order + rest]
+
+    @property
+    def verdict(self) -> str:
+        """The one sentence on top."""
+        comparison = self.comparison()
+        if self.outcome.headline:
+            return self.outcome.headline
+        return comparison.verdict if comparison and comparison.pairs else self.ranked[0].meaning
+
+    @property
+    def remarks(self) -> list[str]:
+        """What belongs right under the verdict: its meaning, and other scores' dissent."""
+        sentences = [self.ranked[0].meaning, self._dissent()]
+        return [sentence for sentence in sentences if sentence and sentence != self.verdict]
+
+    def leaders(self, metric: Metric) -> list[str]:
+        """The systems with the best value of a score. Empty unless several have the score."""
+        scores = {name: counts.score for name, counts in self.statistics(metric).items()}
+        if len(scores) < 2:
+            return []
+        best = (max if metric.higher_is_better else min)(scores.values())
+        return [name for name, score in scores.items() if score == best]
+
+    def _dissent(self) -> str:
+        first = self.leaders(self.metric)
+        others: dict[str, list[str]] = {}
+        for metric in self.shown[1:]:
+            leaders = self.leaders(metric)
+            if first and leaders and not set(leaders) & set(first):
+                others.setdefault(leaders[0], []).append(metric.word)
+        if not others:
+            return ""
+        rivals = "; ".join(f"{name} on {listed(words)}" for name, words in others.items())
+        return f"The scores disagree: {first[0]} leads on {self.metric.word}, but {rivals}."
+
+
+def evaluate(
+    request: Request,
+    progress: Callable[[float], None] = lambda share: None,
+    readings: list[Reading] | None = None,
+) -> Evaluation[Any]:
+    """Run a request's job. `readings` receives the column guesses even if scoring fails."""
+    job = PAGES[request.job].job
+    request = job.checked(request)
+    given = _without_blanks(request)
+    for slot in job.slots:
+        if not slot.many and len(given.of(slot.role)) > 1:
+            names = listed(source.name for source in given.of(slot.role))
+            raise InputError(f"'{slot.label}' takes one file, but has {names}. Keep one of them.")
+    run = Run(given, job.values(request), progress, [] if readings is None else readings)
+    return Evaluation(request, job.score(run), tuple(run.readings))
+
+
+def fingerprint(request: Request) -> Hashable:
+    """Equal for two requests that have the same outcome: by content, whatever is only redrawn."""
+    settings = PAGES[request.job].job.settings
+    counted = {key: v for key, v in request.settings.items() if not settings[key].redraws}
+    sources = tuple((source.role, source.name, source.checksum) for source in request.sources)
+    return request.job, request.origin, sources, repr(sorted(counted.items()))
+
+
+def _without_blanks(request: Request) -> Request:
+    """A typing box that was left blank is no input. An empty file is one, and is reported."""
+    if request.origin != "typed":
+        return request
+    return replace(request, sources=tuple(s for s in request.sources if s.data.strip()))
