@@ -60,9 +60,8 @@ def holds_sets(values: LabelColumn) -> bool:
         return bool(values.shape[1] > 1)
     if hasattr(values, "iloc") and len(values):
         return isinstance(values.iloc[0], _COLLECTIONS)
-    if isinstance(values, list | tuple | np.ndarray) and getattr(values, "ndim", 1) and len(values):
-        return isinstance(values[0], _COLLECTIONS)
-    return False
+    indexable = isinstance(values, list | tuple) or getattr(values, "ndim", 0) == 1
+    return indexable and len(values) > 0 and isinstance(values[0], _COLLECTIONS)
 
 
 def encode_sets(true: LabelColumn, predicted: LabelColumn) -> tuple[LabelSets, LabelSets]:

@@ -31,8 +31,8 @@ class Scores:
     """A model's numbers as the file gives them: one row an item, one column a name in `columns`.
 
     A `probability` or `logit` column belongs to the class at the same place in `classes`. A lone
-    such column is one class against the rest. `true_probability` (of the true class) and
-    `confidence` (of the predicted class) have one column and no classes.
+    such column is one class against the rest, and may name no class. `true_probability` (of the
+    true class) and `confidence` (of the predicted class) have one column and no classes.
     """
 
     kind: ScoreKind
@@ -43,17 +43,12 @@ class Scores:
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """One classifier's answers, in the order of the true labels.
-
-    Where the file has scores for the classes but no predictions, `predicted` is the class with
-    the highest score, and `derived` is set.
-    """
+    """One classifier's answers, in the order of the true labels: labels, scores or both."""
 
     name: str
     origin: Origin
     predicted: Labels | LabelSets | None
     scores: Scores | None = None
-    derived: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +61,7 @@ class Predictions:
         gold: The true labels. With `targets`, each row's likeliest class. None where the files
             give only the true class's probability.
         targets: Soft or one-hot targets, one column for each of `classes`.
-        names: What a mapping file calls the classes; they already carry these names.
+        names: The names that a mapping file gave to numbers. `classes` already has them.
         extras: Further columns by name, for showing rows and for slices.
         roles: The role of each of `extras`: id, sequence, position, document, slice or text.
     """

@@ -1,0 +1,179 @@
+"""Each classification score's statistics, built from the patterns when first asked for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..findings import counted
+from ..metric import Metric
+from ..statistics import Counts, Formula, Statistics
+from . import formulas
+from .metrics import ACCURACY, F1_OF_MACRO_MEANS, MCC, averaged_metric
+from .patterns import Patterns
+
+FEW_ROWS = 10
+_RARE_SHARE = 0.05
+_LARGEST_DENSE = 1 << 16
+
+
+@dataclass(frozen=True, eq=False)
+class ClassCounts:
+    """Hits, predictions and true labels of some classes: class by class, or `pooled`."""
+
+    patterns: Patterns
+    classes: Ints
+    pooled: bool = False
+
+    @property
+    def totals(self) -> Floats:
+        """The sum over all rows, without building `counts`."""
+        runs = self.patterns.by_class[:, self.classes].astype(np.float64)
+        return np.asarray(runs.sum(axis=1) if self.pooled else runs.ravel())
+
+    @cached_property
+    def counts(self) -> Counts:
+        """One row a pattern, ending in the pattern's own score. Sparse where that is large."""
+        own = _own_scores(self.patterns)
+        if self.pooled:
+            return np.column_stack([self.patterns.by_pattern(self.classes), own])
+        width = len(self.classes)
+        place = np.full(len(self.patterns.classes), -1)
+        place[self.classes] = np.arange(width)
+        rows, columns = [], []
+        runs = (self.patterns.hits, self.patterns.predicted, self.patterns.true)
+        for run, marks in enumerate(runs):
+            kept = place[marks.classes] >= 0
+            rows.append(marks.patterns[kept])
+            columns.append(run * width + place[marks.classes[kept]])
+        scored = np.flatnonzero(own)
+        cells = (
+            np.concatenate([*rows, scored]),
+            np.concatenate([*columns, np.full(len(scored), 3 * width)]),
+        )
+        values = np.concatenate([np.ones(len(cells[0]) - len(scored)), own[scored]])
+        return _matrix(values, cells, (len(own), 3 * width + 1))
+
+
+@dataclass(frozen=True, eq=False)
+class RowScores:
+    """Each pattern's own score, for a metric that is their mean."""
+
+    patterns: Patterns
+    values: Floats
+
+    @property
+    def totals(self) -> Floats:
+        """The sum of the rows' scores, and their number."""
+        return np.array([(self.values * self.patterns.times).sum(), self.patterns.times.sum()])
+
+    @property
+    def counts(self) -> Counts:
+        """One row a pattern."""
+        return np.column_stack([self.values, np.ones(len(self.values))])
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    """How one score comes from the patterns."""
+
+    metric: Metric
+    source: ClassCounts | RowScores
+    formula: Formula
+    caution: Callable[[], str | None] | None = None
+
+    @property
+    def score(self) -> float:
+        """The score of all rows."""
+        return float(self.formula(self.source.totals))
+
+    @cached_property
+    def statistics(self) -> Statistics:
+        """The counts that intervals, tests and slices work on."""
+        patterns = self.source.patterns
+        return Statistics(
+            self.metric,
+            self.source.counts,
+            self.formula,
+            index=patterns.index,
+            weights=patterns.times if patterns.index is None else None,
+            item_formula=_last_column if isinstance(self.source, ClassCounts) else None,
+            right_or_wrong=self.metric is ACCURACY,
+            caution=self.caution() if self.caution else None,
+        )
+
+
+def recipes(
+    patterns: Patterns, chosen: Ints, positive: int | None, beta: float, zero_division: float
+) -> dict[str, Recipe]:
+    """Every score that these patterns have, by name, with averages over the `chosen` classes."""
+    every = np.arange(len(patterns.classes))
+    apart, together = ClassCounts(patterns, chosen), ClassCounts(patterns, chosen, pooled=True)
+    always = np.equal(patterns.by_class[:, chosen].sum(axis=0), 0)
+    evenly, by_size = (partial(_rare_classes, apart, weigh) for weigh in (False, True))
+    measures = formulas.measures(beta, zero_division)
+
+    found = [Recipe(ACCURACY, RowScores(patterns, _right(patterns)), formulas.mean)]
+    for name, measure in measures.items():
+        metric = partial(averaged_metric, measure=name, beta=beta)
+        found += [
+            Recipe(metric("macro"), apart, partial(formulas.macro, measure, always), evenly),
+            Recipe(metric("micro"), together, partial(formulas.pooled, measure)),
+            Recipe(metric("weighted"), apart, partial(formulas.weighted, measure, always), by_size),
+        ]
+        if positive is not None:
+            one = ClassCounts(patterns, np.array([positive]), pooled=True)
+            caution = partial(_rare_classes, one, False)
+            found.append(Recipe(metric(""), one, partial(formulas.pooled, measure), caution))
+        if patterns.multi_label:
+            own = formulas.pooled(measure, together.counts)
+            found.append(Recipe(metric("samples"), RowScores(patterns, own), formulas.mean))
+    other_reading = partial(formulas.f1_of_macro_means, zero_division, always)
+    found.append(Recipe(F1_OF_MACRO_MEANS, apart, other_reading, evenly))
+    if not patterns.multi_label:
+        whole = ClassCounts(patterns, every)
+        found.append(Recipe(MCC, whole, formulas.mcc, partial(_rare_classes, whole, True)))
+    return {recipe.metric.name: recipe for recipe in found}
+
+
+def _right(patterns: Patterns) -> Floats:
+    hits, predicted, true = patterns.by_pattern(np.arange(len(patterns.classes))).T
+    return np.asarray((hits == predicted) & (hits == true), dtype=np.float64)
+
+
+def _own_scores(patterns: Patterns) -> Floats:
+    """Each pattern's F1 over all classes: 1 or 0 where a row has one label."""
+    counts = patterns.by_pattern(np.arange(len(patterns.classes))).astype(np.float64)
+    return formulas.pooled(formulas.Measure(0.5, zero_division=1.0), counts)
+
+
+def _last_column(counts: Counts) -> Floats:
+    pick = np.zeros(counts.shape[1])
+    pick[-1] = 1
+    return np.asarray(counts @ pick)
+
+
+def _matrix(values: Floats, cells: tuple[Ints, Ints], shape: tuple[int, int]) -> Counts:
+    if shape[0] * shape[1] > _LARGEST_DENSE:
+        from scipy.sparse import csr_array
+
+        return csr_array((values, cells), shape=shape)
+    dense = np.zeros(shape)
+    dense[cells] = values
+    return dense
+
+
+def _rare_classes(source: ClassCounts, by_size: bool) -> str | None:
+    """Why resampling misleads here: a class with few rows carries real weight in the score."""
+    support = source.patterns.by_class[2, source.classes]
+    rare = support < FEW_ROWS
+    if not rare.any() or (by_size and support[rare].sum() <= _RARE_SHARE * support.sum()):
+        return None
+    if len(rare) == 1:
+        subject = "The class being scored has"
+    else:
+        verb = "has" if rare.sum() == 1 else "have"
+        subject = f"{rare.sum():,} of the {counted(len(rare), 'class', 'classes')} {verb}"
+    return f"{subject} fewer than {FEW_ROWS} true rows, too few to trust the interval."
