@@ -1,0 +1,103 @@
+"""Traces that a pipeline leaves in text (tokens, subword pieces, decomposed accents), undone."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from .sampling import sample, spread
+
+# Only full stops and commas tell: French puts a space before its other marks.
+_SPACED_MARK = re.compile(r"[.,](?<=[^\s.] [.,])(?= |$)", re.MULTILINE)
+_ATTACHED_MARK = re.compile(r"[.,](?<=\w[.,])(?= |$)", re.MULTILINE)
+
+_MOSES_ESCAPES = {
+    "&apos;": "'",
+    "&quot;": '"',
+    "&lt;": "<",
+    "&gt;": ">",
+    "&#91;": "[",
+    "&#93;": "]",
+    "&#124;": "|",
+    "&amp;": "&",
+    " @-@ ": "-",
+}
+_QUOTATION = re.compile(r'" ([^"]*?) "')
+_LOOSE_SPACE = re.compile(r" (?=[.,;:!?%)\]]|(?:n't|'(?:s|m|d|re|ve|ll))\b)|(?<=[(\[$¿¡]) ")
+
+
+def looks_tokenized(texts: Sequence[str]) -> bool:
+    """Whether full stops and commas mostly stand apart from the word before them."""
+    chosen = sample(texts)
+    text = "\n".join(chosen)
+    spaced = len(_SPACED_MARK.findall(text))
+    return spaced > len(chosen) / 20 and spaced > 2 * len(_ATTACHED_MARK.findall(text))
+
+
+def detokenize(text: str) -> str:
+    """Close up punctuation and English contractions, and undo the Moses tokeniser's escapes."""
+    for escape, character in _MOSES_ESCAPES.items():
+        text = text.replace(escape, character)
+    return _LOOSE_SPACE.sub("", _QUOTATION.sub(r'"\1"', text))
+
+
+@dataclass(frozen=True)
+class Subwords:
+    """A way of marking subword pieces, and the least share of lines that shows it is in use."""
+
+    mark: str
+    pattern: re.Pattern[str]
+    least_share: float
+    join: Callable[[str], str]
+
+
+def _joined_at(mark: str) -> Callable[[str], str]:
+    """For marks that stand for the space before a word."""
+    return lambda text: text.replace(" ", "").replace(mark, " ").strip() if mark in text else text
+
+
+_BPE = re.compile(r"@@(?<=[^\s@]@@)(?: |$)")
+_WORDPIECE = re.compile(r" ##(?=\w)")
+_SUBWORDS = (
+    Subwords("@@", _BPE, 0.05, lambda text: _BPE.sub("", text)),
+    Subwords("▁", re.compile(r"▁\w"), 0.3, _joined_at("▁")),
+    Subwords("Ġ", re.compile(r" Ġ[a-z]"), 0.3, _joined_at("Ġ")),
+    Subwords("##", _WORDPIECE, 0.15, lambda text: _WORDPIECE.sub("", text)),
+)
+
+
+def find_subwords(texts: Sequence[str]) -> Subwords | None:
+    """How the texts mark subword pieces, if they are still in pieces."""
+    chosen = sample(texts)
+    for style in _SUBWORDS:
+        marked = sum(1 for text in chosen if style.mark in text and style.pattern.search(text))
+        if marked > style.least_share * len(chosen):
+            return style
+    return None
+
+
+@dataclass(frozen=True)
+class NormalForms:
+    """How a file spells accented letters, from a sample of its lines.
+
+    Attributes:
+        decomposed: Lines (from 1) that hold a letter and its accent as separate characters.
+        composed: How many lines hold them as one character.
+    """
+
+    decomposed: tuple[int, ...]
+    composed: int
+
+
+def normal_forms(texts: Sequence[str]) -> NormalForms:
+    """Which Unicode normal forms a file uses."""
+    lines = [line for line in spread(0, len(texts), 2000).tolist() if not texts[line].isascii()]
+    return NormalForms(
+        tuple(line + 1 for line in lines if not unicodedata.is_normalized("NFC", texts[line])),
+        sum(not unicodedata.is_normalized("NFD", texts[line]) for line in lines),
+    )
+
+
+def compose(text: str) -> str:
+    """The text in Unicode's composed form, NFC."""
+    return unicodedata.normalize("NFC", text)
