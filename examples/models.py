@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Floats, Ints, ratio
 
 _BATCH = 16
 
@@ -26,8 +26,8 @@ def word_features(texts: Sequence[str], training: int, pairs: bool) -> Floats:
 def predict(features: Floats, weights: Floats) -> Floats:
     """Each row's probability for each class."""
     logits = features @ weights
-    odds: Floats = np.exp(logits - logits.max(axis=1, keepdims=True))
-    return odds / odds.sum(axis=1, keepdims=True)
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return ratio(odds, odds.sum(axis=1, keepdims=True))
 
 
 def descend(

@@ -1,0 +1,1 @@
+"""Predicted probabilities: cross-entropy, calibration and thresholds."""
