@@ -1,0 +1,52 @@
+"""Steps between Python, NumPy and Arrow arrays.
+
+They go through buffers, because Arrow's own conversions import pandas, which would double the
+start-up time of the command line.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.arrays import Bools, Floats
+
+
+def text_array(texts: Sequence[str]) -> pa.Array:
+    """An Arrow string array. Half of a surrogate pair, which JSON can hold, becomes '?'."""
+    encoded = [text.encode("utf-8", "replace") for text in texts]
+    offsets = np.zeros(len(encoded) + 1, dtype=np.int32)
+    np.cumsum(np.fromiter(map(len, encoded), np.int32, len(encoded)), out=offsets[1:])
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
+    return pa.Array.from_buffers(pa.string(), len(encoded), buffers)
+
+
+def float_values(array: pa.Array) -> Floats:
+    """Numbers, truth values or plainly written numbers as floats, with NaN for null."""
+    floats = pc.cast(array, pa.float64())
+    if not len(floats):
+        return np.zeros(0)
+    values = np.frombuffer(floats.buffers()[1], np.float64, len(floats), 8 * floats.offset)
+    if floats.null_count:
+        return np.where(float_values(floats.is_null()), np.nan, values)
+    return values
+
+
+def mask_array(mask: Bools) -> pa.Array:
+    """A NumPy mask for Arrow's `filter`."""
+    bits = pa.py_buffer(np.packbits(mask, bitorder="little"))
+    return pa.Array.from_buffers(pa.bool_(), len(mask), [None, bits])
+
+
+def first_true(mask: pa.Array) -> int | None:
+    """The position of the first true value, if any."""
+    positions = pc.indices_nonzero(mask)
+    return int(positions[0].as_py()) if len(positions) else None
+
+
+def is_filled(cells: pa.Array) -> Bools:
+    """Which cells hold more than white space."""
+    return (float_values(pc.binary_length(cells)) > 0) & (
+        float_values(pc.utf8_is_space(cells)) == 0
+    )

@@ -1,0 +1,86 @@
+"""JSON and JSON Lines as Python values."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from core.findings import Finding, InputError
+from readers import limits
+from readers.decoding import decode, unfenced
+from readers.lines import with_line_feeds
+
+_DECODER = json.JSONDecoder(strict=False)
+_CONTENT = re.compile(r"[^\s\ufeff]")
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
+_DEPTH_CHANGE = np.zeros(256, dtype=np.int8)
+_DEPTH_CHANGE[list(b"[{")] = 1
+_DEPTH_CHANGE[list(b"]}")] = -1
+
+
+@dataclass(frozen=True)
+class JsonValues:
+    """The top-level values of a file: one for JSON, one a line for JSON Lines.
+
+    `lines` gives the line on which each value starts.
+    """
+
+    name: str
+    values: list[Any]
+    lines: Sequence[int]
+    findings: tuple[Finding, ...] = ()
+
+
+def read_json(name: str, data: bytes, *, encoding: str | None = None) -> JsonValues:
+    """Read JSON or JSON Lines. `NaN` and `Infinity` are numbers, as Python writes them."""
+    decoded = decode(name, data, encoding=encoding)
+    text = with_line_feeds(unfenced(decoded.text))
+    _check_depth(name, text)
+    limits.ROWS.check(name, text.count("\n{"))
+    values, lines = [], []
+    line, counted_to, end = 1, 0, 0
+    while content := _CONTENT.search(text, end):
+        start = content.start()
+        line += text.count("\n", counted_to, start)
+        counted_to = start
+        value, end = _value_at(name, text, start, line)
+        values.append(value)
+        lines.append(line)
+        limits.ROWS.check(name, len(values))
+    if not values:
+        raise InputError(f"{name} is empty. Check that it was saved in full.")
+    return JsonValues(name, values, lines, decoded.findings)
+
+
+def _value_at(name: str, text: str, start: int, line: int) -> tuple[Any, int]:
+    try:
+        return _DECODER.raw_decode(text, start)
+    except json.JSONDecodeError as error:
+        problem = error.msg.removesuffix(" at").removesuffix(" starting")
+        one_a_line = line > 1 and error.lineno > line and text.startswith('{"', start)
+        raise InputError(
+            f"{name}, line {line if one_a_line else error.lineno:,}: this is not valid JSON "
+            f"({problem[0].lower()}{problem[1:]}). Mend that line, or export the file again."
+        ) from None
+    except RecursionError:
+        raise limits.JSON_DEPTH.refusal(name) from None
+    except ValueError:
+        raise InputError(
+            f"{name}, from line {line:,}: a number has thousands of digits. Put it in quotes."
+        ) from None
+
+
+def _check_depth(name: str, text: str) -> None:
+    """Count the brackets outside strings, before any value is built."""
+    plain = text.encode("utf-8", "replace").replace(b"\\\\", b"").replace(b'\\"', b"")
+    marks = plain.translate(None, _NOT_STRUCTURE).replace(b'""', b"")
+    depth, in_string = 0, False
+    for start in range(0, len(marks), limits.MEGABYTE):
+        block = np.frombuffer(marks[start : start + limits.MEGABYTE], dtype=np.uint8)
+        inside = np.logical_xor.accumulate(block == ord('"')) ^ in_string
+        depths = depth + np.cumsum(np.where(inside, 0, _DEPTH_CHANGE[block]))
+        limits.JSON_DEPTH.check(name, int(depths.max()))
+        depth, in_string = int(depths[-1]), bool(inside[-1])

@@ -1,0 +1,53 @@
+"""How much input Scoreglass takes. Every limit is checked before the work that it guards."""
+
+from dataclasses import dataclass
+
+from core.findings import InputError
+
+MEGABYTE = 1024 * 1024
+
+
+@dataclass(frozen=True)
+class Limit:
+    """The most of something that one input may hold, and what to do about having more."""
+
+    most: int
+    unit: str
+    remedy: str
+
+    def check(self, place: str, amount: int) -> None:
+        """Refuse `amount` if it is past the limit. `place` names the file, line or column."""
+        if amount > self.most:
+            raise self.refusal(place)
+
+    def refusal(self, place: str) -> InputError:
+        """The error for an input that is past the limit."""
+        return InputError(f"{place} is past the limit of {self}. {self.remedy}")
+
+    def __str__(self) -> str:
+        amount = self.most // MEGABYTE if self.unit.startswith("MB") else self.most
+        return f"{amount:,} {self.unit}"
+
+
+_SPLIT = "Split it, or score a sample of it."
+_TRIM = "Keep only the rows and columns that are to be scored."
+
+FILE_SIZE = Limit(500 * MEGABYTE, "MB a file", _SPLIT)
+UNPACKED_SIZE = Limit(500 * MEGABYTE, "MB once unpacked", _SPLIT)
+JSON_DEPTH = Limit(100, "levels of nesting in JSON", "Save the values as flat records.")
+SEGMENTS = Limit(1_000_000, "segments", _SPLIT)
+ROWS = Limit(5_000_000, "rows", _SPLIT)
+COLUMNS = Limit(20_000, "columns", _TRIM)
+CELLS = Limit(150_000_000, "cells", _TRIM)
+SHEET_CELLS = Limit(20_000_000, "cells a sheet", "Delete stray cells, or save the sheet as CSV.")
+CLASSES = Limit(5_000, "classes", "Check that this column holds labels, not free text or ids.")
+SEGMENT_LENGTH = Limit(
+    1_000_000, "characters a segment", "Check that the file has one segment a line."
+)
+
+
+def check_shape(name: str, rows: int, columns: int) -> None:
+    """Refuse a table with too many rows, columns or cells."""
+    ROWS.check(name, rows)
+    COLUMNS.check(name, columns)
+    CELLS.check(name, rows * columns)

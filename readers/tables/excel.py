@@ -1,0 +1,99 @@
+"""Excel and OpenDocument workbooks."""
+
+import io
+import re
+import zipfile
+from collections.abc import Collection, Sequence
+from itertools import islice
+
+import numpy as np
+from python_calamine import CalamineWorkbook
+
+from core.findings import Finding, InputError, listed, quoted
+from readers import limits
+from readers.arrow import text_array
+from readers.tables.grid import Grid
+from readers.tables.header import SAMPLE_ROWS, Row, find_top
+
+_CELL_ADDRESS = re.compile(rb"""\br=["']([A-Za-z]{1,7})(\d{1,10})["']""")
+
+
+def read_excel(
+    name: str, data: bytes, header: bool | None, words: Collection[str], sheet: str | None
+) -> Grid:
+    """Read the named sheet, or else the first that holds a table."""
+    try:
+        if zipfile.is_zipfile(io.BytesIO(data)):
+            _check_size(name, data)
+        cells, notes = _chosen_sheet(name, CalamineWorkbook.from_filelike(io.BytesIO(data)), sheet)
+    except (InputError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException:  # A panic in calamine's Rust is no `Exception`.
+        raise InputError(
+            f"{name} is not a workbook that can be opened: it is damaged, locked with a password, "
+            "or another kind of archive. Save the table as .xlsx or CSV."
+        ) from None
+    filled = (Row(row, at, at) for at, row in enumerate(cells, 1) if "".join(row).strip())
+    rows = list(islice(filled, SAMPLE_ROWS))
+    margin = min(next(at for at, cell in enumerate(row.cells) if cell.strip()) for row in rows)
+    rows = [Row(row.cells[margin:], row.line, row.line) for row in rows]
+    top = find_top(name, rows, header, words)
+    first = rows[top.start].line - 1
+    body = cells[first + top.has_header :]
+    return Grid(
+        cells[first] if top.has_header else None,
+        [text_array([row[at] for row in body]) for at in range(len(cells[first]))],
+        np.arange(len(cells) - len(body), len(cells)) + 1,
+        "row",
+        notes + top.findings,
+    )
+
+
+def _check_size(name: str, data: bytes) -> None:
+    """A sheet is read as a full rectangle, so one far cell in a small file can fill the memory."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        limits.UNPACKED_SIZE.check(name, sum(part.file_size for part in archive.infolist()))
+        for part in archive.namelist():
+            if "worksheets/" in part and part.endswith(".xml"):
+                limits.SHEET_CELLS.check(name, _extent(archive.read(part)))
+
+
+def _extent(sheet: bytes) -> int:
+    letters, rows = {b"A"}, 0
+    for address in _CELL_ADDRESS.finditer(sheet):
+        letters.add(address[1])
+        rows = max(rows, int(address[2]))
+    last = max(letters, key=lambda column: (len(column), column)).upper()
+    return rows * sum((letter - 64) * 26**at for at, letter in enumerate(reversed(last)))
+
+
+def _chosen_sheet(
+    name: str, book: CalamineWorkbook, wanted: str | None
+) -> tuple[list[list[str]], tuple[Finding, ...]]:
+    sheets = {title: book.get_sheet_by_name(title) for title in book.sheet_names}
+    filled = [title for title, sheet in sheets.items() if sheet.height]
+    if wanted is not None and wanted not in filled and len(filled) > 1:
+        titles = listed(map(quoted, filled), last="or")
+        raise InputError(f"{name} has no sheet {quoted(wanted)}. Choose {titles}.")
+    tables = [title for title in filled if min(sheets[title].height, sheets[title].width) > 1]
+    for title in [wanted] if wanted in filled else tables + filled:
+        cells = [[_text(cell) for cell in row] for row in sheets[title].to_python(False)]
+        if any("".join(row).strip() for row in cells):
+            return cells, () if wanted else _other_sheets(name, title, filled)
+    raise InputError(f"{name} is empty. Check that it was saved in full.")
+
+
+def _other_sheets(name: str, chosen: str, titles: Sequence[str]) -> tuple[Finding, ...]:
+    others = [quoted(title) for title in titles if title != chosen]
+    message = (
+        f"{name} has several sheets. {quoted(chosen)} was read, and not {listed(others)}. "
+        "To score another, move it to the front or save it as its own file."
+    )
+    return (Finding("several_sheets", "notice", message, name),) if others else ()
+
+
+def _text(cell: object) -> str:
+    """A workbook keeps every number as a float, and shows 1.0 as 1."""
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e15:
+        return str(int(cell))
+    return str(cell)
