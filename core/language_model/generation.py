@@ -1,0 +1,46 @@
+"""Asking a model what comes next: the likeliest words, and sample sentences."""
+
+import numpy as np
+
+from .model import LanguageModel
+from .sentences import END, SPACE, START, UNKNOWN, without_markers
+
+LONGEST_SAMPLE = 40
+
+
+def next_words(model: LanguageModel, context: str, most: int = 10) -> dict[str, float]:
+    """The likeliest words after a line's beginning, with their probabilities, likeliest first."""
+    history = model.numbers(model.reading.words(without_markers(context))).tolist()
+    probabilities = model.distribution(history)
+    probabilities[START] = 0.0
+    best = np.argsort(-probabilities, kind="stable")[:most]
+    return {model.words[word]: float(probabilities[word]) for word in best if probabilities[word]}
+
+
+def samples(model: LanguageModel, count: int, seed: int) -> list[str]:
+    """Sentences drawn word by word, never `<unk>`. One that is cut short ends in '…'."""
+    random = np.random.default_rng(seed)
+    return [_sample(model, random) for _ in range(count)]
+
+
+def _sample(model: LanguageModel, random: np.random.Generator) -> str:
+    history: list[int] = []
+    while len(history) < LONGEST_SAMPLE:
+        probabilities = model.distribution(history)
+        probabilities[[START, UNKNOWN]] = 0.0
+        if not history:
+            probabilities[END] = 0.0
+        if not probabilities.any():
+            break
+        word = int(random.choice(len(probabilities), p=probabilities / probabilities.sum()))
+        if word == END:
+            return _spelt(model, history)
+        history.append(word)
+    return _spelt(model, history) + " …"
+
+
+def _spelt(model: LanguageModel, history: list[int]) -> str:
+    words = [model.words[word] for word in history]
+    if model.reading.tokenize == "char":
+        return "".join(words).replace(SPACE, " ")
+    return " ".join(words)
