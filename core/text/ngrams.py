@@ -1,0 +1,88 @@
+"""The one n-gram counter behind BLEU, chrF and ROUGE-N.
+
+Each position becomes a 64-bit key: its row, the next few token ids, and the side that it is on.
+One sort then brings the copies of every n-gram in a row together, for all those orders at once.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ..arrays import Ints
+from .sequences import Sequences, offsets_of, ranges
+
+_KEY_BITS = 63
+
+
+def ngram_totals(lengths: Ints, max_order: int) -> Ints:
+    """How many n-grams sequences of these lengths have, shaped (sequences, orders)."""
+    return np.maximum(lengths[:, None] - np.arange(max_order), 0)
+
+
+def clipped_matches(texts: Sequences, sides: Sequence[Ints], max_order: int) -> Ints:
+    """How many n-grams of each row's output its references hold, shaped (rows, orders).
+
+    `sides` gives each row's output, then each of its references, as places in `texts`. An n-gram
+    counts at most as often as it occurs in any one reference.
+    """
+    rows = len(sides[0])
+    ids, lengths = _laid_out(texts, sides, max_order)
+    side_bits = (len(sides) - 1).bit_length()
+    id_bits = (texts.vocabulary + 1).bit_length()
+    side = np.repeat(np.tile(np.arange(len(sides), dtype=np.int32), rows), lengths.ravel())
+    row_sizes = lengths.sum(axis=1)
+    row_offsets = offsets_of(row_sizes)
+    keys = np.repeat(np.arange(rows), row_sizes)
+    matches = np.zeros((rows, max_order), dtype=np.int64)
+    done = 0
+    while done < max_order:
+        if done:
+            keys = np.unique(keys, return_inverse=True)[1]
+        room = _KEY_BITS - side_bits - int(keys.max()).bit_length()
+        orders = range(done, min(done + room // id_bits, max_order))
+        for order in orders:
+            keys <<= id_bits
+            keys |= ids[order : order + len(keys)]
+        ordered = keys << side_bits
+        ordered |= side
+        ordered.sort()
+        shifts = [side_bits + id_bits * (orders[-1] - order) for order in orders]
+        matches[:, orders] = np.transpose(list(_matches(ordered, shifts, len(sides), row_offsets)))
+        done = orders.stop
+    return matches
+
+
+def _laid_out(texts: Sequences, sides: Sequence[Ints], padding: int) -> tuple[Ints, Ints]:
+    """Every row's sequences end to end, and their lengths shaped (rows, sides).
+
+    Each sequence gains an end mark. Outputs and references have different marks, so an n-gram
+    that runs over the end of one matches nothing.
+    """
+    chosen = np.column_stack(sides)
+    lengths = texts.lengths[chosen] + 1
+    places = ranges(texts.offsets[chosen].ravel(), lengths.ravel())
+    ids = np.zeros(len(places) + padding, dtype=np.int64)
+    if len(texts.ids):
+        ids[: len(places)] = texts.ids.take(places, mode="clip")
+    ends = offsets_of(lengths.ravel())[1:] - 1
+    ids[ends] = texts.vocabulary
+    ids[ends[:: len(sides)]] = texts.vocabulary + 1
+    return ids, lengths
+
+
+def _matches(keys: Ints, shifts: list[int], sides: int, row_offsets: Ints) -> Iterator[Ints]:
+    """Each row's clipped matches, for the n-grams that remain of the sorted keys at each shift."""
+    side = keys & ((1 << shifts[-1]) - 1)
+    seen = [offsets_of(side == number) for number in range(1, sides)]
+    changes = np.full(len(keys) + 1, np.iinfo(np.int64).max)
+    np.bitwise_xor(keys[1:], keys[:-1], out=changes[1:-1])
+    for shift in shifts:
+        bounds = np.flatnonzero(changes >= 1 << shift)
+        in_output = np.diff(bounds)
+        allowed = np.zeros_like(in_output)
+        for running in seen:
+            in_reference = np.diff(running.take(bounds))
+            in_output -= in_reference
+            np.maximum(allowed, in_reference, out=allowed)
+        clipped = np.minimum(in_output, allowed, out=allowed)
+        yield np.add.reduceat(clipped, np.searchsorted(bounds, row_offsets[:-1]))
