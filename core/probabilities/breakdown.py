@@ -57,8 +57,3 @@ def confidently_wrong(result: CrossEntropy) -> Ints:
         return np.empty(0, np.intp)
     wrong = result.forecast.favourites != result.truth.codes
     return np.flatnonzero(wrong & (result.forecast.confidence >= CONFIDENT))
-
-
-def mean_of_sequences(result: CrossEntropy) -> float:
-    """The mean of each sequence's own mean loss, which gives short sequences more weight."""
-    return float(result.statistics().item_scores.mean())

@@ -21,6 +21,14 @@ BRIER = Metric(
     higher_is_better=False,
     digits=4,
 )
+CALIBRATION_ERROR = Metric(
+    "calibration_error",
+    "Calibration error",
+    "The mean gap between how sure the model says it is and how often it is right, over ten"
+    " bins. 0 is perfect.",
+    higher_is_better=False,
+    percent=True,
+)
 
 
 @dataclass(frozen=True, eq=False)

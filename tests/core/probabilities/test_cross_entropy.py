@@ -12,6 +12,7 @@ from sklearn.metrics import brier_score_loss, log_loss
 from core.findings import InputError
 from core.probabilities import breakdown
 from core.probabilities.loss import cross_entropy
+from core.probabilities.reductions import other_reductions
 from tests.support import case_variants, close
 
 EPS = np.finfo(float).eps
@@ -123,7 +124,8 @@ def test_sequences_are_the_items_however_they_are_given():
         assert list(result.statistics("perplexity").item_scores) == close([8**0.5, 10])
         assert result.perplexity == close(80 ** (1 / 3))
     assert list(flat.sequences.positions) == [0, 0, 1]
-    assert breakdown.mean_of_sequences(flat) == close(math.log(8**0.5 * 10) / 2)
+    assert other_reductions(flat)["total_loss"].score == close(math.log(80))
+    assert other_reductions(flat)["sequence_mean_loss"].score == close(math.log(8**0.5 * 10) / 2)
 
 
 def test_padding_may_hold_anything():
