@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from numbers import Real
 from types import MappingProxyType
 
@@ -14,7 +13,7 @@ from ..findings import InputError, counted, listed, quoted
 from .counts import recipes
 from .encoding import LabelColumn, Labels, encode, label_name
 from .label_sets import encode_sets, holds_sets
-from .patterns import Patterns, cell_patterns, label_patterns, set_patterns
+from .patterns import Patterns, cell_patterns, label_patterns, set_patterns, with_classes
 from .positive import usual_positive
 from .result import Classification
 
@@ -47,7 +46,9 @@ def classification(
     Raises:
         InputError: The lengths differ, a label is missing, or a setting names no class.
     """
-    return _scored(_row_patterns(true, predicted), positive, average_over, beta, zero_division)
+    return scored_patterns(
+        _row_patterns(true, predicted), positive, average_over, beta, zero_division
+    )
 
 
 def classification_from_matrix(
@@ -72,7 +73,7 @@ def classification_from_matrix(
         )
     cells = np.flatnonzero(counts)
     patterns = cell_patterns(names, cells, counts.ravel()[cells])
-    return _scored(patterns, positive, average_over, beta, zero_division)
+    return scored_patterns(patterns, positive, average_over, beta, zero_division)
 
 
 def _row_patterns(true: LabelColumn, predicted: LabelColumn) -> Patterns:
@@ -131,13 +132,14 @@ def _whole_counts(matrix: ArrayLike) -> Ints:
     return counts.astype(np.int64)
 
 
-def _scored(
+def scored_patterns(
     patterns: Patterns,
     positive: object,
     average_over: Iterable[object] | None,
     beta: float,
     zero_division: int,
 ) -> Classification:
+    """Score rows that are already counted, as when trying other settings on them."""
     if not (isinstance(beta, Real) and 1e-3 <= beta <= 1e3):
         raise InputError(f"beta must be a number from 0.001 to 1,000, not {beta!r}.")
     if zero_division not in (0, 1):
@@ -145,15 +147,16 @@ def _scored(
     averaged = patterns.classes
     if average_over is not None:
         wanted = [average_over] if isinstance(average_over, str) else average_over
-        averaged = tuple(dict.fromkeys(_class(name, patterns) for name in wanted))
+        averaged = tuple(dict.fromkeys(map(label_name, wanted)))
+        _check_classes(averaged, patterns)
     if not averaged:
         raise InputError("No class is chosen to average over. Choose at least one.")
     if positive is None:
         sought = None if patterns.multi_label else usual_positive(patterns.classes)
     elif len(patterns.classes) == 1 and (sought := label_name(positive)) not in patterns.classes:
-        patterns = replace(patterns, classes=(*patterns.classes, sought))
+        patterns = with_classes(patterns, [sought])
     else:
-        sought = _class(positive, patterns)
+        _check_classes([sought := label_name(positive)], patterns)
     place = {name: at for at, name in enumerate(patterns.classes)}
     chosen = np.array([place[name] for name in averaged])
     found = recipes(patterns, chosen, place.get(sought or ""), beta, zero_division)
@@ -169,8 +172,7 @@ def _scored(
     )
 
 
-def _class(label: object, patterns: Patterns) -> str:
-    if (name := label_name(label)) not in patterns.classes:
+def _check_classes(names: Iterable[str], patterns: Patterns) -> None:
+    if absent := set(names).difference(patterns.classes):
         known = listed(map(quoted, patterns.classes), 8, "or")
-        raise InputError(f"No row has the class {quoted(name)}. Choose {known}.")
-    return name
+        raise InputError(f"No row has the class {quoted(min(absent))}. Choose {known}.")

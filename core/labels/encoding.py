@@ -166,7 +166,7 @@ def _encode_arrow(column: Any, what: str) -> Labels:
 def _indices(indices: Any, code_type: type[np.signedinteger[Any]]) -> Ints:
     if indices.null_count:
         indices = indices.cast(pa.int32()).fill_null(MISSING)
-    return np.asarray(indices).astype(code_type)
+    return np.from_dlpack(indices).astype(code_type)
 
 
 def _named(codes: Ints, names: Sequence[str]) -> Labels:

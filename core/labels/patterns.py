@@ -1,7 +1,7 @@
 """Labelled rows reduced to their distinct (true, predicted) patterns."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -113,6 +113,12 @@ def set_patterns(true: LabelSets, predicted: LabelSets) -> Patterns:
     gold, answers = (table[first] for table in tables)
     marks = [Marks(*table.nonzero()) for table in (gold, answers, gold.multiply(answers))]
     return Patterns(classes, times, marks[0], marks[1], marks[2], lambda: index, multi_label=True)
+
+
+def with_classes(patterns: Patterns, wanted: Sequence[str]) -> Patterns:
+    """The patterns with some more classes, which no row has."""
+    classes = tuple(dict.fromkeys([*patterns.classes, *wanted]))
+    return patterns if classes == patterns.classes else replace(patterns, classes=classes)
 
 
 def _cells(true: Ints, predicted: Ints, classes: int, rows: slice) -> Ints:

@@ -1,0 +1,1 @@
+"""The Classification job, and the inputs that it shares with Cross-entropy."""

@@ -1,0 +1,25 @@
+"""What the Classification page's own tabs work from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from core.labels.result import Classification
+from jobs.loss.probabilities import Probabilities
+
+
+@dataclass(frozen=True, eq=False)
+class Classified:
+    """Each model's result and, where it has usable ones, its probabilities."""
+
+    results: Mapping[str, Classification]
+    probabilities: Mapping[str, Probabilities] = field(default_factory=dict)
+
+    @property
+    def multi_label(self) -> bool:
+        """Whether a row can have several labels."""
+        return next(iter(self.results.values())).patterns.multi_label
+
+    @property
+    def positive(self) -> str | None:
+        """The class being looked for, if there is one."""
+        return next(iter(self.results.values())).positive

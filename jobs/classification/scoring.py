@@ -1,0 +1,197 @@
+"""From a request to every model's scores."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from core.findings import Finding, Fix, InputError, counted, listed, quoted
+from core.labels.classification import scored_patterns
+from core.labels.encoding import Labels
+from core.labels.label_sets import LabelSets, from_table
+from core.labels.patterns import Patterns, label_patterns, set_patterns, with_classes
+from core.labels.positive import likely_positive
+from core.labels.result import Classification
+from core.metric import Metric
+from jobs.classification.checks import label_findings
+from jobs.classification.counted import read_counts
+from jobs.classification.detail import Classified
+from jobs.classification.explaining import meaning
+from jobs.classification.inputs import label_column, read_inputs, row_items
+from jobs.job import Run
+from jobs.loss.probabilities import Probabilities, read_probabilities
+from jobs.outcome import Items, Outcome, System
+from readers.predictions.data import Model, Predictions, Scores
+from readers.predictions.spelling import class_key
+
+
+def score(run: Run) -> Outcome[Classified]:
+    """Read, check and score labelled rows, or counts that were typed."""
+    patterns, findings = read_counts(run)
+    if patterns:
+        return _outcome(patterns, run.settings, findings)
+    read = read_inputs(run)
+    run.progress(0.6)
+    if read.gold is None:
+        raise InputError(
+            f"{read.origin.file} has no true labels, only probabilities. Add the true labels, or "
+            "score it on the Cross-entropy page."
+        )
+    usable: dict[str, Probabilities] = {}
+    findings = list(read.findings)
+    if isinstance(read.gold, Labels):
+        usable, notes = read_probabilities(read, run.settings)
+        findings += notes
+    answers = {m.name: _answers(read, m, usable.get(m.name), findings) for m in read.models}
+    patterns = {name: _patterns(read.gold, labels) for name, labels in answers.items()}
+    items = row_items(read, {name: label_column(labels) for name, labels in answers.items()})
+    return _outcome(patterns, run.settings, findings, read.names, items, usable)
+
+
+def _answers(
+    read: Predictions, model: Model, usable: Probabilities | None, findings: list[Finding]
+) -> Labels | LabelSets:
+    """A model's predicted labels: its own, or else what its probabilities favour."""
+    if model.predicted is not None:
+        return model.predicted
+    scores, file = model.scores, model.origin.file
+    if scores and isinstance(read.gold, LabelSets) and len(scores.classes) > 1:
+        rule = "each label with a probability above 0.5"
+        answers: Labels | LabelSets = _likely_labels(read, model, scores)
+    elif usable and usable.predicted is not None:
+        rule, answers = "each row's likeliest class", _on_every_row(read, usable, usable.predicted)
+    else:
+        raise InputError(
+            f"{file} does not say which class {model.name} chose: it has no column of "
+            "predictions, and no probability for every class. Add either, or score it on the "
+            "Cross-entropy page."
+        )
+    message = f"{model.name} has no column of predictions, so it is taken to predict {rule}."
+    findings.append(Finding("derived_predictions", "notice", message, file))
+    return answers
+
+
+def _on_every_row(read: Predictions, usable: Probabilities, predicted: Labels) -> Labels:
+    if len(predicted) < read.size:
+        padding = [name for name in read.classes if name not in usable.rows.classes]
+        raise InputError(
+            f"{read.origin.file} has rows of padding ({listed(map(quoted, padding))}), for which "
+            "there is no prediction.",
+            [Fix("Leave those rows out", {"leave_out": padding})],
+        )
+    classes = read.classes if set(predicted.classes) <= set(read.classes) else predicted.classes
+    return Labels(predicted.among(classes), classes)
+
+
+def _likely_labels(read: Predictions, model: Model, scores: Scores) -> LabelSets:
+    values, logits = scores.values, scores.kind == "logit"
+    if len(bad := np.argwhere(np.isnan(values) if logits else ~((values >= 0) & (values <= 1)))):
+        row, column = bad[0]
+        raise InputError(
+            f"{model.origin.file}, line {model.origin.line(row):,}: column "
+            f"{quoted(scores.columns[column])} needs a probability from 0 to 1. Correct the cell, "
+            "or give the columns the role of logits."
+        )
+    sets = from_table(values > (0 if logits else 0.5), scores.classes)
+    return LabelSets(sets.size, sets.rows, Labels(sets.labels.among(read.classes), read.classes))
+
+
+def _patterns(gold: Labels | LabelSets, answers: Labels | LabelSets) -> Patterns:
+    if isinstance(gold, Labels) and isinstance(answers, Labels):
+        return label_patterns(gold, answers)
+    assert isinstance(gold, LabelSets) and isinstance(answers, LabelSets)
+    return set_patterns(gold, answers)
+
+
+def _outcome(
+    patterns: Mapping[str, Patterns],
+    settings: Mapping[str, Any],
+    findings: Sequence[Finding],
+    names: Mapping[str, str] | None = None,
+    items: Items | None = None,
+    usable: Mapping[str, Probabilities] | None = None,
+) -> Outcome[Classified]:
+    classes = list(dict.fromkeys(name for found in patterns.values() for name in found.classes))
+    averaged = [
+        _class(name, classes, names or {}, "average_over") for name in settings["average_over"]
+    ]
+    positive = _usual_positive(patterns, classes)
+    if settings["positive"]:
+        positive = _class(settings["positive"], classes, names or {}, "positive")
+    results = {
+        name: _result(found, positive, averaged, settings) for name, found in patterns.items()
+    }
+    detail = Classified(results, usable or {})
+    first = next(iter(results.values()))
+    return Outcome(
+        tuple(_system(name, result, detail) for name, result in results.items()),
+        _first_screen(first, bool(averaged)),
+        detail,
+        (*findings, *label_findings(results)),
+        items,
+        choices={"positive": classes, "average_over": classes},
+    )
+
+
+def _usual_positive(patterns: Mapping[str, Patterns], classes: Sequence[str]) -> str | None:
+    """The class being looked for, where there are two: by the true labels, or failing that all."""
+    first = next(iter(patterns.values()))
+    support = dict(zip(first.classes, first.by_class[2], strict=True))
+    true = [name for name in support if support[name]]
+    pair = true if len(true) == 2 else classes
+    if first.multi_label or len(pair) != 2:
+        return None
+    return likely_positive(pair, np.array([support.get(name, 0) for name in pair]))
+
+
+def _class(given: str, classes: Sequence[str], names: Mapping[str, str], setting: str) -> str:
+    """The class that a setting means: by its name in any spelling, or by its number."""
+    wanted = names.get(class_key(given), given) if given not in classes else given
+    alike = [name for name in classes if class_key(name) == class_key(wanted)]
+    if wanted in classes or len(alike) == 1:
+        return wanted if wanted in classes else alike[0]
+    raise InputError(
+        f"No row has the class {quoted(given)}. There {'is' if len(classes) == 1 else 'are'} "
+        f"{counted(len(classes), 'class', 'classes')}: {listed(map(quoted, classes), 8)}.",
+        [Fix("Undo that choice", {setting: None if setting == "positive" else []})],
+    )
+
+
+def _result(
+    patterns: Patterns, positive: str | None, averaged: Sequence[str], settings: Mapping[str, Any]
+) -> Classification:
+    """One model's scores. A chosen class that only another model predicts is 0/0 for this one."""
+    chosen = averaged or patterns.classes
+    whole = with_classes(patterns, [*averaged, *([positive] if positive else [])])
+    return scored_patterns(whole, positive, chosen, settings["beta"], settings["zero_division"])
+
+
+def _system(name: str, result: Classification, detail: Classified) -> System:
+    probabilities = detail.probabilities.get(name)
+    return System(
+        name,
+        result.signature,
+        meaning(name, result),
+        {metric.name: result.statistics(metric.name) for metric in result.metrics},
+        probabilities.areas(result.positive) if probabilities and result.positive else {},
+        extra={
+            "rows": result.size,
+            "positive": result.positive,
+            "per_class": {
+                label: vars(scores) | {"support": scores.support}
+                for label, scores in result.per_class.items()
+            },
+        },
+    )
+
+
+def _first_screen(result: Classification, some_classes: bool) -> tuple[Metric, ...]:
+    """The few scores to show, the deciding one first."""
+    f = "f1" if result.beta == 1 else "fbeta"
+    if result.positive and not some_classes:
+        names = [f, "precision", "recall", "accuracy"]
+    elif result.patterns.multi_label:
+        names = [f"micro_{f}", f"macro_{f}", f"samples_{f}", "accuracy"]
+    else:
+        names = [f"macro_{f}", "macro_precision", "macro_recall", "accuracy"]
+    return tuple(result.recipes[name].metric for name in names)

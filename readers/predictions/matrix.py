@@ -1,0 +1,128 @@
+"""A confusion matrix, typed or saved as a table."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Floats
+from core.findings import Finding, InputError, counted, listed, quoted
+from readers import limits
+from readers.names import has_word
+from readers.numbers import is_number, parse_numbers
+from readers.predictions.headers import PREDICTED, TRUE, shared_template
+from readers.predictions.spelling import class_key
+from readers.table import Table, read_table
+
+_TOTALS = {"all", "total", "totals", "sum", "__all__"}
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """Counts with a row and a column for each class, as they stand in the table.
+
+    `rows_predicted` is set where the table's own words say that its rows are the predictions.
+    """
+
+    classes: tuple[str, ...]
+    counts: Floats
+    rows_predicted: bool = False
+    findings: tuple[Finding, ...] = ()
+
+
+def read_matrix(name: str, data: bytes, encoding: str | None = None) -> Matrix:
+    """A square of counts, with or without the classes' names above it and down its side."""
+    if data.lstrip().startswith(b"[["):
+        data = data.replace(b"]", b"\n").translate(bytes.maketrans(b"[,", b"  "))
+    table = read_table(name, data, header=False, encoding=encoding)
+    limits.CLASSES.check(name, len(table) - 2)
+    grid = [cells.to_pylist() for cells in table.columns]
+    top, side = [column[0].strip() for column in grid], [cell.strip() for cell in grid[0]]
+    wider = len(top) - len(side)
+    both = not wider and len(top) > 1 and not is_number(top[0])
+    first_row = int(both or (wider == -1 and len(top) > 1))
+    first_column = int(both or (wider == 1 and not all(map(is_number, side))))
+    if both and not top[-1]:
+        top = ["", *top[:-1]]
+    across, down = top[first_column:], side[first_row:]
+    if len(across) != len(down):
+        raise InputError(
+            f"{name} has {counted(len(side), 'row')} and {counted(len(top), 'column')}, but a "
+            "confusion matrix is square. Give each class one row and one column."
+        )
+    counts = np.column_stack([_counts(table, c, first_row) for c in table.names[first_column:]])
+    if not (first_row or first_column):
+        return Matrix(tuple(map(str, range(len(counts)))), counts, findings=table.findings)
+    if not both:
+        return _without_totals(name, across if first_row else down, counts, False, table)
+    flipped = _says(down, PREDICTED) or _says(across, TRUE) or _corner_flips(side[0])
+    across, down = _bare(across), _bare(down)
+    return _without_totals(name, down, counts[:, _order(name, across, down)], flipped, table)
+
+
+def is_matrix(name: str, data: bytes, encoding: str | None = None) -> bool:
+    """Whether a table names the same classes along its top and down its side, around counts."""
+    try:
+        table = read_table(name, data, header=False, encoding=encoding)
+    except InputError:
+        return False
+    if len(table) != len(table.names) or len(table) < 3:
+        return False
+    top = [cells[0].as_py().strip() for cells in table.columns]
+    side = [cell.strip() for cell in table.columns[0].to_pylist()]
+    keys = [set(map(class_key, _bare(names[1:]))) for names in (top, side)]
+    named = keys[0] == keys[1] and len(keys[0]) == len(table) - 1 and not is_number(top[0])
+    return named and is_number(table.columns[1][1].as_py())
+
+
+def _counts(table: Table, column: str, first_row: int) -> Floats:
+    cells = table.column(column).slice(first_row)
+    values = parse_numbers(cells, lambda row: table.place(row + first_row, column), ".")
+    if (bad := ~((values >= 0) & np.isfinite(values) & (values == np.floor(values)))).any():
+        row = int(bad.argmax())
+        cell = cells[row].as_py().strip()
+        raise InputError(
+            f"{table.place(row + first_row, column)} is {quoted(cell) if cell else 'empty'}. "
+            "Each cell counts rows, so give a whole number from 0 up."
+        )
+    return values
+
+
+def _bare(names: list[str]) -> list[str]:
+    """Class names without a shared 'predicted' or 'actual'."""
+    return list(map(shared_template(names).middle, names))
+
+
+def _says(names: list[str], role_words: frozenset[str]) -> bool:
+    return has_word(shared_template(names).text, role_words)
+
+
+def _corner_flips(corner: str) -> bool:
+    """In a corner such as 'predicted / true', the first part says what the rows are."""
+    return has_word(corner.replace("\\", "/").split("/")[0], PREDICTED) and (
+        "/" in corner or "\\" in corner
+    )
+
+
+def _order(name: str, across: list[str], down: list[str]) -> list[int]:
+    place = {class_key(label): at for at, label in enumerate(across)}
+    if across == down:
+        return list(range(len(down)))
+    if absent := [label for label in down if class_key(label) not in place]:
+        raise InputError(
+            f"{name} has a row for {listed(map(quoted, absent))}, but no column. Name the same "
+            "classes along the top and down the side."
+        )
+    return [place[class_key(label)] for label in down]
+
+
+def _without_totals(
+    name: str, classes: list[str], counts: Floats, flipped: bool, table: Table
+) -> Matrix:
+    if len(set(classes)) < len(classes) or not all(classes):
+        raise InputError(f"{name} repeats or lacks a class's name. Give each class its own.")
+    sums = (counts[:-1].sum(axis=0) == counts[-1]).all()
+    if class_key(classes[-1]) not in _TOTALS or not sums:
+        return Matrix(tuple(classes), counts, flipped, table.findings)
+    message = f"The row and column {quoted(classes[-1])} hold totals, and are not a class."
+    notes = (*table.findings, Finding("matrix_totals", "notice", message, name))
+    return Matrix(tuple(classes[:-1]), counts[:-1, :-1], flipped, notes)
