@@ -47,6 +47,5 @@ def first_true(mask: pa.Array) -> int | None:
 
 def is_filled(cells: pa.Array) -> Bools:
     """Which cells hold more than white space."""
-    return (float_values(pc.binary_length(cells)) > 0) & (
-        float_values(pc.utf8_is_space(cells)) == 0
-    )
+    blank = float_values(pc.utf8_is_space(cells))
+    return np.greater(float_values(pc.binary_length(cells)) * (1 - blank), 0)

@@ -41,6 +41,7 @@ COLUMNS = Limit(20_000, "columns", _TRIM)
 CELLS = Limit(150_000_000, "cells", _TRIM)
 SHEET_CELLS = Limit(20_000_000, "cells a sheet", "Delete stray cells, or save the sheet as CSV.")
 CLASSES = Limit(5_000, "classes", "Check that this column holds labels, not free text or ids.")
+RUNS = Limit(200, "training runs", "Keep the runs that are to be compared.")
 SEGMENT_LENGTH = Limit(
     1_000_000, "characters a segment", "Check that the file has one segment a line."
 )

@@ -1,0 +1,1 @@
+"""Loss curves: their best step, their smoothing, and what their shape says."""

@@ -1,0 +1,1 @@
+"""Training logs, from any tool, as named runs of loss curves."""

@@ -1,0 +1,116 @@
+"""Which column of a log is the step, which are losses, and which tell runs apart."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+import pyarrow.compute as pc
+
+from core.findings import Finding, Fix, InputError, listed, quoted
+from readers.logs.naming import guess_losses, is_loss, is_other_measure, loss_name
+from readers.logs.series import SIDES
+from readers.names import find_name, name_key
+from readers.table import Table
+
+_STEPS = (
+    *("globalstep", "step", "steps", "trainstep", "trainingstep", "currentsteps", "iteration"),
+    *("iterations", "iter", "it", "numupdates", "update", "updates", "epoch", "epochs", "batch"),
+)
+_RUNS = {"run", "runid", "runname", "model", "modelname", "experiment", "seed", "fold", "dirname"}
+_SERIES = {"tag", "metric", "key", "name", "variable", "split", "phase", "mode", "stage", "set"}
+_MOST_FIXES = 4
+
+
+def guess_roles(table: Table, label: str) -> dict[str, str]:
+    """A role for every column. `label` is the file's name, which may say what was measured."""
+    if not table.has_header:
+        return _by_position(table, label)
+    roles = dict.fromkeys(table.names, "ignore")
+    roles |= {name: "run" for name in table.names if name_key(name) in _RUNS}
+    filled = [name for name in table.names if is_loss(name) and table.filled(name).any()]
+    losses = guess_losses(filled)
+    value = find_name("value", table.names)
+    if not losses and value and not is_other_measure(label):
+        losses = {value: "training"}
+    if len(losses) == 1 and loss_name(only := next(iter(losses))).side is None:
+        series = next((name for name in table.names if _names_series(table, name)), None)
+        roles |= {series: "series"} if series else {}
+        losses = {only: loss_name(label).side or "training"}
+    step = _step_column(table, losses)
+    return roles | losses | ({step: "step"} if step else {})
+
+
+def with_choices(guessed: Mapping[str, str], chosen: Mapping[str, str]) -> dict[str, str]:
+    """The guess under the user's choices. A chosen step or loss replaces the guessed one."""
+    own = {name: role for key, role in chosen.items() if (name := find_name(key, guessed))}
+    taken = {(role, loss_name(name).run) for name, role in own.items() if role != "run"}
+    single = {key for key in taken if list(guessed.values()).count(key[0]) == 1 or key[1]}
+    kept = {
+        name: "ignore" if (role, loss_name(name).run) in single else role
+        for name, role in guessed.items()
+    }
+    return kept | own
+
+
+def no_loss_error(file: str, candidates: Sequence[str]) -> InputError:
+    """The error for a log in which no series is named as a loss."""
+    if not candidates:
+        return InputError(
+            f"{file} has no series of numbers to draw. A log needs a step or epoch and a loss, "
+            "as in 'step,train_loss,val_loss'."
+        )
+    fixes = [
+        Fix(f"Use {quoted(name)} as the {side} loss", {"column": {f"{file}:{name}": side}})
+        for name in candidates[:_MOST_FIXES]
+        for side in [loss_name(name).side or "training"]
+    ]
+    return InputError(
+        f"{file}: nothing in it is named as a loss. It has {listed(map(quoted, candidates), 8)}. "
+        "Choose the one that is a loss, where lower is better.",
+        fixes,
+    )
+
+
+def unused_losses(file: str, roles: Mapping[str, str]) -> tuple[Finding, ...]:
+    """A notice of the losses that the log has beside those drawn."""
+    unused = [quoted(name) for name, role in roles.items() if role == "ignore" and is_loss(name)]
+    used = [quoted(name) for name, role in roles.items() if role in SIDES]
+    message = (
+        f"{file} has several losses. It was read by {listed(used)}, and not by {listed(unused)}. "
+        "Change the columns' roles to use another."
+    )
+    return (Finding("several_losses", "notice", message, file),) if unused else ()
+
+
+def _names_series(table: Table, name: str) -> bool:
+    if name_key(name) not in _SERIES:
+        return False
+    values = pc.unique(table.column(name)).slice(0, 200).to_pylist()
+    return any(is_loss(value) or is_other_measure(value) for value in values)
+
+
+def _step_column(table: Table, losses: Iterable[str]) -> str | None:
+    """The finest count that every row with a loss has, unless it starts again with each epoch."""
+    keys = {name: name_key(name.rsplit("/", 1)[-1]) for name in table.names}
+    counts = [name for key in _STEPS for name in keys if keys[name] == key]
+    rows = np.logical_or.reduce([table.filled(name) for name in losses] or [False])
+    whole = [name for name in counts if not (rows & ~table.filled(name)).any()] or counts
+    epoch = next((name for name in whole if keys[name].startswith("epoch")), None)
+    if epoch and table.is_numeric(epoch) and table.is_numeric(whole[0]):
+        advances = np.diff(table.numbers(epoch)) > 0
+        restarts = advances & (np.diff(table.numbers(whole[0])) < 0)
+        if restarts.sum() * 2 > advances.sum():
+            return epoch
+    return next(iter(whole), None)
+
+
+def _by_position(table: Table, label: str) -> dict[str, str]:
+    """With no header: the step if the first column counts up, then training, then validation."""
+    numeric = [name for name in table.names if table.is_numeric(name)]
+    roles = dict.fromkeys(table.names, "ignore")
+    if len(numeric) > 1:
+        first = table.numbers(numeric[0])
+        if (np.diff(first) > 0).sum() >= 0.8 * (len(first) - 1):
+            roles[numeric.pop(0)] = "step"
+    if len(numeric) == 1:
+        return roles | {numeric[0]: loss_name(label).side or "training"}
+    return roles | dict(zip(numeric, SIDES, strict=True)) if len(numeric) == 2 else roles

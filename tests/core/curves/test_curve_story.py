@@ -1,0 +1,124 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from core.curves.run import training_run
+from core.findings import InputError
+
+STORIES = ("improving", "plateau", "overfitting", "divergence", "spike")
+ALARMS = ("overfitting", "divergence")
+
+
+def synthetic(story, rng):
+    """A run with a known story, and the step at which it happens. Size, scale and noise vary."""
+    size, every = int(rng.choice([40, 100, 400, 2000])), int(rng.choice([1, 1, 2, 10]))
+    every = every if size // every >= 20 else 1
+    time, at = np.linspace(0, 1, size), rng.uniform(0.35, 0.7)
+    floor, height = rng.uniform(0.2, 2), rng.uniform(1, 3)
+    rate = rng.uniform(0.5, 1.8) if story == "improving" else rng.uniform(10, 20)
+    training = floor * (1 + height * np.exp(-rate * time))
+    validation = training + 0.1 * floor
+    after = np.maximum(time - at, 0) / (1 - at)
+    if story == "overfitting":
+        training *= 1 - 0.4 * time
+        validation += floor * (rng.uniform(0.25, 1) * after ** rng.uniform(1, 2))
+        validation += floor * 0.3 * np.maximum(at - time, 0)
+    if story == "divergence":
+        growth = np.where(after > 0, np.nan, 1) if rng.random() < 0.3 else np.exp(3 * after)
+        training, validation = training * growth, validation * growth
+    if story == "spike":
+        training[int(at * size)] *= rng.uniform(2, 5)
+    spread = rng.uniform(0.003, 0.03)
+    training *= np.exp(rng.normal(0, 2 * spread, size))
+    validation *= np.exp(rng.normal(0, spread, size))
+    validation[np.arange(size) % every != every - 1] = np.nan
+    return training_run(np.arange(size), training, validation), at * size, size
+
+
+def is_read_rightly(story, rng):
+    run, step, size = synthetic(story, rng)
+    ending, spikes = run.story.ending, [spike.step for spike in run.story.spikes]
+    if story == "spike":
+        return spikes == [int(step)] and ending.kind == "plateau"
+    placed = story not in ALARMS or abs(ending.step - step) < 0.2 * size
+    return ending.kind == story and placed and not spikes
+
+
+def test_190_of_200_runs_with_a_known_story_are_read_rightly():
+    rng = np.random.default_rng(0)
+    assert sum(is_read_rightly(story, rng) for story in STORIES * 40) >= 190
+
+
+def drifting(rng, size):
+    values = rng.normal(0, 0.03, size)
+    for at in range(1, size):
+        values[at] += 0.5 * values[at - 1]
+    return 1 + values
+
+
+NOISES = {
+    "normal": lambda rng, size: rng.normal(2, 0.1, size),
+    "skewed": lambda rng, size: rng.lognormal(0, 0.4, size),
+    "small batches": lambda rng, size: rng.gamma(2, 0.2, size),
+    "heavy tails": lambda rng, size: 2 + 0.05 * rng.standard_t(8, size),
+    "negative": lambda rng, size: rng.normal(-3, 0.3, size),
+    "drifting": drifting,
+}
+
+
+@pytest.mark.parametrize("noise", NOISES)
+def test_noise_alone_raises_no_alarm(noise):
+    rng = np.random.default_rng(1)
+    for size in [20, 50, 200, 3000] * 8:
+        story = training_run(range(size), NOISES[noise](rng, size), NOISES[noise](rng, size)).story
+        assert story.ending.kind not in ALARMS
+        assert not story.spikes
+
+
+def test_the_best_step_is_on_validation_and_the_first_of_a_tie():
+    run = training_run([1, 2, 3, 4], [4, 3, 2, 1], pd.Series([3.0, 2.0, 2.0, 2.5]))
+    assert (run.best_step, run.best_loss, run.judged_on) == (2, 2.0, "validation")
+    assert "best:validation" in run.signature
+
+
+def test_a_rise_in_few_evaluations_is_not_called_improving():
+    validation = [None] * 30
+    validation[9::10] = [0.40, 0.45, 0.55]
+    run = training_run(range(30), np.linspace(1, 0.1, 30), validation)
+    assert run.story.ending.kind == "unclear"
+    assert "too few" in run.reading
+
+
+def test_a_leap_in_the_last_points_of_a_long_run_is_divergence():
+    losses = np.random.default_rng(0).normal(1, 0.02, 10_000)
+    losses[-5:] = [3, 9, 80, 1e9, 1e300]
+    ending = training_run(range(10_000), losses).story.ending
+    assert ending.kind == "divergence"
+    assert 9990 <= ending.step <= 9995
+
+
+def test_one_nan_that_the_run_recovers_from_is_not_divergence():
+    losses = np.linspace(2, 1, 50)
+    losses[20] = np.nan
+    assert training_run(range(50), losses).story.ending.kind == "improving"
+
+
+@pytest.mark.parametrize("losses", [[1.0], [0.0] * 30, [1e308, -1e308] * 20, [5e-324, 1.0] * 20])
+def test_extreme_curves_are_read(losses):
+    assert training_run(range(len(losses)), losses).best_loss == min(losses)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (([1, 2], [1.0]), "2 steps but 1 training"),
+        (([1, 2], [np.nan, np.inf]), "finite"),
+        (([1, 2],), "finite"),
+        (([1, None], [1, 2]), "step"),
+        (([1], ["low"]), "numbers only"),
+        (([[1]], [[1]]), "flat"),
+    ],
+)
+def test_bad_input_is_refused(arguments, message):
+    with pytest.raises(InputError, match=message):
+        training_run(*arguments)
