@@ -59,13 +59,11 @@ class Setting:
         if isinstance(value, list | dict):
             entries = list(value.values()) if isinstance(value, dict) else value
             return all(isinstance(entry, str) and self._offers(entry) for entry in entries)
-        if isinstance(value, float) and not math.isfinite(value):
-            return False
-        return (
-            self._offers(value)
-            and (self.least is None or value >= self.least)
-            and (self.most is None or value <= self.most)
-        )
+        if isinstance(value, int | float):
+            least = -math.inf if self.least is None else self.least
+            most = math.inf if self.most is None else self.most
+            return least <= value <= most and abs(value) < math.inf and self._offers(value)
+        return self._offers(value)
 
     def _offers(self, value: Any) -> bool:
         return not self.choices or value in self.choices

@@ -105,14 +105,18 @@ class Comparison:
         text = f"95% intervals from {self.resamples:,} bootstrap resamples of {moved}."
         if not self.pairs:
             return text
-        test = {
+        tested = sum(pair.p_value is not None for pair in self.pairs)
+        corrected = f", with Holm's correction over {tested:,} pairs" if tested > 1 else ""
+        return f"{text} Test: {self.test_name}, at the 5% level{corrected}."
+
+    @property
+    def test_name(self) -> str:
+        """The test, in words."""
+        return {
             "randomisation": f"paired approximate randomisation, {self.trials:,} trials",
             "bootstrap": f"paired bootstrap, {self.trials:,} resamples",
             "mcnemar": "McNemar's exact test",
         }[self.test]
-        tested = sum(pair.p_value is not None for pair in self.pairs)
-        corrected = f", with Holm's correction over {tested:,} pairs" if tested > 1 else ""
-        return f"{text} Test: {test}, at the 5% level{corrected}."
 
     @property
     def _these(self) -> str:

@@ -1,0 +1,16 @@
+"""The `scoreglass` command. In a checkout, `python .` stands for it."""
+
+import sys
+from pathlib import Path
+
+
+def main() -> int:
+    """Put this folder on the path, as `streamlit run` does for `app.py`, and hand over."""
+    sys.path.insert(0, str(Path(__file__).resolve().parent))
+    from cli.main import run
+
+    return run(sys.argv[1:])
+
+
+if __name__ == "__main__":
+    sys.exit(main())

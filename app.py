@@ -1,0 +1,39 @@
+"""Navigation and the frame that all pages share."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from jobs.catalogue import PAGES
+from reports.markup import STYLE
+
+_ROOT = Path(__file__).resolve().parent
+_STYLE = STYLE + "".join(sheet.read_text("utf-8") for sheet in _ROOT.glob("widgets/**/*.css"))
+
+
+def main() -> None:
+    """Draw the page that the address names."""
+    st.set_page_config(page_icon=_ROOT / "widgets" / "icon.svg", layout="wide")
+    st.logo(_ROOT / "widgets" / "icon.svg")
+    st.html(f"<style>{_STYLE}</style>")
+    pages = [st.Page(_ROOT / "pages" / "home.py", title="Home", default=True)]
+    pages += [
+        st.Page(_ROOT / page.script, title=page.title, url_path=page.path)
+        for page in PAGES.values()
+    ]
+    current = st.navigation(pages, position="top")
+    st.set_page_config(page_title=f"{current.title} · Scoreglass")
+    current.run()
+
+
+def _apologise(error: Exception) -> bool:
+    """Streamlit logs the traceback. The visitor gets a sentence."""
+    st.error(
+        f"Scoreglass ran into a fault of its own ({type(error).__name__}) and cannot finish this "
+        "page. What you entered is kept. The terminal that runs Scoreglass has the details.",
+        icon=":material/error:",
+    )
+    return True
+
+
+app = st.App(main, on_script_error=_apologise)

@@ -1,0 +1,170 @@
+"""The leaderboard, the gaps from the baseline, who beats whom, slices and conventions."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+from charts import theme
+from core.comparison.result import Comparison, Pair, Standing
+from core.comparison.slices import Slice
+from core.metric import Metric, written
+
+
+def leaderboard(comparison: Comparison, order: Sequence[str]) -> go.Figure:
+    """Each system's score with its interval. `order` fixes the colours."""
+    metric, standings = comparison.metric, comparison.standings
+    figure = _rows([standing.name for standing in standings], _axis_title(metric))
+    figure.add_traces(
+        [
+            _standings([standing], [row], metric, order.index(standing.name))
+            for row, standing in enumerate(standings)
+        ]
+    )
+    return figure
+
+
+def gaps(comparison: Comparison, baseline: str, order: Sequence[str]) -> go.Figure:
+    """Each system's difference from the baseline, filled where the test finds it real."""
+    metric, names = comparison.metric, [standing.name for standing in comparison.standings]
+    unit = "points" if metric.percent else theme.plain(metric.word)
+    figure = _rows(names, f"Gap from {theme.plain(baseline, 20)} ({unit})")
+    for pair in comparison.against(baseline):
+        gap = Standing(pair.system, pair.difference, pair.interval)
+        trace = _standings([gap], [names.index(gap.name)], metric, order.index(gap.name))
+        trace["marker"]["symbol"] = "circle" if pair.winner else "circle-open"
+        trace["hovertext"] = [f"{trace['hovertext'][0]}<br>{_outcome(pair)}"]
+        figure.add_trace(trace)
+    line = {"color": theme.NEUTRAL, "width": 1.5, "dash": "dot"}
+    figure.add_shape(type="line", x0=0, x1=0, y0=0, y1=1, yref="paper", line=line)
+    figure.add_annotation(x=0, y=names.index(baseline), text="baseline", showarrow=False, xshift=30)
+    return figure.update_xaxes(rangemode="tozero")
+
+
+def wins(comparison: Comparison) -> go.Figure:
+    """Who beats whom: each row's system against each column's."""
+    names = [standing.name for standing in comparison.standings]
+    grid = [[None if a == b else comparison.pair(b, a) for b in names] for a in names]
+    sides = [[None if pair is None else _side(pair) for pair in row] for row in grid]
+    marks = {1: "▲", -1: "▼", 0: "?", None: ""}
+    scale = [theme.translucent(theme.BAD, 0.5), theme.FAINT, theme.translucent(theme.GOOD, 0.5)]
+    figure = theme.figure(
+        130 + 28 * len(names),
+        xaxis={**theme.labelled_axis(names, 16), "side": "top", "showgrid": False},
+        yaxis={**theme.labelled_axis(names, 16), "autorange": "reversed", "showgrid": False},
+    )
+    figure.add_heatmap(
+        z=sides,
+        text=[[marks[side] for side in row] for row in sides],
+        texttemplate="%{text}",
+        textfont={"color": theme.NEUTRAL},
+        hovertext=[["" if pair is None else _outcome(pair) for pair in row] for row in grid],
+        hoverinfo="text",
+        hoverongaps=False,
+        colorscale=[[place / 2, shade] for place, shade in enumerate(scale)],
+        zmin=-1,
+        zmax=1,
+        xgap=2,
+        ygap=2,
+        showscale=False,
+    )
+    return figure
+
+
+def slice_chart(
+    slices: Sequence[Slice], metric: Metric, shown: Sequence[str], order: Sequence[str]
+) -> go.Figure:
+    """The shown systems' scores on each slice, with the slices' sizes."""
+    labels = [f"{part.name[:22]} ({part.size:,})" for part in slices]
+    figure = _rows(labels, _axis_title(metric), 22 + 12 * len(shown), most=34)
+    for place, name in enumerate(shown):
+        shift = 0.7 * ((place + 0.5) / len(shown) - 0.5)
+        standings = [s for part in slices for s in part.standings if s.name == name]
+        rows = [row + shift for row in range(len(slices))]
+        trace = _standings(standings, rows, metric, order.index(name))
+        trace["marker"] |= {"symbol": theme.symbol(order.index(name)), "size": 9}
+        figure.add_trace(trace)
+    return figure.update_layout(showlegend=len(shown) > 1)
+
+
+def spread(values: Sequence[tuple[Metric, str, float, bool]]) -> go.Figure:
+    """Scores under many conventions: (metric, description, value, whether it matches)."""
+    values = [entry for entry in values if math.isfinite(entry[2])]
+    labels = list(dict.fromkeys(metric.label for metric, *_ in values))
+    figure = _rows(labels, "Score", 26)
+    for matches, name in ((False, "A convention"), (True, "Gives your number")):
+        own = [entry for entry in values if entry[3] == matches]
+        figure.add_scatter(
+            x=[value * metric.scale for metric, _, value, _ in own],
+            y=[labels.index(metric.label) for metric, *_ in own],
+            hovertext=[f"{m.show(value)}: {theme.plain(text, 120)}" for m, text, value, _ in own],
+            hoverinfo="text",
+            mode="markers",
+            name=name,
+            marker={"color": theme.BAD, "symbol": "star", "size": 15}
+            if matches
+            else {"color": theme.ACCENT, "opacity": 0.55, "size": 10},
+        )
+    sizes = [value * metric.scale for metric, _, value, _ in values]
+    wide = bool(sizes) and min(sizes) > 0 and max(sizes) > max(200, 50 * min(sizes))
+    return figure.update_layout(showlegend=True, xaxis_type="log" if wide else "linear")
+
+
+def _rows(labels: Sequence[str], title: str, row_height: int = 32, most: int = 22) -> go.Figure:
+    rows = {**theme.labelled_axis(labels, most), "range": [len(labels) - 0.5, -0.5]}
+    return theme.figure(
+        100 + row_height * len(labels),
+        showlegend=False,
+        xaxis={"title": {"text": title}, "showgrid": True},
+        yaxis={**rows, "showgrid": False, "fixedrange": True},
+    )
+
+
+def _axis_title(metric: Metric) -> str:
+    better = "higher" if metric.higher_is_better else "lower"
+    return f"{theme.plain(metric.label)}{' in %' if metric.percent else ''} ({better} is better)"
+
+
+def _standings(
+    standings: Sequence[Standing], rows: Sequence[float], metric: Metric, index: int
+) -> dict[str, Any]:
+    scores = [s.score if math.isfinite(s.score) else math.nan for s in standings]
+    spans = [s.interval or (x, x) for s, x in zip(standings, scores, strict=True)]
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "name": theme.plain(standings[0].name),
+        "x": [score * metric.scale for score in scores],
+        "y": list(rows),
+        "error_x": {
+            "array": [(s[1] - x) * metric.scale for s, x in zip(spans, scores, strict=True)],
+            "arrayminus": [(x - s[0]) * metric.scale for s, x in zip(spans, scores, strict=True)],
+            "thickness": 2,
+            "width": 4,
+            "color": theme.colour(index),
+        },
+        "marker": {"color": theme.colour(index), "size": 12, "line": {"width": 0}},
+        "hovertext": [_described(standing, metric) for standing in standings],
+        "hoverinfo": "text",
+    }
+
+
+def _described(standing: Standing, metric: Metric) -> str:
+    text = f"{theme.plain(standing.name)}: {metric.show(standing.score)}"
+    if standing.interval is None:
+        return text
+    return f"{text} ({' to '.join(map(metric.number, standing.interval))})"
+
+
+def _side(pair: Pair) -> int:
+    return 0 if pair.winner is None else 1 if pair.winner == pair.system else -1
+
+
+def _outcome(pair: Pair) -> str:
+    verb = {1: "beats", -1: "loses to", 0: "is too close to call against"}[_side(pair)]
+    system, baseline = theme.plain(pair.system), theme.plain(pair.baseline)
+    if pair.p_adjusted is None or pair.p_value is None:
+        return f"{system} and {baseline} cannot be tested"
+    p_values = f"p = {written(pair.p_value, 4)}, corrected {written(pair.p_adjusted, 4)}"
+    return f"{system} {verb} {baseline}<br>{p_values}"

@@ -1,0 +1,150 @@
+"""Flags, made from the jobs' declarations, and the request that they spell."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from core.findings import InputError, listed
+from core.version import VERSION
+from jobs.catalogue import PAGES
+from jobs.job import Job
+from jobs.request import Request, Source
+from jobs.settings import Setting
+from reports.formats import FORMATS
+
+
+def overview() -> argparse.ArgumentParser:
+    """The parser behind `scoreglass --help`. Each command has a parser of its own."""
+    parser = argparse.ArgumentParser(
+        prog="scoreglass",
+        description="Evaluate NLP systems. With no command, open the app in the browser.",
+        epilog="Options such as --server.port=8600 go to the app's server. "
+        "Exit status: 0 done, 1 a gate failed, 2 bad input.",
+    )
+    parser.add_argument("--version", action="version", version=f"scoreglass {VERSION}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, page in PAGES.items():
+        commands.add_parser(name, help=f"{page.title}: {page.metrics}")
+    commands.add_parser("run", help="Repeat saved work or a link")
+    return parser
+
+
+def job_parser(job: Job[Any]) -> argparse.ArgumentParser:
+    """The parser of one scoring command."""
+    parser = _parser(job.name, job.about)
+    inputs = parser.add_argument_group("inputs")
+    for slot in job.slots:
+        how = {"dest": f"slot_{slot.role}", "metavar": "FILE", "help": _help(slot.help)}
+        if slot.typed_only:
+            continue
+        if slot.flag:
+            inputs.add_argument(slot.flag, action="extend", nargs="+", default=[], **how)  # type: ignore[arg-type]
+        else:
+            inputs.add_argument(nargs="*", default=[], **how)  # type: ignore[arg-type]
+    examples = [example.key for example in job.examples]
+    inputs.add_argument("--example", choices=examples, help="Score an example instead of files.")
+    settings = parser.add_argument_group("settings")
+    for setting in job.settings.values():
+        settings.add_argument(setting.flag, default=argparse.SUPPRESS, **_flag(setting))
+    _outputs(parser)
+    return parser
+
+
+def run_parser() -> argparse.ArgumentParser:
+    """The parser of `scoreglass run`."""
+    parser = _parser("run", "Repeat saved work, or the request in a link.")
+    given = parser.add_mutually_exclusive_group(required=True)
+    given.add_argument("saved", nargs="?", metavar="SAVED", help="A file of saved work.")
+    given.add_argument("--link", help="A page's address, or just the text after 's='.")
+    parser.add_argument(
+        "--page",
+        choices=[*PAGES, "all"],
+        help="Which page of the saved work to repeat. By default, the one it was saved from.",
+    )
+    _outputs(parser)
+    return parser
+
+
+def request_from(job: Job[Any], arguments: argparse.Namespace) -> Request:
+    """The request that a scoring command's arguments spell."""
+    given = vars(arguments)
+    settings = {key: given[key] for key in job.settings if key in given}
+    for key in [key for key in settings if job.settings[key].kind is dict]:
+        settings[key] = dict(entry.rpartition("=")[::2] for entry in settings[key])
+    sources = tuple(
+        Source(slot.role, "stdin" if path == "-" else path, read_file(path))
+        for slot in job.slots
+        for path in given.get(f"slot_{slot.role}", [])
+    )
+    if arguments.example and sources:
+        raise InputError("--example brings its own data. Leave out either it or the files.")
+    if arguments.example:
+        example = next(example for example in job.examples if example.key == arguments.example)
+        return example.request(job.name, "example").with_settings(settings)
+    if not sources:
+        raise InputError(f"No files were given. See: scoreglass {job.name} --help")
+    return Request(job.name, sources, settings)
+
+
+def read_file(path: str) -> bytes:
+    """A file's bytes, or standard input for `-`."""
+    try:
+        return sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
+    except OSError as error:
+        raise InputError(f"{path} cannot be read ({error.strerror}). Check the path.") from error
+
+
+def _parser(command: str, about: str) -> argparse.ArgumentParser:
+    return argparse.ArgumentParser(
+        prog=f"scoreglass {command}",
+        usage="%(prog)s [FILE ...] [options]",
+        description=about,
+        allow_abbrev=False,
+    )
+
+
+def _help(text: str) -> str:
+    return text.replace("%", "%%")
+
+
+def _flag(setting: Setting) -> dict[str, Any]:
+    words = [setting.help or f"{setting.label}."]
+    if setting.choices:
+        words.append(f"One of {listed(setting.choices, most=30, last='or')}.")
+    if setting.kind in (list, dict):
+        words.append("Repeat the flag for several.")
+    if setting.default:
+        words.append(f"Default: {setting.default}.")
+    how: dict[str, Any] = {"dest": setting.key, "help": _help(" ".join(words))}
+    if setting.kind is bool:
+        return how | {"action": argparse.BooleanOptionalAction}
+    if setting.kind in (list, dict):
+        return how | {
+            "action": "append",
+            "metavar": "NAME=ROLE" if setting.kind is dict else "NAME",
+        }
+    return how | {"type": setting.kind, "metavar": "NAME" if setting.kind is str else "N"}
+
+
+def _outputs(parser: argparse.ArgumentParser) -> None:
+    outputs = parser.add_argument_group("outputs")
+    outputs.add_argument("--json", action="store_true", help="Print one JSON object.")
+    for key, form in FORMATS.items():
+        if key != "json":
+            outputs.add_argument(f"--{key}", dest=f"out_{key}", metavar="FILE", help=form.help)
+    outputs.add_argument("--save", metavar="FILE", help="Save the inputs and settings as work.")
+    outputs.add_argument(
+        "--match", metavar="NUMBER", help="List the conventions under which the data gives NUMBER."
+    )
+    gate = parser.add_argument_group("gate: exit with status 1 if")
+    bounds: Sequence[tuple[str, str]] = (("--fail-under", "under"), ("--fail-over", "over"))
+    for flag, side in bounds:
+        text = f"a system's score is {side} VALUE, on the scale of --json."
+        gate.add_argument(flag, action="append", default=[], metavar="SCORE=VALUE", help=text)
+    gate.add_argument(
+        "--fail-if-worse",
+        action="store_true",
+        help="a system is significantly worse than the baseline.",
+    )

@@ -1,0 +1,131 @@
+"""Run a command: read the request, score it, write the outputs, apply the gate."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from cli.arguments import job_parser, overview, read_file, request_from, run_parser
+from cli.launch import launch
+from cli.terminal import described, guesses, matches_text, with_fixes
+from core.findings import InputError, listed, quoted
+from jobs import gate, links, saved
+from jobs.catalogue import PAGES
+from jobs.evaluation import Evaluation, evaluate
+from jobs.matching import Match, conventions, match
+from jobs.outcome import Reading
+from jobs.request import Request
+from reports.formats import FORMATS
+from reports.json_output import as_json, match_entry, result_object
+
+_GATE_FAILED, _BAD_INPUT = 1, 2
+
+
+def run(words: Sequence[str]) -> int:
+    """Carry out a command line, and return its exit status."""
+    if not words or (words[0].startswith("--") and "." in words[0].partition("=")[0]):
+        return launch(words)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    command, *rest = words
+    try:
+        if command == "run":
+            arguments = run_parser().parse_args(rest)
+            return _carry_out(_repeated(arguments), arguments)
+        if command not in PAGES:
+            overview().parse_args(words)
+        job = PAGES[command].job
+        arguments = job_parser(job).parse_intermixed_args(rest)
+        return _carry_out([request_from(job, arguments)], arguments)
+    except InputError as error:
+        print(f"scoreglass: {error}", file=sys.stderr)
+        return _BAD_INPUT
+
+
+def _repeated(arguments: argparse.Namespace) -> Sequence[Request]:
+    if arguments.link:
+        return [links.unpack(arguments.link.rpartition(f"{links.PARAMETER}=")[2])]
+    work = saved.load(arguments.saved, read_file(arguments.saved))
+    requests = [request for request in work.open if request.sources]
+    chosen = [request for request in requests if arguments.page in (None, "all", request.job)]
+    if not chosen:
+        held = listed(request.job for request in requests) or "no inputs"
+        raise InputError(f"{arguments.saved} has nothing to repeat there. It holds {held}.")
+    return chosen if arguments.page == "all" else chosen[:1]
+
+
+def _carry_out(requests: Sequence[Request], arguments: argparse.Namespace) -> int:
+    evaluations = [_evaluated(request) for request in requests]
+    failures = [failure for each in evaluations for failure in _gate(each, arguments)]
+    objects = []
+    for evaluation in evaluations:
+        matches = _matches(evaluation, arguments.match)
+        _write_files(evaluation, arguments, prefixed=len(evaluations) > 1)
+        if arguments.json:
+            found = [match_entry(system, answer) for system, answer in matches.items()]
+            objects.append(result_object(evaluation) | ({"matches": found} if found else {}))
+        else:
+            print(described(evaluation) + matches_text(evaluation, matches))
+    if arguments.json:
+        every = getattr(arguments, "page", None) == "all"
+        print(as_json({"pages": objects} if every else objects[0]))
+    if arguments.save:
+        work = saved.SavedWork(tuple(evaluation.request for evaluation in evaluations))
+        _write(Path(arguments.save), saved.save(work))
+    for failure in failures:
+        print(f"scoreglass: gate failed: {failure}", file=sys.stderr)
+    return _GATE_FAILED if failures else 0
+
+
+def _evaluated(request: Request) -> Evaluation[Any]:
+    """A page falls back on its default where a named system or score is gone. A script must not."""
+    job = PAGES[request.job].job
+    readings: list[Reading] = []
+    try:
+        evaluation = evaluate(request, readings=readings)
+    except InputError as error:
+        lines = [with_fixes(job, str(error), error.fixes), *guesses(job, readings)]
+        raise InputError("\n".join(lines)) from error
+    known = {"metric": list(evaluation.rankable), "baseline": evaluation.outcome.names}
+    for key, names in known.items():
+        chosen = request.settings.get(key)
+        if chosen is not None and chosen not in names:
+            choices = listed(names, most=40, last="or")
+            raise InputError(f"--{key} cannot be {quoted(chosen)} here. Use {choices}.")
+    return evaluation
+
+
+def _gate(evaluation: Evaluation[Any], arguments: argparse.Namespace) -> list[str]:
+    return [
+        *gate.missed_bounds(evaluation, arguments.fail_under, floor=True),
+        *gate.missed_bounds(evaluation, arguments.fail_over, floor=False),
+        *(gate.regressions(evaluation) if arguments.fail_if_worse else ()),
+    ]
+
+
+def _matches(evaluation: Evaluation[Any], number: str | None) -> dict[str, Match]:
+    if number is None:
+        return {}
+    if evaluation.job.conventions is None:
+        raise InputError(f"'{evaluation.job.name}' has no conventions to try. Leave out --match.")
+    return {name: match(conventions(evaluation, name), number) for name in evaluation.outcome.names}
+
+
+def _write_files(
+    evaluation: Evaluation[Any], arguments: argparse.Namespace, prefixed: bool
+) -> None:
+    for key, form in FORMATS.items():
+        if given := getattr(arguments, f"out_{key}", None):
+            path = Path(given)
+            name = f"{evaluation.page.path}-{path.name}"
+            _write(path.parent / name if prefixed else path, form.write(evaluation))
+
+
+def _write(path: Path, data: bytes) -> None:
+    try:
+        path.write_bytes(data)
+    except OSError as error:
+        raise InputError(f"{path} cannot be written ({error.strerror}). Check the path.") from error

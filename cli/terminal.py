@@ -1,0 +1,90 @@
+"""An evaluation as text for a terminal."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from core.findings import Fix
+from jobs.command import flags
+from jobs.evaluation import Evaluation
+from jobs.job import Job
+from jobs.matching import Match
+from jobs.outcome import Reading
+from reports.scoreboard import scoreboard, signatures
+from reports.tables import gap_rows
+
+
+def described(evaluation: Evaluation[Any]) -> str:
+    """How the data was read, the findings, the verdict, the scores and the signatures."""
+    job, comparison = evaluation.job, evaluation.comparison()
+    findings = [
+        with_fixes(job, f"{finding.severity.capitalize()}: {finding.message}", finding.fixes)
+        for finding in evaluation.outcome.findings
+    ]
+    parts = [
+        [*guesses(job, evaluation.readings), *findings],
+        [evaluation.verdict, *evaluation.remarks],
+        _scores(evaluation),
+    ]
+    if comparison and comparison.pairs:
+        parts.append(_aligned(*gap_rows(comparison, evaluation.baseline)))
+    notes = [*comparison.cautions, comparison.method] if comparison else []
+    signed = signatures(evaluation).items()
+    parts.append(notes + [f"{', '.join(covered)}: {signature}" for signature, covered in signed])
+    return _printable("\n\n".join("\n".join(lines) for lines in parts if lines))
+
+
+def guesses(job: Job[Any], readings: Sequence[Reading]) -> list[str]:
+    """Each table's columns with their roles, spelled as `--column` takes them."""
+    return [
+        f"Read {reading.file} as: "
+        + ", ".join(f"{column}={role}" for column, role in reading.roles.items())
+        for reading in readings
+    ]
+
+
+def with_fixes(job: Job[Any], message: str, fixes: Sequence[Fix]) -> str:
+    """A message, with the flags of each fix under it."""
+    return "\n".join([message, *(f"  {fix.label}: {flags(job, fix.settings)}" for fix in fixes)])
+
+
+def matches_text(evaluation: Evaluation[Any], matches: Mapping[str, Match]) -> str:
+    """The conventions that give a number, with the flags that adopt each."""
+    job, text = evaluation.job, ""
+    for system, answer in matches.items():
+        fixes = [
+            Fix(f"{c.metric.show(c.value)}  {c.description}", changes)
+            for c in answer.conventions
+            for changes in [job.checked(evaluation.request.with_settings(c.settings)).settings]
+        ]
+        text += "\n\n" + with_fixes(job, f"{system}: {answer.sentence}", fixes)
+    return _printable(text)
+
+
+def _scores(evaluation: Evaluation[Any]) -> list[str]:
+    board, comparison = scoreboard(evaluation, tested=False), evaluation.comparison()
+    headings = ["System", *(metric.label for metric in board.metrics)]
+    rows = [[name, *(c.metric.show(c.score) for c in cells)] for name, cells in board.rows.items()]
+    spans = {s.name: s.interval for s in comparison.standings if s.interval} if comparison else {}
+    if spans:
+        headings.insert(2, "95% interval")
+        for row in rows:
+            row.insert(2, " to ".join(map(evaluation.metric.number, spans.get(row[0], ()))))
+    return _aligned(headings, rows)
+
+
+def _aligned(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(headings, *rows, strict=True)]
+    return [
+        "  ".join(
+            cell.rjust(width) if place else cell.ljust(width)
+            for place, (cell, width) in enumerate(zip(row, widths, strict=True))
+        )
+        for row in (headings, *rows)
+    ]
+
+
+def _printable(text: str) -> str:
+    """Control characters in users' text would act on the terminal."""
+    return "".join(
+        " " if (sign < " " and sign != "\n") or "\x7f" <= sign <= "\x9f" else sign for sign in text
+    )

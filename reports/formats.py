@@ -1,0 +1,56 @@
+"""The files that an evaluation can leave as: the Export control's buttons, and output flags."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from jobs.evaluation import Evaluation
+from reports import spreadsheets, tables
+from reports.json_output import as_json, result_object
+
+
+@dataclass(frozen=True)
+class Format:
+    """One kind of file. Its key in `FORMATS` is its flag."""
+
+    label: str
+    help: str
+    ending: str
+    mime: str
+    write: Callable[[Evaluation[Any]], bytes]
+
+
+def _report(evaluation: Evaluation[Any]) -> bytes:
+    from reports.report import report  # Plotly takes longer to import than most commands to run.
+
+    return report(evaluation).encode(errors="replace")
+
+
+def _utf8(text: Callable[[Evaluation[Any]], str]) -> Callable[[Evaluation[Any]], bytes]:
+    return lambda evaluation: text(evaluation).encode(errors="replace")
+
+
+FORMATS = {
+    "report": Format("Report", "Write a report, as one HTML file.", ".html", "text/html", _report),
+    "latex": Format(
+        "LaTeX", "Write the scores as a LaTeX table.", ".tex", "text/x-tex", _utf8(tables.latex)
+    ),
+    "markdown": Format(
+        "Markdown",
+        "Write the scores as a Markdown table.",
+        ".md",
+        "text/markdown",
+        _utf8(tables.markdown),
+    ),
+    "csv": Format("CSV", "Write the scores as CSV.", ".csv", "text/csv", spreadsheets.scores_csv),
+    "json": Format(
+        "JSON", "", ".json", "application/json", _utf8(lambda e: as_json(result_object(e)))
+    ),
+    "items": Format(
+        "Scores by item",
+        "Write each item's scores as CSV.",
+        "-items.csv",
+        "text/csv",
+        spreadsheets.items_csv,
+    ),
+}

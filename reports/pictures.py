@@ -1,0 +1,40 @@
+"""The charts of a report, each with its title and a note on how to read it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import plotly.graph_objects as go
+
+from charts.comparison import gaps, leaderboard
+from core.comparison.result import Comparison
+from jobs.evaluation import Evaluation
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A chart as it is shown, on a page or in a report."""
+
+    figure: go.Figure
+    title: str
+    note: str
+
+
+def comparison_pictures(evaluation: Evaluation[Any], comparison: Comparison) -> Iterator[Picture]:
+    """The scores with their intervals and, for several systems, the gaps from the baseline."""
+    names = evaluation.outcome.names
+    bars = "Each bar is where the score would probably lie on other data like this."
+    overlap = " Bars can overlap even when one system is clearly better."
+    yield Picture(leaderboard(comparison, names), "Scores", bars + overlap * (len(names) > 1))
+    if comparison.pairs:
+        yield Picture(
+            gaps(comparison, evaluation.baseline, names),
+            "Gaps from the baseline",
+            "These compare the systems item by item, so they are sharper. "
+            "A filled dot is a real gap; a hollow one could be luck.",
+        )
+
+
+def own_pictures(evaluation: Evaluation[Any]) -> Iterator[Picture]:
+    """The main pictures of the evaluation's own page."""
+    yield from ()

@@ -1,0 +1,63 @@
+"""The table of results, before it is written in any format."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from core.comparison.result import Pair
+from core.metric import Metric
+from jobs.evaluation import Evaluation
+from jobs.outcome import System
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One system's score. `pair` sets it against the baseline."""
+
+    metric: Metric
+    score: float
+    best: bool
+    interval: tuple[float, float] | None = None
+    pair: Pair | None = None
+
+
+@dataclass(frozen=True)
+class Scoreboard:
+    """A row a system, best first, and a cell for each score of the first screen."""
+
+    metrics: tuple[Metric, ...]
+    rows: dict[str, list[Cell]]
+
+
+def scoreboard(evaluation: Evaluation[Any], tested: bool = True) -> Scoreboard:
+    """The table. Unless `tested`, it has no intervals and nothing more is resampled for it."""
+    rows = {
+        system.name: [_cell(evaluation, system, metric, tested) for metric in evaluation.shown]
+        for system in evaluation.ranked
+    }
+    return Scoreboard(evaluation.shown, rows)
+
+
+def signatures(evaluation: Evaluation[Any]) -> dict[str, list[str]]:
+    """Each distinct signature, with the scores (or, where they differ, the systems) it covers."""
+    systems = evaluation.outcome.systems
+    alike = len({system.signature for system in systems}) == 1
+    covered: dict[str, dict[str, None]] = {}
+    for system in systems:
+        for metric in evaluation.shown:
+            signature = system.signatures.get(metric.name, system.signature)
+            covered.setdefault(signature, {})[metric.label if alike else system.name] = None
+    return {signature: list(names) for signature, names in covered.items() if signature}
+
+
+def _cell(evaluation: Evaluation[Any], system: System, metric: Metric, tested: bool) -> Cell:
+    score = system.scores.get(metric.name, math.nan)
+    best = math.isfinite(score) and system.name in evaluation.leaders(metric)
+    comparison = evaluation.comparison(metric) if tested else None
+    standings = {standing.name: standing for standing in comparison.standings} if comparison else {}
+    if comparison is None or system.name not in standings:
+        return Cell(metric, score, best)
+    baseline = evaluation.baseline
+    paired = baseline != system.name and baseline in standings
+    pair = comparison.pair(baseline, system.name) if paired else None
+    return Cell(metric, score, best, standings[system.name].interval, pair)

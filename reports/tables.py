@@ -1,0 +1,175 @@
+"""The results as tables for people: LaTeX, Markdown, and the rows that set out the gaps."""
+
+import math
+import re
+import unicodedata
+from typing import Any
+
+from core.comparison.result import Comparison, Pair
+from core.metric import Metric
+from jobs.evaluation import Evaluation
+from jobs.working import tex_escaped
+from reports.scoreboard import Cell, Scoreboard, scoreboard, signatures
+
+_MOST_COLUMNS_WITH_INTERVALS = 3
+_TEX_SIGNS = {"−": "$-$", "∞": r"$\infty$", "–": "--", "—": "---", "[": "{[}", "*": "{*}"}
+_GREEK = re.compile(r"GREEK SMALL LETTER (?!OMICRON|FINAL|LAMDA)(\w+)")
+_BEYOND_PDFLATEX = "ÐðÞþĐđĦħĸĿŀŉŊŋŦŧſĄąĘęĮįŲų«»"
+
+
+def gap_rows(comparison: Comparison, baseline: str) -> tuple[list[str], list[list[str]]]:
+    """Headings and rows: each system's gap from the baseline, and what the test makes of it."""
+    metric = comparison.metric
+    headings = [
+        f"Against {baseline}",
+        f"{metric.label} gap",
+        "95% interval",
+        "p",
+        "p (Holm)",
+        "Result",
+    ]
+    rows = [
+        [
+            pair.system,
+            _signed(metric, pair.difference),
+            " to ".join(_signed(metric, end) for end in pair.interval or ()) or "–",
+            _p(pair.p_value),
+            _p(pair.p_adjusted),
+            _result(pair),
+        ]
+        for pair in comparison.against(baseline)
+    ]
+    return headings, rows
+
+
+def latex(evaluation: Evaluation[Any]) -> str:
+    """A booktabs table: the best in bold, intervals, significance marks and signatures."""
+    board = scoreboard(evaluation)
+    headings = [_tex(m.label) + (r" (\%)" if m.percent else "") for m in board.metrics]
+    rows = [["System", *headings]] + [
+        [_tex(name), *(_tex_cell(cell, _with_interval(board, cell)) for cell in cells)]
+        for name, cells in board.rows.items()
+    ]
+    head, *body = ["  " + " & ".join(row) + r" \\" for row in rows]
+    caption = (
+        _tex(_caption(evaluation, board)).replace("▲", r"$\uparrow$").replace("▼", r"$\downarrow$")
+    )
+    signed = [
+        rf"{_tex(', '.join(covered))}: \texttt{{{_breakable(_tex(signature))}}}."
+        for signature, covered in signatures(evaluation).items()
+    ]
+    lines = [
+        r"% Needs \usepackage{booktabs}.",
+        r"\begin{table}[t]",
+        r"  \centering\small",
+        rf"  \begin{{tabular}}{{l{'r' * len(board.metrics)}}}",
+        r"  \toprule", head, r"  \midrule", *body, r"  \bottomrule",
+        r"  \end{tabular}",
+        rf"  \caption{{{' '.join([caption, *signed]).strip()}}}",
+        r"\end{table}",
+    ]  # fmt: skip
+    return "\n".join(lines) + "\n"
+
+
+def markdown(evaluation: Evaluation[Any]) -> str:
+    """The verdict, a table and its notes."""
+    board = scoreboard(evaluation)
+    rows = [
+        ["System", *(_markdown(metric.label) for metric in board.metrics)],
+        [":--", *["--:"] * len(board.metrics)],
+        *([_markdown(name), *map(_markdown_cell, cells)] for name, cells in board.rows.items()),
+    ]
+    signed = [f"- {', '.join(names)}: {text}" for text, names in signatures(evaluation).items()]
+    parts = [
+        _markdown(evaluation.verdict),
+        "\n".join("| " + " | ".join(row) + " |" for row in rows),
+        _markdown(_caption(evaluation, board)),
+        "\n".join(map(_markdown, signed)),
+    ]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _signed(metric: Metric, value: float) -> str:
+    return ("+" if value > 0 else "") + metric.number(value)
+
+
+def _p(value: float | None) -> str:
+    if value is None:
+        return "–"
+    return "<0.0001" if value < 0.00005 else f"{value:.4f}" if value < 0.1 else f"{value:.2f}"
+
+
+def _result(pair: Pair) -> str:
+    if pair.p_value is None:
+        return "not tested"
+    if pair.winner:
+        return "better" if pair.winner == pair.system else "worse"
+    return "identical" if pair.identical else "too close to call"
+
+
+def _mark(cell: Cell) -> str:
+    return {"better": "▲", "worse": "▼"}.get(_result(cell.pair), "") if cell.pair else ""
+
+
+def _caption(evaluation: Evaluation[Any], board: Scoreboard) -> str:
+    compared = [c for metric in board.metrics if (c := evaluation.comparison(metric))]
+    if not compared:
+        return ""
+    first, sentences = compared[0], []
+    if first.pairs:
+        sentences.append(
+            "The best score is in bold. ▲ and ▼ mark scores that are significantly better or "
+            f"worse than the baseline, {evaluation.baseline}."
+        )
+    sentences.append(first.method)
+    sentences += [
+        f"For {c.metric.word}: {c.test_name}." for c in compared if c.pairs and c.test != first.test
+    ]
+    return " ".join(sentences)
+
+
+def _with_interval(board: Scoreboard, cell: Cell) -> bool:
+    """With many scores, only the first keeps its interval, so that the table fits a page."""
+    return len(board.metrics) <= _MOST_COLUMNS_WITH_INTERVALS or cell.metric == board.metrics[0]
+
+
+def _span(cell: Cell) -> str:
+    return f"[{', '.join(map(cell.metric.number, cell.interval))}]" if cell.interval else ""
+
+
+def _tex_cell(cell: Cell, with_interval: bool) -> str:
+    text = _tex(cell.metric.number(cell.score))
+    text = rf"\textbf{{{text}}}" if cell.best else text
+    mark = {"▲": r"$^\uparrow$", "▼": r"$^\downarrow$", "": r"\phantom{$^\uparrow$}"}[_mark(cell)]
+    span = rf" {{\scriptsize {_tex(_span(cell))}}}" if with_interval and cell.interval else ""
+    return text + (mark if math.isfinite(cell.score) else "") + span
+
+
+def _markdown_cell(cell: Cell) -> str:
+    text = cell.metric.show(cell.score)
+    return " ".join(filter(None, [f"**{text}**" if cell.best else text, _mark(cell), _span(cell)]))
+
+
+def _tex(text: str) -> str:
+    """Text that pdfLaTeX sets with no further package. What it has no glyph for is a code point."""
+    return "".join(map(_tex_sign, unicodedata.normalize("NFC", text)))
+
+
+def _tex_sign(sign: str) -> str:
+    if sign in _TEX_SIGNS:
+        return _TEX_SIGNS[sign]
+    if sign == '"':
+        return r"\texttt{\char34}"
+    if (sign < "\u0180" and sign not in _BEYOND_PDFLATEX) or sign in "▲▼‘’“”…":
+        return tex_escaped(sign)
+    if greek := _GREEK.fullmatch(unicodedata.name(sign, "")):
+        return rf"$\{greek[1].lower()}$"
+    return f"(U+{ord(sign):04X})"
+
+
+def _breakable(signature: str) -> str:
+    return signature.replace(r"\textbar{}", r"\textbar\hspace{0pt plus 1em}")
+
+
+def _markdown(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|$~&#!]", lambda found: "\\" + found[0], " ".join(text.split()))

@@ -1,0 +1,26 @@
+"""Running the command line in this process."""
+
+import io
+import json
+from contextlib import redirect_stderr, redirect_stdout
+from types import SimpleNamespace
+
+from cli.main import run
+
+
+def scoreglass(*words):
+    """The exit status, standard output and standard error of one command."""
+    out, err = io.StringIO(), io.StringIO()
+    with redirect_stdout(out), redirect_stderr(err):
+        try:
+            status = run([str(word) for word in words])
+        except SystemExit as stop:
+            status = stop.code
+    return SimpleNamespace(status=status, out=out.getvalue(), err=err.getvalue())
+
+
+def scoreglass_json(*words):
+    """The JSON object of a command that must succeed."""
+    done = scoreglass(*words, "--json")
+    assert done.status == 0, done.err
+    return json.loads(done.out)

@@ -1,0 +1,50 @@
+"""Keeping a page's address and its request in step."""
+
+import streamlit as st
+
+from core.findings import InputError
+from jobs import links
+from jobs.catalogue import PAGES
+from jobs.request import Request
+from widgets.escape import literal
+from widgets.work import put
+
+
+def read_address(job: str) -> None:
+    """Open the link that the visitor came by, unless this page wrote the address itself."""
+    text = st.query_params.get(links.PARAMETER)
+    if text is None or text == st.session_state.get("address"):
+        return
+    try:
+        if len(text) > links.MOST_CHARACTERS:
+            raise InputError("This link is too long to open. Ask for the saved work instead.")
+        request = links.unpack(text)
+        if request.job != job:
+            raise InputError(f"This link belongs to the {PAGES[request.job].title} page.")
+    except InputError as error:
+        st.error(
+            literal(f"{error} What is shown below is not from the link."),
+            icon=":material/link_off:",
+        )
+    else:
+        put(request)
+
+
+def write_address(request: Request) -> None:
+    """Put typed text and settings into the address. The opening example needs none."""
+    job = PAGES[request.job].job
+    opening = request == job.examples[0].request(job.name, "example")
+    text = None if opening else link_text(request)
+    st.session_state["address"] = text
+    if text is None and links.PARAMETER in st.query_params:
+        del st.query_params[links.PARAMETER]
+    elif text is not None and st.query_params.get(links.PARAMETER) != text:
+        st.query_params[links.PARAMETER] = text
+
+
+def link_text(request: Request) -> str | None:
+    """The request as it stands in an address, if it may and can."""
+    if request.origin == "files":
+        return None
+    text = links.pack(request)
+    return text if len(text) <= links.MOST_CHARACTERS else None

@@ -1,0 +1,124 @@
+"""Controls that show a value held elsewhere, and report a change to it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import streamlit as st
+
+from core.findings import shortened
+from jobs.evaluation import Evaluation
+from jobs.job import Job
+from jobs.settings import Setting
+from widgets.escape import literal
+from widgets.work import change_settings, put, work_on
+
+
+def bound(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
+    """Keyword arguments that make a widget show `value` and hand each change to `store`."""
+    # Assigning on every run would overwrite what the visitor is typing meanwhile.
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: store(st.session_state[key])}
+
+
+def setting_control(
+    evaluation: Evaluation[Any], key: str, labels: Mapping[str, str] | None = None
+) -> None:
+    """The control for a setting whose place is the page. Its value is in `evaluation.settings`."""
+    setting, value = evaluation.job.settings[key], evaluation.settings[key]
+    _control(evaluation.job, setting, value, labels or _as_labels(evaluation.outcome.choices, key))
+
+
+def settings_control(job: Job[Any], choices: Mapping[str, Sequence[str]]) -> None:
+    """The one control behind which a page's settings wait.
+
+    A setting whose entry in `choices` is empty does not apply to this data, and is left out.
+    """
+    request = work_on(job.name).request
+    values = job.values(request)
+    offered = [
+        setting
+        for key, setting in job.settings.items()
+        if setting.place != "page"
+        and (key in request.settings or (setting.place == "settings" and choices.get(key, True)))
+    ]
+    changed = [setting.key for setting in offered if setting.key in request.settings]
+    label = f"Settings ({len(changed)})" if changed else "Settings"
+    with st.popover(label, icon=":material/tune:", key=f"{job.name}.settings"):
+        for setting in offered:
+            _control(job, setting, values[setting.key], _as_labels(choices, setting.key))
+        if changed:
+            st.button("Back to the defaults", on_click=_reset, args=(job, changed))
+
+
+def pick_system(evaluation: Evaluation[Any], label: str = "System") -> str:
+    """One system, the best at first. The choice holds across the page's tabs."""
+    names = [system.name for system in evaluation.ranked]
+    return pick(label, names, f"{evaluation.request.job}.system")
+
+
+def pick_two(evaluation: Evaluation[Any]) -> list[str]:
+    """Two systems to set against each other, or the only one."""
+    names = [s.name for s in evaluation.ranked if evaluation.metric.name in s.statistics]
+    if len(names) < 3:
+        return names
+    with st.container(horizontal=True):
+        first = pick("System", names, f"{evaluation.request.job}.system")
+        others = [name for name in names if name != first]
+        return [first, pick("Against", others, f"{evaluation.request.job}.rival")]
+
+
+def pick(label: str, options: Sequence[str], key: str) -> str:
+    """One of some texts, the first until another is chosen. A lone option needs no control."""
+    choices: dict[str, str] = st.session_state.setdefault("picks", {})
+    chosen = choices[key] if choices.get(key) in options else options[0]
+    if len(options) > 1:
+        keep = bound(key, chosen, lambda value: choices.update({key: value}))
+        st.selectbox(label, options, width=240, **keep)
+    return chosen
+
+
+def _as_labels(choices: Mapping[str, Sequence[str]], key: str) -> dict[str, str]:
+    return {choice: shortened(choice, 60) for choice in choices.get(key, ())}
+
+
+def _control(job: Job[Any], setting: Setting, value: Any, labels: Mapping[Any, str]) -> None:
+    def store(new: Any) -> None:
+        change_settings(job.name, {setting.key: setting.default if new in ("", None) else new})
+
+    labels = dict(labels or setting.choices)
+    label, tip = literal(setting.label), literal(setting.help) or None
+    keep = bound(f"{job.name}.setting.{setting.key}", value, store)
+    for own in value if isinstance(value, list) else [value] if labels else []:
+        labels.setdefault(own, "Automatic" if own is None else str(own))
+    if setting.kind is bool and setting.default is not None:
+        st.toggle(label, help=tip, **keep)
+    elif setting.kind is list:
+        free = not labels
+        st.multiselect(
+            label, list(labels), format_func=lambda choice: labels.get(choice, choice),
+            help=tip, accept_new_options=free, placeholder="Choose" if labels else "Type", **keep,
+        )  # fmt: skip
+    elif labels or setting.kind is bool:
+        labels = labels or {True: "On", False: "Off"}
+        options = [choice for choice in labels if choice is not None]
+        st.selectbox(
+            label, options, index=None if setting.default is None else 0,
+            format_func=labels.__getitem__, help=tip, placeholder="Automatic", **keep,
+        )  # fmt: skip
+    elif setting.kind is str:
+        st.text_input(label, value=None, help=tip, **keep)
+    else:
+        least, most = (
+            None if x is None else setting.kind(x) for x in (setting.least, setting.most)
+        )
+        whole = setting.kind is int
+        st.number_input(
+            label, least, most, value=None, step=1 if whole else 0.1,
+            format="%d" if whole else "%g", help=tip, placeholder="Not set", **keep,
+        )  # fmt: skip
+
+
+def _reset(job: Job[Any], keys: Sequence[str]) -> None:
+    defaults = {key: job.settings[key].default for key in keys}
+    put(job.checked(work_on(job.name).request.with_settings(defaults)))

@@ -1,0 +1,57 @@
+"""The one Export control: a report, tables, saved work and a link."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from jobs import links, saved
+from jobs.evaluation import Evaluation
+from reports.formats import FORMATS
+from widgets.address import link_text
+from widgets.work import gathered, work_on
+
+
+def export_control(job: str, evaluation: Evaluation[Any] | None) -> None:
+    """Each file is made only when its button is clicked. Work can be saved even with no score."""
+    with st.popover("Export", icon=":material/download:", key=f"{job}.export"):
+        if evaluation is not None:
+            _downloads(evaluation)
+        st.download_button(
+            "Save all my work",
+            partial(saved.save, gathered(job)),
+            f"work{saved.ENDING}",
+            "application/octet-stream",
+            icon=":material/save:",
+            on_click="ignore",
+        )
+        st.caption("The inputs and settings of every page. Drop the file on Home to carry on.")
+        _link(job)
+
+
+def _downloads(evaluation: Evaluation[Any]) -> None:
+    def button(key: str, **look: Any) -> None:
+        form = FORMATS[key]
+        name = f"{evaluation.page.path}{form.ending}"
+        make = partial(form.write, evaluation)
+        st.download_button(form.label, make, name, form.mime, on_click="ignore", **look)
+
+    button("report", type="primary", icon=":material/description:")
+    st.caption("One page that opens offline, for a reader who is new to the metric.")
+    with st.container(horizontal=True, gap="xsmall", width=330):
+        for key in FORMATS:
+            if key != "report" and (key != "items" or evaluation.outcome.items):
+                button(key, size="small")
+    st.caption("Tables of the results. A chart downloads from its own toolbar, as SVG.")
+
+
+def _link(job: str) -> None:
+    request = work_on(job).request
+    text = link_text(request)
+    if text is not None:
+        st.code(f"{st.context.url}?{links.PARAMETER}={text}", language=None, width=330)
+        st.caption("A link to this page, with its typed text and settings.")
+    elif request.origin == "files":
+        st.caption("There is no link, because uploaded data never goes into an address.")
+    else:
+        st.caption("This text is too long for a link. Send the saved work instead.")

@@ -1,0 +1,158 @@
+"""The three ways in, the same on every page: an example, typed text, or files."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from core.findings import shortened
+from jobs.job import Slot
+from jobs.request import Origin, Source
+from widgets.controls import bound
+from widgets.escape import literal
+from widgets.uploads import joined, upload_box
+from widgets.work import PageWork, put
+
+_ORIGINS: dict[Origin, str] = {"example": "Example", "typed": "Type", "files": "Upload"}
+_MOST_TO_EDIT = 60_000
+
+
+def origin_control(work: PageWork) -> None:
+    """Choose among the three ways."""
+    keep = bound(f"{work.job.name}.origin", work.origin, partial(setattr, work, "origin"))
+    st.segmented_control(
+        "Where the data comes from",
+        list(_ORIGINS),
+        format_func=_ORIGINS.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **keep,
+    )
+
+
+def inputs(work: PageWork) -> None:
+    """The inputs for the chosen way."""
+    {"example": _example, "typed": _typed, "files": _files}[work.origin](work)
+
+
+def _choose_preset(work: PageWork, label: str) -> str:
+    """Draw the choice of example or form, and return its note."""
+    origin, key = work.origin, work.request.preset
+    presets = work.presets(origin)
+    if len(presets) > 1:
+        st.selectbox(
+            label,
+            list(presets),
+            format_func=lambda choice: presets[choice].title,
+            label_visibility="collapsed",
+            width=440,
+            **bound(f"{work.job.name}.{origin}", key, partial(work.chosen.__setitem__, origin)),
+        )
+    return presets[key].note
+
+
+def _example(work: PageWork) -> None:
+    request = work.request
+    with st.container(horizontal=True, vertical_alignment="center"):
+        note = _choose_preset(work, "Example")
+        if sum(len(source.data) for source in request.sources) <= _MOST_TO_EDIT:
+            copy = replace(request, origin="typed", preset=f"copy-of-{request.preset}")
+            kept = work.drafts.get(("typed", copy.preset), copy)
+            st.button(
+                "See and edit its data",
+                type="tertiary",
+                icon=":material/edit:",
+                on_click=put,
+                args=(kept,),
+            )
+    st.caption(literal(note))
+
+
+def _typed(work: PageWork) -> None:
+    if note := _choose_preset(work, "What to type"):
+        st.caption(literal(note))
+    request = work.request
+    with st.container(horizontal=True):
+        for number, source in enumerate(request.sources):
+            _typing_box(work, number, source)
+    with st.container(horizontal=True):
+        for slot in work.job.slots:
+            if slot.another and request.of(slot.role):
+                label = f"Add a {slot.another.lower()}"
+                st.button(
+                    label, type="tertiary", icon=":material/add:", on_click=_add, args=(work, slot)
+                )
+
+
+def _typing_box(work: PageWork, number: int, source: Source) -> None:
+    def store(text: str) -> None:
+        sources = list(work.request.sources)
+        sources[number] = replace(source, data=text.encode(errors="replace"))
+        put(replace(work.request, sources=tuple(sources)))
+
+    slot, text = work.job.slot(source.role), source.data.decode()
+    keep = bound(f"{work.job.name}.typed.{work.request.preset}.{number}", text, store)
+    label, tip = literal(source.name), literal(slot.help)
+    if slot.short:
+        st.text_input(label, help=tip, width=170, **keep)
+        return
+    with st.container(key=f"{'table' if slot.table else 'text'}-box-{number}"):
+        st.text_area(label, help=tip, height=min(230, 100 + 22 * text.count("\n")), **keep)
+
+
+def _add(work: PageWork, slot: Slot) -> None:
+    request = work.request
+    names = {source.name for source in request.sources}
+    numbers = range(len(request.of(slot.role)) + 1, 2 * len(names) + 3)
+    name = next(name for n in numbers if (name := f"{slot.another} {n}") not in names)
+    put(replace(request, sources=(*request.sources, Source(slot.role, name, b""))))
+
+
+def _files(work: PageWork) -> None:
+    slots = [slot for slot in work.job.slots if not slot.typed_only]
+    _upload_boxes(work, [s for s in slots if not s.folded or work.request.of(s.role)])
+    if folded := [s for s in slots if s.folded and not work.request.of(s.role)]:
+        with st.expander("More kinds of file", type="compact"):
+            _upload_boxes(work, folded)
+
+
+def _upload_boxes(work: PageWork, slots: Sequence[Slot]) -> None:
+    with st.container(horizontal=True):
+        for slot in slots:
+            with st.container(key=f"file-box-{slot.role}", gap="xsmall"):
+                take = partial(_take, work, slot)
+                upload_box(slot.label, f"{work.job.name}.{slot.role}", take, literal(slot.help))
+                _loaded(work, slot)
+
+
+def _take(work: PageWork, slot: Slot, files: Sequence[Source]) -> None:
+    request = work.request
+    kept = [source for source in request.sources if slot.many or source.role != slot.role]
+    put(replace(request, sources=joined(kept, [replace(file, role=slot.role) for file in files])))
+
+
+def _loaded(work: PageWork, slot: Slot) -> None:
+    """A chip for each file in a slot, which opens into moving or removing it."""
+    others = [other for other in work.job.slots if other != slot and not other.typed_only]
+    with st.container(horizontal=True, gap="xsmall"):
+        for number, source in enumerate(work.request.sources):
+            if source.role != slot.role:
+                continue
+            moves = {"Remove": None} | {f"Move to “{other.label}”": other for other in others}
+            key = f"{work.job.name}.file.{number}.{source.checksum[:8]}"
+            st.menu_button(
+                literal(shortened(source.name)),
+                list(moves),
+                key=key,
+                size="small",
+                on_click=partial(_move, work, number, moves, key),
+            )
+
+
+def _move(work: PageWork, number: int, moves: dict[str, Slot | None], key: str) -> None:
+    request, slot = work.request, moves[st.session_state[key]]
+    moved = [replace(request.sources[number], role=slot.role)] if slot else []
+    sources = (*request.sources[:number], *moved, *request.sources[number + 1 :])
+    # With the last file gone, so are the choices that were made for the files.
+    put(replace(request, sources=sources, settings=request.settings if sources else {}))

@@ -1,0 +1,98 @@
+"""The Items tab: search, order, page through, and open one."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
+
+import pandas as pd
+import streamlit as st
+
+from core.arrays import Ints
+from core.findings import counted, shortened
+from jobs import item_list
+from jobs.evaluation import Evaluation
+from jobs.outcome import Detail, Items
+from jobs.request import distinct
+from widgets.controls import pick, pick_two
+from widgets.escape import literal
+from widgets.pieces import show_heading
+
+OpenItem: TypeAlias = Callable[[Evaluation[Detail], int, Sequence[str]], None]
+"""Draws one item, given by its position, for one or two systems."""
+
+_PAGE = 50
+
+
+def items_tab(evaluation: Evaluation[Detail], open_item: OpenItem[Detail] | None) -> None:
+    """Every item, ordered by who won it and by how much."""
+    job, items, names = evaluation.request.job, evaluation.outcome.items, pick_two(evaluation)
+    assert items is not None
+    orders = _orders(names)
+    with st.container(horizontal=True):
+        direction = orders[pick("Order", list(orders), f"{job}.order")]
+        text = st.text_input("Search", key=f"{job}.search", width=240, persist_state="session")
+    key = (evaluation.metric.name, *names, direction)
+    order = evaluation.remember(
+        ("order", key), lambda: item_list.ordered(evaluation, names, direction)
+    )
+    if text:
+        found = evaluation.remember(
+            ("search", text, *names), lambda: item_list.matching(items, names, text)
+        )
+        order = order[found[order]]
+    chosen = item_table(evaluation, order, names, f"{key}{text}")
+    if chosen is not None and open_item is not None:
+        show_heading(f"Line {items.lines[chosen] if items.lines is not None else chosen + 1:,}")
+        open_item(evaluation, chosen, names)
+
+
+def item_table(
+    evaluation: Evaluation[Any], order: Ints, names: Sequence[str], key: str
+) -> int | None:
+    """Some items, a page at a time. Returns the selected one: at first, the top row.
+
+    `key` must change when `order` does.
+    """
+    items = evaluation.outcome.items
+    assert items is not None
+    if not len(order):
+        st.caption(f"There are no such {items.nouns}.")
+        return None
+    key, table = f"{evaluation.request.job}.items.{key}.{len(order)}", st.container()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        pages = -(-len(order) // _PAGE)
+        page = st.pagination(pages, max_visible_pages=5, key=f"{key}.page") if pages > 1 else 1
+        st.caption(literal(counted(len(order), items.noun, items.nouns) + ". Tick one to open it."))
+    shown = order[(page - 1) * _PAGE : page * _PAGE]
+    frame, widths = _frame(evaluation, items, shown, names)
+    event = table.dataframe(
+        frame,
+        height=min(len(shown), 7) * 35 + 38,
+        hide_index=True,
+        column_config=widths,
+        key=f"{key}.{page}",
+        on_select="rerun",
+        selection_mode="single-row-required",
+        alt=f"The {items.nouns} with their scores",
+    )
+    return int(shown[next(iter(event.selection.rows), 0)])
+
+
+def _orders(names: Sequence[str]) -> dict[str, int]:
+    if len(names) == 1:
+        return {"Worst first": -1, "Best first": 1, "As in the file": 0}
+    first, second = distinct(shortened(name, 20) for name in names)
+    return {f"{first} wins most": 1, f"{second} wins most": -1, "As in the file": 0}
+
+
+def _frame(
+    evaluation: Evaluation[Any], items: Items, shown: Ints, names: Sequence[str]
+) -> tuple[pd.DataFrame, dict[str, Any]]:
+    columns: list[tuple[str, Any]] = [("Line", item_list.line_numbers(items, shown))]
+    for name in names:
+        heading = f"{name}: score" if len(names) > 1 else "Score"
+        columns.append((heading, [item_list.item_score(evaluation, name, i) for i in shown]))
+    for heading, column in item_list.texts(items, names).items():
+        columns.append((heading, item_list.cells(column, shown)))
+    cells = dict(zip(distinct(h for h, _ in columns), (c for _, c in columns), strict=True))
+    wide = [h for h, texts in cells.items() if max(len(str(text)) for text in texts) > 40]
+    return pd.DataFrame(cells), {heading: st.column_config.Column(width=260) for heading in wide}

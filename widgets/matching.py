@@ -1,0 +1,56 @@
+"""The tab "Why is my number different?"."""
+
+from typing import Any
+
+import streamlit as st
+
+from charts.comparison import spread
+from core.findings import Fix
+from jobs.evaluation import Evaluation
+from jobs.matching import conventions, match
+from jobs.outcome import Convention
+from widgets.controls import pick_system
+from widgets.escape import literal
+from widgets.messages import fix_buttons
+from widgets.pieces import show_chart, show_table
+
+_MOST_IN_VIEW = 5
+
+
+def matching_tab(evaluation: Evaluation[Any]) -> None:
+    """Score the data under the usual conventions, and list those that give the typed number."""
+    job = evaluation.request.job
+    st.markdown("Tools count in slightly different ways, so one output has many right scores.")
+    with st.container(horizontal=True):
+        system = pick_system(evaluation)
+        typed = st.text_input(
+            "The number from a paper or another tool",
+            placeholder="with all its digits",
+            key=f"{job}.number",
+            width=300,
+            persist_state="session",
+        )
+    with st.spinner("Scoring under each convention…"):
+        tried = conventions(evaluation, system)
+    found: tuple[Convention, ...] = ()
+    if typed.strip():
+        answer = match(tried, typed)
+        found = answer.conventions
+        st.info(literal(answer.sentence))
+        _offers(job, found[:_MOST_IN_VIEW], 0)
+        if rest := found[_MOST_IN_VIEW:]:
+            with st.expander(f"{len(rest)} more that give it", type="compact"):
+                _offers(job, rest, _MOST_IN_VIEW)
+    values = [(c.metric, c.description, c.value, c in found) for c in tried]
+    show_chart(spread(values), "The spread", "One dot a convention. Hover over it to see which.")
+    with st.expander(f"All {len(tried)} conventions"):
+        rows = [(c.description, c.metric.show(c.value)) for c in tried]
+        show_table(["Convention, the most usual first", "Score"], rows)
+
+
+def _offers(job: str, found: tuple[Convention, ...], first: int) -> None:
+    for number, convention in enumerate(found, first):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            value = literal(convention.metric.show(convention.value))
+            st.markdown(f"**{value}** {literal(convention.description)}", width="stretch")
+            fix_buttons(job, [Fix("Use this", convention.settings)], f"match.{number}")

@@ -1,0 +1,44 @@
+"""Charts, small tables and worked arithmetic, drawn the same way on every page."""
+
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from charts.theme import CONFIG
+from jobs.working import Step
+from reports.markup import table
+from widgets.escape import literal
+
+
+def show_chart(figure: go.Figure, title: str, note: str = "", **options: Any) -> Any:
+    """A chart under its title, over a note on how to read it. `options` go to Streamlit."""
+    with st.container(gap=None):
+        show_heading(title)
+        options.setdefault("key", f"chart.{title}")
+        event = st.plotly_chart(figure, config=CONFIG, alt=f"{title}. {note}", **options)
+        if note:
+            st.caption(literal(note))
+    return event
+
+
+def show_heading(title: str) -> None:
+    """The small heading of a part of a tab."""
+    st.html(f'<h3 class="sg-heading">{escape(title)}</h3>')
+
+
+def show_table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """A small table of plain text. Columns of numbers are set to the right."""
+    st.html(table(headings, rows))
+
+
+def show_steps(steps: Sequence[Step]) -> None:
+    """Worked arithmetic."""
+    for step in steps:
+        with st.container(gap="xsmall"):
+            show_heading(step.title)
+            st.markdown(literal(step.words))
+            for formula in step.formulas:
+                st.latex(formula)

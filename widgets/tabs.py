@@ -1,0 +1,76 @@
+"""A page's tabs, with the same names and order everywhere. Only the open one computes."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, TypeAlias
+
+import streamlit as st
+
+from core.findings import InputError
+from jobs.evaluation import Evaluation
+from jobs.outcome import Detail
+from jobs.slicing import slice_choices
+from reports.scoreboard import signatures
+from widgets.controls import pick_system
+from widgets.escape import literal
+from widgets.items import OpenItem, items_tab
+from widgets.leaderboard import leaderboard_tab, slices_tab
+from widgets.matching import matching_tab
+from widgets.messages import fix_buttons
+from widgets.pieces import show_heading, show_steps
+
+Tab: TypeAlias = Callable[[Evaluation[Detail]], None]
+
+
+def show_tabs(
+    evaluation: Evaluation[Detail],
+    pictures: Mapping[str, Tab[Detail] | None],
+    *,
+    open_item: OpenItem[Detail] | None = None,
+    differences: Tab[Detail] | None = None,
+    more: Mapping[str, Tab[Detail] | None] | None = None,
+) -> None:
+    """The shared tabs around the page's own. A tab that is `None` is left out.
+
+    Args:
+        pictures: The page's main picture, and perhaps a second.
+        open_item: Draws one item for the chosen systems.
+        differences: Where systems differ from each other or from the truth.
+        more: Further depth.
+    """
+    job, counted = evaluation.job, evaluation.statistics()
+    tabs: dict[str, Tab[Detail] | None] = {
+        "Leaderboard": leaderboard_tab if len(counted) > 1 else None,
+        **pictures,
+        "Arithmetic": _arithmetic_tab if job.working else None,
+        "Items": partial(items_tab, open_item=open_item)
+        if counted and evaluation.outcome.items
+        else None,
+        "Slices": slices_tab if slice_choices(evaluation) else None,
+        "Differences": differences,
+        **(more or {}),
+        "Why is my number different?": matching_tab if job.conventions else None,
+    }
+    shown = {label: draw for label, draw in tabs.items() if draw}
+    containers = st.tabs(list(shown), key=f"{job.name}.tabs", on_change="rerun")
+    for container, draw in zip(containers, shown.values(), strict=True):
+        if container.open:
+            with container:
+                _drawn(evaluation, draw)
+
+
+def _drawn(evaluation: Evaluation[Detail], draw: Tab[Detail]) -> None:
+    try:
+        draw(evaluation)
+    except InputError as error:
+        st.info(literal(str(error)), icon=":material/info:")
+        fix_buttons(evaluation.request.job, error.fixes, "tab")
+
+
+def _arithmetic_tab(evaluation: Evaluation[Any]) -> None:
+    assert evaluation.job.working
+    show_steps(evaluation.job.working(evaluation.outcome, pick_system(evaluation)))
+    show_heading("Signatures")
+    st.caption("Quote these beside your scores. They name every setting behind the digits.")
+    for signature, covered in signatures(evaluation).items():
+        st.code(f"{', '.join(covered)}: {signature}", language=None, wrap_lines=True)

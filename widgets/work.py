@@ -1,0 +1,106 @@
+"""One visitor's work: what was entered on every page, and each page's latest outcome.
+
+It lives in the visitor's session, so it outlasts a change of page and is never shared.
+"""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeAlias
+
+import streamlit as st
+
+from jobs.catalogue import PAGES
+from jobs.evaluation import Evaluation
+from jobs.job import Job, Preset
+from jobs.request import Origin, Request
+from jobs.saved import SavedWork
+from jobs.settings import READING
+
+_Place: TypeAlias = tuple[Origin, str]
+
+
+@dataclass
+class PageWork:
+    """One page's requests. Each example, each form and the uploaded files keep their own."""
+
+    job: Job[Any]
+    origin: Origin = "example"
+    chosen: dict[Origin, str] = field(default_factory=dict)
+    drafts: dict[_Place, Request] = field(default_factory=dict)
+    latest: tuple[Hashable, Evaluation[Any]] | None = None
+
+    def presets(self, origin: Origin) -> dict[str, Preset]:
+        """The examples or forms on offer, with those that a link or saved work brought."""
+        declared = {"example": self.job.examples, "typed": self.job.forms, "files": ()}[origin]
+        presets = {preset.key: preset for preset in declared}
+        for own, key in self.drafts:
+            if own == origin != "files" and key not in presets:
+                presets[key] = Preset(key, "Your copy", "", ())
+        return presets
+
+    @property
+    def request(self) -> Request:
+        """The request on screen."""
+        presets = self.presets(self.origin)
+        key = self.chosen.get(self.origin, next(iter(presets), ""))
+        if (self.origin, key) in self.drafts:
+            return self.drafts[self.origin, key]
+        if self.origin == "files":
+            return Request(self.job.name)
+        return presets[key].request(self.job.name, self.origin)
+
+    def show(self, request: Request) -> None:
+        """Put a request on screen. The others stay as they were left."""
+        self.origin = request.origin
+        self.chosen[request.origin] = request.preset
+        self.drafts[request.origin, request.preset] = request
+
+
+def work_on(job: str) -> PageWork:
+    """This visitor's work on one page."""
+    pages = _pages()
+    if job not in pages:
+        pages[job] = PageWork(PAGES[job].job)
+    return pages[job]
+
+
+def put(request: Request) -> None:
+    """Put a request on its page. Uploaded files go to the partner page too, read the same way."""
+    work = work_on(request.job)
+    before = work.drafts.get(("files", ""), Request(request.job))
+    work.show(request)
+    reading = {s.key: request.settings[s.key] for s in READING if s.key in request.settings}
+    if request.origin != "files" or not work.job.partner:
+        return
+    partner = work_on(work.job.partner)
+    theirs = partner.drafts.get(("files", ""), Request(partner.job.name))
+    own = {key: v for key, v in theirs.settings.items() if key not in {s.key for s in READING}}
+    shared = replace(theirs, sources=request.sources, settings=own | reading)
+    partner.drafts["files", ""] = shared
+    if request.sources and request.sources != before.sources:
+        partner.show(shared)
+
+
+def change_settings(job: str, changes: Mapping[str, Any]) -> None:
+    """Change settings of the request on screen."""
+    work = work_on(job)
+    put(work.job.checked(work.request.with_settings(changes)))
+
+
+def gathered(first: str) -> SavedWork:
+    """Everything entered on the pages visited, to be saved. `first` is the page to return to."""
+    works = sorted(_pages().values(), key=lambda work: work.job.name != first)
+    on_screen = [work.request for work in works]
+    drafts = [draft for work in works for draft in work.drafts.values() if draft not in on_screen]
+    return SavedWork(tuple(on_screen), tuple(drafts))
+
+
+def restore(saved: SavedWork) -> None:
+    """Put saved work on every page that it covers."""
+    for request in (*saved.drafts, *saved.open):
+        work_on(request.job).show(request)
+
+
+def _pages() -> dict[str, PageWork]:
+    pages: dict[str, PageWork] = st.session_state.setdefault("work", {})
+    return pages
