@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from .forecast import Forecast, surprise
 from .loss import CrossEntropy
 from .truth import TrueClasses, Truth
@@ -52,8 +52,45 @@ def loss_share(losses: Floats, rows: Ints) -> float:
 
 
 def confidently_wrong(result: CrossEntropy) -> Ints:
-    """The rows where a class other than the true one got at least `CONFIDENT`."""
+    """The rows where a class other than the true one got at least `CONFIDENT`, costliest first."""
     if result.truth is None:
         return np.empty(0, np.intp)
     wrong = result.forecast.favourites != result.truth.codes
-    return np.flatnonzero(wrong & (result.forecast.confidence >= CONFIDENT))
+    rows = np.flatnonzero(wrong & (result.forecast.confidence >= CONFIDENT))
+    return rows[np.argsort(-result.losses[rows], kind="stable")]
+
+
+@dataclass(frozen=True, eq=False)
+class LossPoints:
+    """Some rows as points on the loss curve: the probability given, the loss, and whether y = 1."""
+
+    given: Floats
+    losses: Floats
+    is_positive: Bools
+
+
+def loss_points(result: CrossEntropy, positive: str | None, most: int) -> LossPoints:
+    """Up to `most` rows, evenly spaced by rank of loss, so that the costliest is among them.
+
+    With `positive`, the probability is that class's. Without, it is the true class's.
+    """
+    ranks = np.linspace(len(result.losses) - 1, 0, min(most, len(result.losses)))
+    rows = np.argsort(result.losses)[ranks.round().astype(np.intp)]
+    truth, forecast, losses = result.truth, result.forecast, result.losses[rows]
+    if truth is None or positive is None:
+        return LossPoints(true_probability(result, rows), losses, np.ones(len(rows), bool))
+    column = forecast.classes.index(positive)
+    return LossPoints(forecast.probabilities(rows)[:, column], losses, truth.codes[rows] == column)
+
+
+def true_probability(result: CrossEntropy, rows: Ints) -> Floats:
+    """The probability that some rows gave to their true class."""
+    if result.truth is None:
+        return result.forecast.values[rows].astype(np.float64)
+    return result.forecast.probabilities(rows)[np.arange(len(rows)), result.truth.codes[rows]]
+
+
+def binary_losses(probability: float) -> tuple[float, float]:
+    """What one probability costs if y = 1, and if y = 0."""
+    if_true, if_false = surprise(np.array([probability, 1 - probability]))
+    return float(if_true), float(if_false)

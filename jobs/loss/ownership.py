@@ -13,6 +13,7 @@ from core.labels.positive import usual_positive
 from core.probabilities.forecast import Forecast, Values
 from core.probabilities.truth import TrueClasses, row_losses
 from jobs.loss.rows import ScoredRows
+from jobs.loss.scale import columns_named
 from readers.predictions.data import Origin, Scores
 
 _WINNER = Fix("Read it as the predicted class's probability", {"probability_of": "winner"})
@@ -62,10 +63,7 @@ def lone_column(
     classes = rows.classes
     chosen = settings["score_class"] or next(iter(scores.classes), None)
     if chosen and len(classes) > 1 and chosen not in classes:
-        raise InputError(
-            f"There is no class {quoted(chosen)} (--score-class). "
-            f"Choose {listed(map(quoted, classes), last='or')}."
-        )
+        raise unknown_class(chosen, classes, "score_class")
     name = chosen or _class_by_labels(forecast, predicted, classes)
     guessed = name is None
     name = name or _class_by_name(classes, settings.get("positive"))
@@ -74,7 +72,13 @@ def lone_column(
     forecast = replace(forecast, classes=pair)
     if not guessed:
         return forecast, []
-    return forecast, [_guess_finding(rows, origin, scores, forecast)]
+    return forecast, _guess_findings(rows, origin, scores, forecast)
+
+
+def unknown_class(name: str, classes: tuple[str, ...], setting: str) -> InputError:
+    """The refusal of a setting that names none of the classes."""
+    message = f"There is no class {quoted(name)}. Choose {listed(map(quoted, classes), last='or')}."
+    return InputError(message, [Fix("Undo that choice", {setting: None})])
 
 
 def contradictions(
@@ -89,8 +93,7 @@ def contradictions(
     if not len(differing) or (binary and _is_thresholded(forecast, codes == 1)):
         return []
     message = (
-        f"{quoted(scores.columns[0])}{' and its like' if len(scores.columns) > 1 else ''} "
-        f"contradict{'' if len(scores.columns) > 1 else 's'} the predicted label in "
+        f"The numbers in {columns_named(scores)} contradict the predicted label in "
         f"{counted(len(differing), 'row')} of {rows.size:,}. "
         f"{rows.place(origin, differing[0])} is the first. "
     )
@@ -166,7 +169,10 @@ def _class_by_name(classes: tuple[str, ...], positive: str | None) -> str:
     return usual or positive or classes[-1]
 
 
-def _guess_finding(rows: ScoredRows, origin: Origin, scores: Scores, forecast: Forecast) -> Finding:
+def _guess_findings(
+    rows: ScoredRows, origin: Origin, scores: Scores, forecast: Forecast
+) -> list[Finding]:
+    """Which class a column was taken for, unless that goes without saying."""
     other, name = forecast.classes
     message = (
         f"{quoted(scores.columns[0])} names no class, and is read as being for {quoted(name)}."
@@ -179,10 +185,12 @@ def _guess_finding(rows: ScoredRows, origin: Origin, scores: Scores, forecast: F
         backwards = backwards and stated[second].mean() < stated[~second].mean()
     if backwards:
         message += f" Yet it is higher for {quoted(other)}, so every score may be back to front."
-    fixes = (_class_fix(other),)
-    return Finding(
-        "score_class", "warning" if backwards else "notice", message, origin.file, fixes=fixes
-    )
+    elif name == usual_positive(forecast.classes):
+        return []
+    file, fixes = origin.file, (_class_fix(other),)
+    return [
+        Finding("score_class", "warning" if backwards else "notice", message, file, None, fixes)
+    ]
 
 
 def _class_fix(name: str) -> Fix:

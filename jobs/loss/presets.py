@@ -29,7 +29,7 @@ EXAMPLES = (
 
 def _form(key: str, title: str, note: str, *lines: str) -> Preset:
     table = "\n".join(lines) + "\n"
-    return Preset(key, title, f"{note} {_MADE_UP}", (("predictions", "model", table),))
+    return Preset(key, title, f"{note} {_MADE_UP}", (("predictions", "Model", table),))
 
 
 FORMS = (

@@ -15,7 +15,7 @@ from core.probabilities.forecast import Forecast
 from core.probabilities.thresholds import ThresholdCurve, sorted_curve
 from core.probabilities.truth import SoftTargets, TrueClasses, Truth
 from jobs.loss import ownership
-from jobs.loss.rows import ScoredRows
+from jobs.loss.rows import ScoredRows, without_padding
 from jobs.loss.scale import on_scale, reading_fix
 from readers.predictions.data import Model, Origin, Predictions, Scores
 
@@ -105,7 +105,7 @@ def read_probabilities(
 
     Unusable numbers are a warning where the model has predicted labels, and an error otherwise.
     """
-    rows, usable = ScoredRows(predictions), {}
+    rows, usable = without_padding(predictions, None), {}
     findings: list[Finding] = []
     for model in predictions.models:
         if model.scores is None or rows.gold is None:

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from core.arrays import Ints
+from core.arrays import Floats, Ints
 from core.findings import Finding, InputError, counted, listed, quoted
 from core.labels.encoding import Labels, encode_with_gaps
 from core.probabilities.sequences import Sequences
+from readers.numbers import parse_numbers
 from readers.predictions.data import Origin, Predictions
 
 _USUAL_PADDING = ("-100", "<pad>", "[pad]")
@@ -52,7 +53,7 @@ class ScoredRows:
 
     @cached_property
     def sequences(self) -> Sequences | None:
-        """Each row's sequence, where a column names it."""
+        """Each row's sequence, where a column names it and some sequence has several rows."""
         column = self.predictions.extra("sequence")
         if column is None:
             return None
@@ -60,7 +61,8 @@ class ScoredRows:
         if ids.codes.min() < 0:
             place = self.place(self.predictions.origin, int(ids.codes.argmin()))
             raise InputError(f"{place} has no sequence id. Give every row its sequence's id.")
-        return Sequences.of(ids)
+        found = Sequences.of(ids, self._steps())
+        return None if 1 < len(found.names) == self.size else found
 
     def only(self, column: Any) -> Any:
         """The scored rows of a NumPy or Arrow column."""
@@ -94,6 +96,13 @@ class ScoredRows:
             f"with the true label {listed(map(quoted, self.padding), last='or')}."
         )
         return [Finding("padding", "notice", message, self.predictions.origin.file)]
+
+    def _steps(self) -> Floats | None:
+        column = self.predictions.extra("position")
+        try:
+            return None if column is None else parse_numbers(self.only(column), str)
+        except InputError:
+            return None
 
     def _among_all(self, row: int) -> int:
         return int(row if self.kept is None else self.kept[row])

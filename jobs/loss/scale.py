@@ -4,11 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.findings import Finding, Fix, InputError, counted, quoted
+from core.findings import Finding, Fix, InputError, counted, listed, quoted
 from core.probabilities.forecast import Forecast, Values
 from jobs.loss.rows import ScoredRows
 from readers.predictions.data import Origin, Scores
-from readers.predictions.headers import is_logarithm
 
 _LOOKED_AT = 10_000
 _STRAY_SHARE = 0.25
@@ -20,10 +19,7 @@ def on_scale(
     """The numbers as probabilities or logits, or an `InputError` that offers another reading."""
     given = rows.only(scores.values)
     given = given[:, 0] if given.shape[1] == 1 else given
-    named = "logits" if scores.kind == "logit" else "probabilities"
-    if named != "logits" and is_logarithm(scores.columns[0]):
-        named = "log-probabilities"
-    reading = scale or named
+    reading = scale or ("logits" if scores.kind == "logit" else "probabilities")
     if reading == "logits" and not _may_be_logits(scores):
         raise InputError(
             f"{quoted(scores.columns[0])} in {origin.file} has one class's number a row, and a "
@@ -33,14 +29,19 @@ def on_scale(
     forecast = Forecast(_converted(given, reading), scores.classes, logits=reading == "logits")
     if len(forecast.faults.impossible):
         raise _refusal(rows, origin, scores, forecast, reading)
-    if scale is None and named != "probabilities":
-        return forecast, [_read_by_name(origin, scores, forecast, named)]
+    if scale is None and forecast.logits:
+        return forecast, [_named_as_logits(origin, scores, forecast)]
     return forecast, []
 
 
 def reading_fix(scale: str) -> Fix:
     """The fix that reads the numbers on another scale."""
     return Fix(f"Read them as {scale}", {"values": scale})
+
+
+def columns_named(scores: Scores) -> str:
+    """A model's columns inside a sentence."""
+    return listed(map(quoted, scores.columns), most=3)
 
 
 def _may_be_logits(scores: Scores) -> bool:
@@ -53,9 +54,9 @@ def _converted(values: Values, scale: str) -> Values:
     return values / 100 if scale == "percentages" else values
 
 
-def _read_by_name(origin: Origin, scores: Scores, forecast: Forecast, scale: str) -> Finding:
+def _named_as_logits(origin: Origin, scores: Scores, forecast: Forecast) -> Finding:
     column, plain = quoted(scores.columns[0]), replace(forecast, logits=False)
-    if forecast.logits and forecast.values.ndim == 2 and len(forecast) > 2:
+    if forecast.values.ndim == 2 and len(forecast) > 2:
         faults = plain.take(slice(_LOOKED_AT)).faults
         if not len(faults.impossible) + len(faults.unsummed):
             message = (
@@ -64,9 +65,9 @@ def _read_by_name(origin: Origin, scores: Scores, forecast: Forecast, scale: str
             )
             fixes = (reading_fix("probabilities"),)
             return Finding("not_logits", "warning", message, origin.file, fixes=fixes)
-    others = " and its like" if len(scores.columns) > 1 else ""
-    message = f"Going by the name, the numbers in {column}{others} are read as {scale}."
-    return Finding("scale", "notice", message, origin.file)
+    step = "softmax" if len(scores.columns) > 1 else "sigmoid"
+    message = f"The numbers in {columns_named(scores)} are read as logits, through the {step}."
+    return Finding("logits", "notice", message, origin.file)
 
 
 def _refusal(

@@ -43,6 +43,12 @@ PROBABILITY_SETTINGS = (
 
 LOSS_SETTINGS = (
     Setting(
+        "positive",
+        "Positive class",
+        str,
+        help="Of two classes, the one that counts as y = 1.",
+    ),
+    Setting(
         "clip",
         "Clip probabilities at",
         float,

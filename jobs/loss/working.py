@@ -38,7 +38,7 @@ def row_step(detail: LossDetail, name: str, row: int, title: str) -> Step:
         given = float(forecast.values[row])
         words = f"gives the right answer probability {given:.4g}."
         formulas = [rf"-\ln {_held(given, detail.clip)} = {loss}"]
-    elif len(forecast.classes) == 2 and detail.positive in forecast.classes:
+    elif detail.y_class(name):
         words, formulas = _binary(detail, truth, forecast, row, loss)
     else:
         words, formulas = _categorical(truth, forecast, row, detail.clip, loss)
@@ -133,7 +133,8 @@ def _units_step(result: CrossEntropy) -> Step:
     nats = tex_number(result.score)
     return Step(
         "Bits and perplexity",
-        "Nats use the natural logarithm and bits use base 2. Perplexity undoes the logarithm.",
+        "Nats use the natural logarithm and bits use base 2. Perplexity undoes the logarithm, and "
+        "1 over it is the typical probability of the right answer (the geometric mean).",
         (
             rf"\frac{{{nats}}}{{\ln 2}} = {tex_number(result.bits)} \text{{ bits}}",
             rf"\text{{perplexity}} = e^{{{nats}}} = {tex_number(result.perplexity, 2)}",

@@ -1,0 +1,1 @@
+"""The tabs that work from predicted probabilities."""

@@ -1,0 +1,50 @@
+"""Single predictions on the Cross-entropy page: the costliest, and an opened item."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import streamlit as st
+
+from core.findings import shortened
+from core.probabilities.breakdown import confidently_wrong, costliest
+from jobs.evaluation import Evaluation
+from jobs.item_list import cells
+from jobs.loss.detail import LossDetail
+from jobs.loss.listing import class_table, costliest_sentence, row_table
+from jobs.loss.working import row_step
+from widgets.escape import literal
+from widgets.pieces import show_heading, show_steps, show_table
+
+_PAGE = 10
+_MOST_TOKENS = 200
+
+
+def costliest_rows(evaluation: Evaluation[LossDetail], name: str) -> None:
+    """One model's costliest rows, and all those on which it is confidently wrong."""
+    result = evaluation.detail.results[name]
+    rows = evaluation.remember(("costliest", name), lambda: costliest(result.losses, _PAGE))
+    wrong = evaluation.remember(("confidently wrong", name), lambda: confidently_wrong(result))
+    show_heading("The costliest rows")
+    st.markdown(literal(costliest_sentence(result, rows, len(wrong))))
+    if len(wrong) and st.toggle("List the confidently wrong rows", key="loss.wrong"):
+        pages, key = -(-len(wrong) // _PAGE), f"loss.wrong.{name}.{len(wrong)}"
+        page = st.pagination(pages, max_visible_pages=5, key=key) if pages > 1 else 1
+        rows = wrong[(page - 1) * _PAGE : page * _PAGE]
+    show_table(*row_table(evaluation.detail, rows, [name]))
+
+
+def open_item(evaluation: Evaluation[LossDetail], item: int, names: Sequence[str]) -> None:
+    """A sequence token by token, or a row with its probabilities and its arithmetic."""
+    detail = evaluation.detail
+    if detail.rows.sequences is not None:
+        rows = detail.rows.sequences.rows(item)
+        show_table(*row_table(detail, rows[:_MOST_TOKENS], names))
+        if len(rows) > _MOST_TOKENS:
+            st.caption(f"These are the first {_MOST_TOKENS} of {len(rows):,} tokens.")
+        return
+    for heading, column in detail.listed.columns.items():
+        text = shortened(cells(column, np.array([item]))[0], 2000)
+        st.markdown(f"**{literal(heading.strip())}:** {literal(text)}")
+    if table := class_table(detail, item, names):
+        show_table(*table)
+    show_steps([row_step(detail, name, item, name) for name in names])

@@ -1,0 +1,136 @@
+"""The Threshold tab: move a line through the rows, and watch precision trade against recall."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from charts import thresholds as charts
+from core.findings import InputError, counted, quoted
+from core.probabilities.thresholds import OperatingPoint, ThresholdCurve
+from jobs.evaluation import Evaluation
+from jobs.loss.probabilities import AVERAGE_PRECISION, ROC_AUC, Probabilities
+from widgets.controls import bound, pick
+from widgets.escape import literal
+from widgets.pieces import show_chart, show_heading, show_table
+
+_CHOSEN = "chosen threshold"
+_SAME_DATA = "It was chosen on this same data, so expect a little less on new data."
+
+
+def threshold_tab(
+    evaluation: Evaluation[Any], probabilities: Mapping[str, Probabilities], positive: str | None
+) -> None:
+    """One class against the rest, for the models that have a probability for it."""
+    job = evaluation.request.job
+    names = [s.name for s in evaluation.ranked if s.name in probabilities]
+    if not (names := [name for name in names if probabilities[name].classes]):
+        raise InputError(
+            "A threshold needs a class's probability in every row, and these files have only one "
+            "class's a row. Save a probability for every class."
+        )
+    with st.container(horizontal=True):
+        name = pick("System", names, f"{job}.system")
+        classes = sorted(probabilities[name].classes, key=lambda label: label != positive)
+        label = pick("Class to look for", classes, f"{job}.threshold.class.{positive}")
+    curves = _curves(evaluation, probabilities, label)
+    others = [other for other in probabilities[name].rows.classes if other != label]
+    rest = others[0] if len(others) == 1 else "anything else"
+    point = _slider(evaluation, name, label, curves[name])
+    show_chart(
+        charts.score_spread(curves[name], point.threshold, label, rest),
+        "The rows along their score",
+        "Rows right of the line are flagged. Moving it left finds more, with more false alarms.",
+    )
+    _counts(point, label, rest)
+    if curves[name].positives and curves[name].negatives:
+        _trade_offs(evaluation, curves, point)
+
+
+def _curves(
+    evaluation: Evaluation[Any], probabilities: Mapping[str, Probabilities], label: str
+) -> dict[str, ThresholdCurve]:
+    """Each model's curve for one class. Only the latest class is kept, as curves are large."""
+    kept: dict[str, dict[str, ThresholdCurve]] = evaluation.remember("threshold curves", dict)
+    if label not in kept:
+        kept.clear()
+        found = {name: read.curve(label) for name, read in probabilities.items()}
+        kept[label] = {name: curve for name, curve in found.items() if curve is not None}
+    return kept[label]
+
+
+def _slider(
+    evaluation: Evaluation[Any], name: str, label: str, curve: ThresholdCurve
+) -> OperatingPoint:
+    """The slider and the finders that move it. A found threshold keeps all its digits."""
+    chosen: dict[tuple[str, str], tuple[float, str]] = evaluation.remember(_CHOSEN, dict)
+    threshold, note = chosen.get((name, label), (0.5, ""))
+
+    def move(value: float, why: str = "") -> None:
+        chosen[name, label] = value, why
+
+    def find(goal: str) -> None:
+        wanted = st.session_state["threshold.wanted"]
+        reach = {"precision": curve.for_precision, "recall": curve.for_recall}.get(goal)
+        point = reach(wanted / 100) if reach else curve.best_f1()
+        aim = f"reaches {wanted:g}% {goal}" if reach else "has the best F1"
+        if point is None:
+            move(threshold, f"No threshold {aim}.")
+        else:
+            move(point.threshold, f"The threshold {point.threshold!r} {aim}. {_SAME_DATA}")
+
+    keep = bound("threshold.slider", round(threshold, 3), move)
+    st.slider("Threshold", 0.0, 1.0, step=0.001, format="%.3f", **keep)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.button("Best F1", on_click=partial(find, "f1"))
+        with st.popover("Reach a target"):
+            st.number_input("Target (%)", 1.0, 100.0, 90.0, 1.0, "%g", key="threshold.wanted")
+            for goal in ("precision", "recall"):
+                st.button(f"Reach this {goal}", on_click=partial(find, goal))
+        if note:
+            st.caption(literal(note))
+    return curve.at(threshold)
+
+
+def _counts(point: OperatingPoint, label: str, rest: str) -> None:
+    with st.container(horizontal=True, gap="medium"):
+        with st.container(key="half-threshold-scores", gap="xsmall"):
+            with st.container(horizontal=True, gap="medium"):
+                scores = {"Precision": point.precision, "Recall": point.recall, "F1": point.f1}
+                for title, value in scores.items():
+                    st.metric(title, f"{value:.2%}", width="content")
+            words = (
+                f"Of {counted(point.tp + point.fp, 'row')} flagged as {quoted(label)}, "
+                f"{point.tp:,} truly are, which is {point.tp:,} of all {point.tp + point.fn:,}."
+            )
+            empty = "Nothing is flagged, so precision is 0/0, which counts as 0."
+            st.markdown(literal(words if point.tp + point.fp else empty))
+        with st.container(key="half-threshold-matrix"):
+            show_table(
+                ["Truly", "Flagged", "Not flagged"],
+                [
+                    [label, f"{point.tp:,}", f"{point.fn:,}"],
+                    [rest, f"{point.fp:,}", f"{point.tn:,}"],
+                ],
+            )
+
+
+def _trade_offs(
+    evaluation: Evaluation[Any], curves: Mapping[str, ThresholdCurve], point: OperatingPoint
+) -> None:
+    names = evaluation.outcome.names
+    with st.container(horizontal=True):
+        with st.container(key="half-precision-recall"):
+            note = "Every threshold at once. The ring is yours; top right is best."
+            show_chart(charts.precision_recall(curves, names, point), "Precision and recall", note)
+        with st.container(key="half-roc"):
+            note = "The same against false alarms; top left is best."
+            show_chart(charts.roc(curves, names, point), "ROC curve", note)
+    show_heading("Areas under the curves")
+    rows = [
+        [name, AVERAGE_PRECISION.show(curve.average_precision), ROC_AUC.show(curve.roc_auc)]
+        for name, curve in curves.items()
+    ]
+    show_table(["System", AVERAGE_PRECISION.label, ROC_AUC.label], rows)
+    st.caption(literal(" ".join(f"{m.label}: {m.meaning}" for m in (AVERAGE_PRECISION, ROC_AUC))))
