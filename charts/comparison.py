@@ -33,7 +33,8 @@ def gaps(comparison: Comparison, baseline: str, order: Sequence[str]) -> go.Figu
     for pair in comparison.against(baseline):
         gap = Standing(pair.system, pair.difference, pair.interval)
         trace = _standings([gap], [names.index(gap.name)], metric, order.index(gap.name))
-        trace["marker"]["symbol"] = "circle" if pair.winner else "circle-open"
+        if not pair.winner:
+            trace["marker"] |= {"symbol": "circle-open", "line": {"width": 2}}
         trace["hovertext"] = [f"{trace['hovertext'][0]}<br>{_outcome(pair)}"]
         figure.add_trace(trace)
     line = {"color": theme.NEUTRAL, "width": 1.5, "dash": "dot"}

@@ -9,7 +9,7 @@ from typing import Any
 from core.findings import InputError, listed
 from core.version import VERSION
 from jobs.catalogue import PAGES
-from jobs.job import Job
+from jobs.job import Job, Slot
 from jobs.request import Request, Source
 from jobs.settings import Setting
 from reports.formats import FORMATS
@@ -36,13 +36,12 @@ def job_parser(job: Job[Any]) -> argparse.ArgumentParser:
     parser = _parser(job.name, job.about)
     inputs = parser.add_argument_group("inputs")
     for slot in job.slots:
-        how = {"dest": f"slot_{slot.role}", "metavar": "FILE", "help": _help(slot.help)}
-        if slot.typed_only:
-            continue
+        how: dict[str, Any] = {"dest": f"slot_{slot.role}", "default": [], "help": _help(slot.help)}
+        how["metavar"] = "N" if slot.short else "FILE"
         if slot.flag:
-            inputs.add_argument(slot.flag, action="extend", nargs="+", default=[], **how)  # type: ignore[arg-type]
-        else:
-            inputs.add_argument(nargs="*", default=[], **how)  # type: ignore[arg-type]
+            inputs.add_argument(slot.flag, action="extend", nargs="+", **how)
+        elif not slot.typed_only:
+            inputs.add_argument(nargs="*", **how)
     examples = [example.key for example in job.examples]
     inputs.add_argument("--example", choices=examples, help="Score an example instead of files.")
     settings = parser.add_argument_group("settings")
@@ -74,9 +73,7 @@ def request_from(job: Job[Any], arguments: argparse.Namespace) -> Request:
     for key in [key for key in settings if job.settings[key].kind is dict]:
         settings[key] = dict(entry.rpartition("=")[::2] for entry in settings[key])
     sources = tuple(
-        Source(slot.role, "stdin" if path == "-" else path, read_file(path))
-        for slot in job.slots
-        for path in given.get(f"slot_{slot.role}", [])
+        _source(slot, word) for slot in job.slots for word in given.get(f"slot_{slot.role}", [])
     )
     if arguments.example and sources:
         raise InputError("--example brings its own data. Leave out either it or the files.")
@@ -94,6 +91,12 @@ def read_file(path: str) -> bytes:
         return sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
     except OSError as error:
         raise InputError(f"{path} cannot be read ({error.strerror}). Check the path.") from error
+
+
+def _source(slot: Slot, word: str) -> Source:
+    if slot.short:
+        return Source(slot.role, slot.label, word.encode(errors="replace"))
+    return Source(slot.role, "stdin" if word == "-" else word, read_file(word))
 
 
 def _parser(command: str, about: str) -> argparse.ArgumentParser:
@@ -123,7 +126,7 @@ def _flag(setting: Setting) -> dict[str, Any]:
     if setting.kind in (list, dict):
         return how | {
             "action": "append",
-            "metavar": "NAME=ROLE" if setting.kind is dict else "NAME",
+            "metavar": "NAME=VALUE" if setting.kind is dict else "NAME",
         }
     return how | {"type": setting.kind, "metavar": "NAME" if setting.kind is str else "N"}
 

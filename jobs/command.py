@@ -19,6 +19,7 @@ def command(request: Request) -> str:
     for slot in sorted(job.slots, key=lambda slot: bool(slot.flag)):
         for source in request.of(slot.role):
             name = f"./{source.name}" if source.name.startswith("-") else source.name
+            name = source.data.decode(errors="replace") if slot.short else name
             words += [slot.flag, name] if slot.flag else [name]
     return " ".join([shlex.join(words), flags(job, request.settings)]).strip()
 

@@ -24,7 +24,7 @@ class Slot:
         folded: It is rarely needed, so its upload box waits behind "More kinds of file".
         another: What a further typed text is called ('System'), if the user may add one.
         table: Typed text is a table: shown in a fixed-width font.
-        short: Typed text is a single number: shown as a small box.
+        short: Typed text is a single number: shown as a small box, and given as it is to its flag.
         typed_only: It has no upload box.
     """
 

@@ -15,9 +15,8 @@ from widgets.work import change_settings, put, work_on
 
 def bound(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
     """Keyword arguments that make a widget show `value` and hand each change to `store`."""
-    # Assigning on every run would overwrite what the visitor is typing meanwhile.
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+    # Assigned on every run: a widget that returns to the page would otherwise report its default.
+    st.session_state[key] = value
     return {"key": key, "on_change": lambda: store(st.session_state[key])}
 
 

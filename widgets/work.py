@@ -75,7 +75,9 @@ def put(request: Request) -> None:
     partner = work_on(work.job.partner)
     theirs = partner.drafts.get(("files", ""), Request(partner.job.name))
     own = {key: v for key, v in theirs.settings.items() if key not in {s.key for s in READING}}
-    shared = replace(theirs, sources=request.sources, settings=own | reading)
+    roles = {slot.role for slot in partner.job.slots}
+    sources = tuple(source for source in request.sources if source.role in roles)
+    shared = replace(theirs, sources=sources, settings=own | reading)
     partner.drafts["files", ""] = shared
     if request.sources and request.sources != before.sources:
         partner.show(shared)

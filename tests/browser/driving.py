@@ -46,7 +46,7 @@ def running_app(command=(sys.executable, str(ROOT)), folder=ROOT):
         port = probe.getsockname()[1]
     address = f"http://127.0.0.1:{port}"
     options = [f"--server.port={port}", "--server.headless=true"]
-    server = subprocess.Popen([*command, *options], cwd=folder, stdout=subprocess.DEVNULL)
+    server = subprocess.Popen([*command, *options], cwd=folder)
     try:
         _wait_for(address, server)
         yield SimpleNamespace(address=address, pid=server.pid)
