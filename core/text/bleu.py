@@ -173,7 +173,8 @@ def bleu_systems(
     """`bleu` for each system, tokenising the references once."""
     corpus = Corpus.of(systems, references)
     signed = _signature(settings, corpus.reference_count)
-    counted = corpus.count(partial(_count, settings), progress)
+    by_character = settings.tokenize in ("char", "zh")
+    counted = corpus.count(partial(_count, settings), progress, by_character)
     return [_result(counts, settings, signed) for counts in counted]
 
 

@@ -152,7 +152,7 @@ def chrf_systems(
             "beta": f"{settings.beta:g}",
         }
     )
-    counted = corpus.count(partial(_count, settings), progress)
+    counted = corpus.count(partial(_count, settings), progress, by_character=True)
     return [_result(counts, settings, signed) for counts in counted]
 
 

@@ -10,16 +10,18 @@ from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
-from ..arrays import Ints, frozen
+from ..arrays import Floats, Ints, frozen
 from ..findings import InputError, counted
-from .sequences import offsets_of
+from .sequences import batch_starts, offsets_of
 
 Outputs: TypeAlias = Iterable[str]
 References: TypeAlias = Iterable[str | Iterable[str | None]]
 Progress: TypeAlias = Callable[[float], None]
 
-CHUNK_CHARACTERS = 200_000
-"""Text compared at a time: enough to outweigh a NumPy call, little enough to stay in cache."""
+CHUNK_TOKENS = 120_000
+"""Tokens compared at a time: enough to outweigh a NumPy call, few enough to stay in cache."""
+_WORD_CHARACTERS = 6
+_WORKING_BYTES = 24 << 20
 _MOST_THREADS = 4
 _Counted = TypeVar("_Counted")
 
@@ -57,10 +59,11 @@ class Chunk:
         references = self.references
         return np.tile(self.outputs, len(references)), references.ravel()
 
-    def best(self, counts: Ints, scores: Any) -> Ints:
+    def best(self, counts: Ints, scores: Floats) -> Ints:
         """From one entry a pair, each row's entry with the highest score, the first on a tie."""
         rows = len(self.outputs)
-        return counts[scores.reshape(-1, rows).argmax(axis=0) * rows + np.arange(rows)]
+        winners: Ints = scores.reshape(-1, rows).argmax(axis=0) * rows + np.arange(rows)
+        return counts[winners]
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,15 +98,29 @@ class Corpus:
         counts = np.diff(self.reference_offsets)
         return str(counts[0]) if (counts == counts[0]).all() else "var"
 
-    def count(self, count_rows: Callable[[Chunk], Ints], progress: Progress | None) -> list[Ints]:
+    def count(
+        self,
+        count_rows: Callable[[Chunk], Ints],
+        progress: Progress | None,
+        by_character: bool = False,
+    ) -> list[Ints]:
         """For each system, the counts that `count_rows` gives its segments."""
-        parts = self.map(count_rows, progress)
+        parts = self.map(count_rows, progress, by_character)
         by_system = zip(*(np.split(part, len(self.systems)) for part in parts), strict=True)
         return [frozen(np.concatenate(system)) for system in by_system]
 
-    def map(self, work: Callable[[Chunk], _Counted], progress: Progress | None) -> list[_Counted]:
-        """`work` done on every chunk, on threads. `progress` is called on the caller's thread."""
-        spans = self._spans()
+    def map(
+        self,
+        work: Callable[[Chunk], _Counted],
+        progress: Progress | None = None,
+        by_character: bool = False,
+    ) -> list[_Counted]:
+        """`work` done on every chunk, on threads. `progress` is called on the caller's thread.
+
+        Chunks are shorter for work `by_character`, where every character is a token.
+        """
+        spans = self._spans(CHUNK_TOKENS * (1 if by_character else _WORD_CHARACTERS))
+        _keep_freed_memory()
         pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
         done = []
         try:
@@ -115,13 +132,19 @@ class Corpus:
             pool.shutdown(cancel_futures=True)
         return done
 
-    def _spans(self) -> list[tuple[int, int]]:
-        """Where chunks start and stop, so that each compares about as much text."""
-        references = np.add.reduceat(_sizes(self.references), self.reference_offsets[:-1])
-        outputs = sum(map(_sizes, self.systems))
-        work = references * len(self.systems) + outputs * np.diff(self.reference_offsets)
-        starts = np.flatnonzero(np.diff(offsets_of(work)[:-1] // CHUNK_CHARACTERS, prepend=-1))
-        return list(pairwise([*starts.tolist(), len(work)]))
+    def _spans(self, characters: int) -> list[tuple[int, int]]:
+        """Where chunks start and stop, so that each compares about so many characters."""
+        counts = np.diff(self.reference_offsets)
+        longest = np.maximum.reduceat(_sizes(self.references), self.reference_offsets[:-1])
+        for_one_reference = longest * len(self.systems) + sum(map(_sizes, self.systems))
+        starts = batch_starts(for_one_reference * counts, characters)
+        spans: list[tuple[int, int]] = []
+        for start, stop in pairwise([*starts.tolist(), len(counts)]):
+            # Every segment of a chunk is padded to the most references that any has.
+            padded = for_one_reference[start:stop] * counts[start:stop].max()
+            parts = start + batch_starts(padded, 2 * characters)
+            spans += pairwise([*parts.tolist(), stop])
+        return spans
 
     def _chunk(self, start: int, stop: int) -> Chunk:
         offsets = self.reference_offsets[start : stop + 1]
@@ -129,6 +152,15 @@ class Corpus:
         for system in self.systems:
             texts += system[start:stop]
         return Chunk(texts, offsets - offsets[0], len(self.systems))
+
+
+def _keep_freed_memory() -> None:
+    """Have the C allocator reuse one chunk's arrays for the next.
+
+    glibc returns freed memory to the system, to be faulted in again page by page, until it has
+    seen a block as large as that freed. This block is never touched, so it costs nothing.
+    """
+    np.empty(_WORKING_BYTES, dtype=np.uint8)
 
 
 def _sizes(texts: Sequence[str]) -> Ints:

@@ -10,10 +10,12 @@ from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..arrays import Ints, ratio
 from .bleu import Bleu, BleuSettings
 from .corpus import Chunk, Corpus, Outputs, References
+from .numbering import numbered_strings
 from .rouge import Rouge, RougeSettings, rouge_order
 from .scanning import decoded
 from .sequences import Sequences, ranges
@@ -106,12 +108,12 @@ def lengths_of(result: Bleu | Rouge) -> Lengths | None:
 
 
 def _clipped(outputs: Ints, references: Ints) -> Ints:
-    return np.minimum(outputs, references.max(axis=0))
+    return np.asarray(np.minimum(outputs, references.max(axis=0)))
 
 
 def _errors(outputs: Ints, references: Ints) -> Ints:
     gaps = np.stack([references.min(axis=0) - outputs[0], outputs[0] - references.max(axis=0)])
-    return np.maximum(gaps, 0)
+    return gaps.clip(min=0)
 
 
 def _largest(values: Ints, most: int) -> Ints:
@@ -123,19 +125,16 @@ def _summed(
     corpus: Corpus, settings: BleuSettings | RougeSettings, order: int, tally: _Tally
 ) -> tuple[pa.Array, Ints]:
     """The n-grams that `tally` counts anything for, and its sums shaped (numbers, n-grams)."""
-    texts, tallies = zip(*corpus.map(partial(_tallied, settings, order, tally), None), strict=True)
-    encoded = pa.concat_arrays(texts).dictionary_encode()
-    places = encoded.indices.to_numpy()
+    texts, tallies = zip(*corpus.map(partial(_tallied, settings, order, tally)), strict=True)
+    places, distinct = numbered_strings(pa.concat_arrays(texts))
     sums = [np.bincount(places, weights=row) for row in np.hstack(tallies)]
-    return encoded.dictionary, np.array(sums, dtype=np.int64)
+    return distinct, np.array(sums, dtype=np.int64)
 
 
 def _tallied(
     settings: BleuSettings | RougeSettings, order: int, tally: _Tally, chunk: Chunk
 ) -> tuple[pa.Array, Ints]:
     """Each segment's distinct n-grams with their tallies, leaving out those with none."""
-    import pyarrow.compute as pc  # Slow to import, and scoring does without it.
-
     tokens = settings.tokens(chunk.texts)
     outputs = chunk.outputs.reshape(chunk.systems, -1)
     sides = np.vstack([outputs, chunk.references[:, : outputs.shape[1]]])

@@ -5,6 +5,7 @@ One sort then brings the copies of every n-gram in a row together, for all those
 """
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
 
 import numpy as np
 
@@ -16,7 +17,7 @@ _KEY_BITS = 63
 
 def ngram_totals(lengths: Ints, max_order: int) -> Ints:
     """How many n-grams sequences of these lengths have, shaped (sequences, orders)."""
-    return np.maximum(lengths[:, None] - np.arange(max_order), 0)
+    return np.asarray(np.maximum(lengths[:, None] - np.arange(max_order), 0))
 
 
 def clipped_matches(texts: Sequences, sides: Sequence[Ints], max_order: int) -> Ints:
@@ -72,17 +73,25 @@ def _laid_out(texts: Sequences, sides: Sequence[Ints], padding: int) -> tuple[In
 
 def _matches(keys: Ints, shifts: list[int], sides: int, row_offsets: Ints) -> Iterator[Ints]:
     """Each row's clipped matches, for the n-grams that remain of the sorted keys at each shift."""
-    side = keys & ((1 << shifts[-1]) - 1)
-    seen = [offsets_of(side == number) for number in range(1, sides)]
-    changes = np.full(len(keys) + 1, np.iinfo(np.int64).max)
-    np.bitwise_xor(keys[1:], keys[:-1], out=changes[1:-1])
+    side = keys.astype(np.int32)
+    side &= (1 << shifts[-1]) - 1
+    seen = np.zeros((sides - 1, len(keys) + 1), dtype=np.int32)
+    for number, running in enumerate(seen, 1):
+        np.cumsum(side == number, dtype=np.int32, out=running[1:])
+    changes = keys[1:] ^ keys[:-1]
+    is_bound = np.ones(len(keys) + 1, dtype=np.bool_)
     for shift in shifts:
-        bounds = np.flatnonzero(changes >= 1 << shift)
-        in_output = np.diff(bounds)
-        allowed = np.zeros_like(in_output)
-        for running in seen:
-            in_reference = np.diff(running.take(bounds))
+        np.greater_equal(changes, 1 << shift, out=is_bound[1:-1])
+        bounds = np.flatnonzero(is_bound)
+        in_output = _steps(bounds.astype(np.int32))
+        in_references = [_steps(running.take(bounds)) for running in seen]
+        for in_reference in in_references:
             in_output -= in_reference
-            np.maximum(allowed, in_reference, out=allowed)
-        clipped = np.minimum(in_output, allowed, out=allowed)
-        yield np.add.reduceat(clipped, np.searchsorted(bounds, row_offsets[:-1]))
+        np.minimum(in_output, reduce(np.maximum, in_references), out=in_output)
+        row_starts = np.searchsorted(bounds, row_offsets[:-1])
+        yield np.add.reduceat(in_output, row_starts, dtype=np.int32)
+
+
+def _steps(running: Ints) -> Ints:
+    steps: Ints = running[1:] - running[:-1]
+    return steps

@@ -3,18 +3,21 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 import numpy as np
 import pyarrow as pa
 
 from ..arrays import Ints
+from .numbering import number_tokens, token_bytes
 from .sequences import Sequences, offsets_of
 
 # The kinds of character. Those after SPACE belong to tokens.
 EDGE, SPACE, LETTER, DIGIT, STOP, HYPHEN, ALONE, MARK = range(1, 9)
 
 _CODE_POINTS = 0x110000
+_SPARE = b" " * 8
+"""Room after the last text to read any token as a whole machine word."""
 _WIDTH_BY_FIRST_BYTE = np.repeat([1, 0, 2, 3, 4], [0x80, 0x40, 0x20, 0x10, 0x10])
 
 
@@ -44,7 +47,8 @@ class Scan:
 
     def after(self, places: Ints) -> Ints:
         """Where the characters that begin at `places` end."""
-        return places + _WIDTH_BY_FIRST_BYTE.take(self.data.take(places))
+        widths: Ints = _WIDTH_BY_FIRST_BYTE.take(self.data.take(places))
+        return places + widths
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,13 +61,15 @@ class Tokens:
     @cached_property
     def sequences(self) -> Sequences:
         """Each text's token ids."""
-        ids = np.frombuffer(self._encoded.indices.buffers()[1], np.int32, len(self._encoded))
-        return Sequences(ids[::2], self._before(self.scan.edges), len(self._encoded.dictionary))
+        ids, vocabulary = number_tokens(self.scan.data, self.bounds)
+        return Sequences(ids, self._before(self.scan.edges), vocabulary)
 
-    @property
+    @cached_property
     def dictionary(self) -> pa.Array:
         """The bytes that each id stands for."""
-        return self._encoded.dictionary
+        copies = np.empty(self.sequences.vocabulary, dtype=np.int64)
+        copies[self.sequences.ids] = np.arange(len(self.sequences.ids))
+        return token_bytes(self.scan.data, self.bounds, copies)
 
     @property
     def words(self) -> list[str]:
@@ -86,16 +92,6 @@ class Tokens:
         """How many tokens come before each of these places between tokens."""
         return np.searchsorted(self.bounds, places, side="right") // 2
 
-    @cached_property
-    def _encoded(self) -> pa.DictionaryArray:
-        """Arrow numbers the tokens where they lie, told that the gaps between them are nulls."""
-        size = max(len(self.bounds) - 1, 0)
-        every_other = b"\x55" * (size // 8 + 1)
-        offsets = self.bounds if size else np.zeros(1, dtype=np.int64)
-        buffers = [pa.py_buffer(part) for part in (every_other, offsets, self.scan.data)]
-        pieces = pa.Array.from_buffers(pa.large_binary(), size, buffers, null_count=size // 2)
-        return pieces.dictionary_encode()
-
 
 @dataclass(frozen=True, eq=False)
 class Tokeniser:
@@ -114,8 +110,9 @@ class Tokeniser:
     def __call__(self, texts: Iterable[str], lowercase: bool = False) -> Tokens:
         scan = self._scan(map(self.prepare, map(str.lower, texts) if lowercase else texts))
         inside = scan.kinds > SPACE
-        bounds = np.flatnonzero(inside[1:] != inside[:-1])
-        bounds += 1
+        changes = np.zeros_like(inside)
+        np.not_equal(inside[1:], inside[:-1], out=changes[1:])
+        bounds = np.flatnonzero(changes)
         cuts = np.concatenate([bounds[:0], *self.cuts(scan)])
         cuts = np.sort(cuts[inside[cuts] & inside[cuts - 1]])
         if len(cuts):
@@ -125,8 +122,8 @@ class Tokeniser:
         return Tokens(scan, bounds)
 
     def _scan(self, texts: Iterable[str]) -> Scan:
-        encoded = [text.encode("utf-8", "surrogatepass") for text in texts]
-        joined = bytearray(b"\n").join([b"", *encoded, b""])
+        encoded = list(map(str.encode, texts, repeat("utf-8"), repeat("surrogatepass")))
+        joined = bytearray(b"\n").join([b"", *encoded, _SPARE])
         data = np.frombuffer(joined, dtype=np.uint8)
         kinds = np.frombuffer(joined.translate(self._ascii_kinds), dtype=np.uint8)
         wide = np.flatnonzero(data >= 0x80)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Bools, Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +23,7 @@ class Sequences:
         return self.ids[self.offsets[index] : self.offsets[index + 1]]
 
 
-def offsets_of(lengths: Ints) -> Ints:
+def offsets_of(lengths: Ints | Bools) -> Ints:
     """Where runs of these lengths begin when laid end to end, and where the last one ends."""
     offsets = np.zeros(len(lengths) + 1, dtype=np.int64)
     np.cumsum(lengths, out=offsets[1:])
@@ -36,3 +36,8 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     places = np.repeat(starts - offsets[:-1], lengths)
     places += np.arange(offsets[-1])
     return places
+
+
+def batch_starts(sizes: Ints, budget: int) -> Ints:
+    """Where to divide items so that each batch, but for its last item, is within the budget."""
+    return np.flatnonzero(np.diff(offsets_of(sizes)[:-1] // budget, prepend=-1))

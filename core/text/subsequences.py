@@ -15,7 +15,7 @@ from rapidfuzz.process import cpdist
 
 from ..arrays import Bools, Ints
 from .ngrams import clipped_matches
-from .sequences import Sequences, offsets_of, ranges
+from .sequences import Sequences, batch_starts, offsets_of, ranges
 
 _WORD_BITS = 53
 """The longest reference sentence whose column fits the exact part of a float."""
@@ -93,8 +93,7 @@ def _union(sentences: Sequences, references: Ints, first: Ints, counts: Ints) ->
             hit[[offsets[row] + place for _, place in pairs]] = True
     short = np.flatnonzero(~long & (counts > 0))
     steps = (sentences.offsets[first + counts] - sentences.offsets[first])[short]
-    batch_starts = np.flatnonzero(np.diff(offsets_of(steps)[:-1] // _STEPS_AT_ONCE, prepend=-1))
-    for rows in np.split(short, batch_starts)[1:]:
+    for rows in np.split(short, batch_starts(steps, _STEPS_AT_ONCE))[1:]:
         bits = _union_bits(sentences, references[rows], first[rows], counts[rows])
         places = ranges(np.zeros_like(rows), lengths[rows])
         hit[ranges(offsets[rows], lengths[rows])] = np.repeat(bits, lengths[rows]) >> places & 1

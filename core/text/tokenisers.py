@@ -26,11 +26,12 @@ _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar
 
 def _kinds(patterns: dict[int, str]) -> Callable[[str], int]:
     """White space is SPACE. Any other character has the first kind that it matches, or LETTER."""
+    tests = {kind: regex.compile(pattern).match for kind, pattern in patterns.items()}
 
     def kind_of(character: str) -> int:
         if character.isspace():
             return SPACE
-        return next((kind for kind in patterns if regex.match(patterns[kind], character)), LETTER)
+        return next((kind for kind, matches in tests.items() if matches(character)), LETTER)
 
     return kind_of
 
@@ -69,7 +70,7 @@ def _free_stops(scan: Scan) -> Ints:
     run_start = np.maximum.accumulate(np.where(before != STOP, number, 0))
     protected = (before == DIGIT) | (before == EDGE)
     taken = (number - run_start + protected[run_start]) % 2 == 0
-    return stops[taken | ((after != DIGIT) & (after != EDGE))]
+    return stops.compress(taken | ((after != DIGIT) & (after != EDGE)))
 
 
 def _character_cuts(scan: Scan) -> list[Ints]:

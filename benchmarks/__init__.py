@@ -1,0 +1,1 @@
+"""Scoreglass timed beside its peers: `python -m benchmarks`."""

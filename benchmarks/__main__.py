@@ -1,0 +1,57 @@
+"""Time Scoreglass and its peers on the same data, and print the results as Markdown.
+
+Exits with status 1 if any score differs or any target is missed.
+"""
+
+import argparse
+import os
+import platform
+import sys
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from .data import DATA
+from .measure import measure
+from .tables import PEER_COLUMNS, SCALE_COLUMNS, Row, heading, peer_row, scale_row
+from .works import SCALE, WORKS, Work
+
+_measured = cache(measure)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    names = [work.name for work in WORKS]
+    parser.add_argument("--only", nargs="+", action="extend", choices=names, help="these alone")
+    parser.add_argument("--runs", type=int, default=5, help="keep the best of so many (5)")
+    options = parser.parse_args()
+    if not DATA.is_dir():
+        parser.error(f"the public data is not in {DATA}")
+    if options.runs < 1:
+        parser.error("--runs must be 1 or more")
+    works = [work for work in WORKS if work.name in (options.only or names)]
+    print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
+    met = True
+    for columns, rows in ((PEER_COLUMNS, _against_peers), (SCALE_COLUMNS, _at_scale)):
+        print(f"\n{heading(columns)}")
+        for row in rows(works, options.runs):
+            print(row, flush=True)
+            met &= row.met
+    return 0 if met else 1
+
+
+def _against_peers(works: Sequence[Work], runs: int) -> Iterator[Row]:
+    for work in works:
+        build = None if work.command else work.build
+        ours = _measured(work.command or work.library, build, 1, runs)
+        for peer in work.peers:
+            yield peer_row(work, ours, peer, _measured(peer.tool, build, 1, runs))
+
+
+def _at_scale(works: Sequence[Work], runs: int) -> Iterator[Row]:
+    for work in works:
+        usual, large = (_measured(work.library, work.build, scale, runs) for scale in (1, SCALE))
+        yield scale_row(work, usual, large)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
