@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -32,6 +33,12 @@ class Curve:
     def broken(self) -> "Curve":
         """The points whose loss is NaN or infinite."""
         return self.take(~np.isfinite(self.values))
+
+    @property
+    def landmarks(self) -> tuple[float, float, float]:
+        """The first, the lowest and the last loss."""
+        lowest = self.finite.values.min() if len(self.finite) else np.nan
+        return float(self.values[0]), float(lowest), float(self.values[-1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +95,7 @@ def smoothed(curve: Curve, weight: float) -> Curve:
 
 
 def thinned(curve: Curve, most: int, *, log_steps: bool = False) -> Curve:
-    """About `most` points that draw like the whole: both ends, each stretch's highest and lowest."""
+    """About `most` points that draw like the whole: the ends, and each stretch's extremes."""
     size = len(curve)
     if size <= most:
         return curve
@@ -96,7 +103,7 @@ def thinned(curve: Curve, most: int, *, log_steps: bool = False) -> Curve:
     edges = np.unique(np.append(spacing(1, size, most // 2).astype(np.int64), [0, size]))
     ranked = np.where(np.isfinite(curve.values), curve.values, np.inf)
     points = [0, size - 1]
-    for start, end in zip(edges[:-1], edges[1:], strict=True):
+    for start, end in pairwise(edges):
         stretch = ranked[start:end]
         points += [start + stretch.argmin(), start + stretch.argmax()]
         if np.isinf(ranked[points[-1]]):

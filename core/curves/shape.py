@@ -60,9 +60,9 @@ def _spike_height(values: Floats, excess: Floats) -> Floats:
     parts = np.array_split(values, min(max(size // 25, 1), _BLOCKS))
     local = np.repeat([noise(part) for part in parts], [len(part) for part in parts])
     spread = np.maximum(local, max(noise(values), 1.48 * float(np.median(np.abs(excess)))))
-    height = spread * (math.sqrt(2 * math.log(size)) + 3.5 + 60 / size)
+    height: Floats = spread * (math.sqrt(2 * math.log(size)) + 3.5 + 60 / size)
     # Noise strays downwards too, and spikes do not.
-    return np.maximum(height, math.log10(size) * 1.6 * -np.quantile(excess, 0.07))
+    return height.clip(min=math.log10(size) * 1.6 * -float(np.quantile(excess, 0.07)))
 
 
 @dataclass(frozen=True, eq=False)

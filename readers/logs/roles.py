@@ -92,7 +92,7 @@ def _step_column(table: Table, losses: Iterable[str]) -> str | None:
     """The finest count that every row with a loss has, unless it starts again with each epoch."""
     keys = {name: name_key(name.rsplit("/", 1)[-1]) for name in table.names}
     counts = [name for key in _STEPS for name in keys if keys[name] == key]
-    rows = np.logical_or.reduce([table.filled(name) for name in losses] or [False])
+    rows = np.any([table.filled(name) for name in losses], axis=0)
     whole = [name for name in counts if not (rows & ~table.filled(name)).any()] or counts
     epoch = next((name for name in whole if keys[name].startswith("epoch")), None)
     if epoch and table.is_numeric(epoch) and table.is_numeric(whole[0]):

@@ -20,7 +20,7 @@ SIDES: tuple[Side, ...] = ("training", "validation")
 
 @dataclass(frozen=True, eq=False)
 class Series:
-    """One loss as logged. `run` tells the runs of one file apart, and `name` is its column or tag."""
+    """One loss as logged. `run` tells a file's runs apart, and `name` is its column or tag."""
 
     run: str
     name: str

@@ -1,0 +1,56 @@
+"""The chart of the loss curves with its controls, and each run's reading."""
+
+import streamlit as st
+
+from charts.curves import chosen_view, curves_note, loss_curves
+from core.curves.story import loss_text
+from jobs.curves.job import Curves
+from jobs.evaluation import Evaluation
+from widgets.controls import bound, setting_control
+from widgets.escape import literal
+from widgets.pieces import show_chart, show_heading, show_table
+from widgets.work import change_settings
+
+_SWITCHES = ("log_loss", "log_steps", "perplexity")
+_WEIGHTS = (0.0, 0.2, 0.4, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99, 0.999)
+
+
+def curves_tab(evaluation: Evaluation[Curves]) -> None:
+    """All runs on one chart."""
+    experiments = evaluation.detail.experiments
+    view = chosen_view(experiments, evaluation.settings)
+    figure = evaluation.remember(view, lambda: loss_curves(experiments, view))
+    show_chart(figure, "Loss during training", curves_note(experiments, view))
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        _smoothing_control(evaluation, view.smoothing)
+        for key in _SWITCHES:
+            setting_control(evaluation, key)
+
+
+def reading_tab(evaluation: Evaluation[Curves]) -> None:
+    """Each run in words, over the figures of its curves."""
+    for name, run in evaluation.detail.runs.items():
+        with st.container(gap="xsmall"):
+            show_heading(name)
+            st.markdown(literal(run.reading))
+            rows = [
+                [side.capitalize(), f"{len(curve):,}", *map(loss_text, curve.landmarks)]
+                for side, curve in run.curves.items()
+            ]
+            show_table(["Loss", "Points", "First", "Lowest", "Last"], rows)
+
+
+def _smoothing_control(evaluation: Evaluation[Curves], weight: float) -> None:
+    job = evaluation.job
+    setting = job.settings["smoothing"]
+    keep = bound(
+        "curves.smoothing", weight, lambda new: change_settings(job.name, {setting.key: new})
+    )
+    st.select_slider(
+        setting.label,
+        sorted({*_WEIGHTS, weight}),
+        format_func="{:g}".format,
+        help=setting.help,
+        width=260,
+        **keep,
+    )
