@@ -82,20 +82,22 @@ class NormalForms:
 
     Attributes:
         decomposed: Lines (from 1) that hold a letter and its accent as separate characters.
-        composed: How many lines hold them as one character.
+        composed_only: Whether some other line holds them only as one character.
     """
 
     decomposed: tuple[int, ...]
-    composed: int
+    share_decomposed: float
+    composed_only: bool
 
 
 def normal_forms(texts: Sequence[str]) -> NormalForms:
     """Which Unicode normal forms a file uses."""
-    lines = [line for line in spread(0, len(texts), 2000).tolist() if not texts[line].isascii()]
-    return NormalForms(
-        tuple(line + 1 for line in lines if not unicodedata.is_normalized("NFC", texts[line])),
-        sum(not unicodedata.is_normalized("NFD", texts[line]) for line in lines),
-    )
+    sampled = spread(0, len(texts), 2000).tolist()
+    accented = {line + 1: texts[line] for line in sampled if not texts[line].isascii()}
+    is_in = unicodedata.is_normalized
+    decomposed = tuple(line for line, text in accented.items() if not is_in("NFC", text))
+    composed_only = any(not is_in("NFD", text) and is_in("NFC", text) for text in accented.values())
+    return NormalForms(decomposed, len(decomposed) / max(len(sampled), 1), composed_only)
 
 
 def compose(text: str) -> str:

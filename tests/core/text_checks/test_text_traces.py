@@ -55,7 +55,7 @@ def test_markup_and_masked_digits_are_not_pieces():
 def test_normal_forms():
     decomposed = unicodedata.normalize("NFD", "café")
     forms = normal_forms(["tea", "café", decomposed])
-    assert (forms.decomposed, forms.composed) == ((3,), 1)
+    assert (forms.decomposed, forms.composed_only) == ((3,), True)
     assert compose(decomposed) == "café"
 
 

@@ -1,0 +1,1 @@
+"""The Translation and Summaries jobs, which read and check their texts in the same way."""

@@ -1,0 +1,238 @@
+"""Guessing what a file or a table's column holds, from its name and its values."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from statistics import mean
+
+from core.findings import Fix, InputError, listed, quoted
+from core.text_checks.sampling import spread
+from jobs.request import Source
+from readers.names import has_word, name_words
+from readers.table import Table
+
+COLUMN_ROLES = {
+    "output": "System output",
+    "reference": "Reference",
+    "source": "Source text",
+    "document": "Document",
+    "slice": "Slice by",
+    "score": "Score computed elsewhere",
+    "id": "Id",
+    "ignore": "Not used",
+}
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_REFERENCE = _words(
+    "ref refs reference references gold golden target targets tgt trg label labels truth true "
+    "groundtruth expected highlights human actual"
+)
+_OUTPUT = _words(
+    "hyp hyps hypo hypothesis hypotheses output outputs out prediction predictions predict "
+    "predicted pred preds candidate candidates cand system sys generated generation mt machine "
+    "model response completion decoded"
+)
+_SOURCE = _words(
+    "source sources src article articles input inputs prompt instruction original dialogue "
+    "document question context"
+)
+_EITHER_SIDE = _words("summary summaries translation translations abstract headline answer")
+_DOCUMENT = _words("doc docs docid docids document documents")
+_SLICE = _words("domain domains lang language lp topic genre category split meta metadata")
+_SCORE = _words(
+    "score scores comet xcomet cometkiwi bertscore bleurt metricx meteor ter mqm esa da rating "
+    "ratings human adequacy fluency bleu chrf rouge"
+)
+_ID = _words("id ids idx index uid guid key segid")
+HEADER_WORDS = _REFERENCE | _OUTPUT | _SOURCE | _EITHER_SIDE | _DOCUMENT | _SLICE | _SCORE | _ID
+
+_SOURCE_TIMES_LONGER = 2.5
+_SHARED_WORDS_IN_ONE_LANGUAGE = 0.25
+
+
+def place(sources: Sequence[Source]) -> list[Source]:
+    """Give each file a slot by its name. With no reference so named, a `dataset` is one."""
+    placed = [replace(source, role=source.role or _slot(source)) for source in sources]
+    if len(placed) > 1 and not any(source.role == "reference" for source in placed):
+        sets = [s for s in placed if has_word(s.stem, {"dataset", "data", "test", "dev", "valid"})]
+        sets = [s for s in sets if s.role == "output" and not has_word(s.stem, _OUTPUT)]
+        if len(sets) == 1:
+            return [replace(s, role="reference") if s is sets[0] else s for s in placed]
+    return placed
+
+
+def _slot(source: Source) -> str:
+    name = re.sub(r"(?i)\bref(?=[a-z]\b)", "ref ", source.stem)
+    if has_word(name, _SCORE - {"human", "da"}):
+        return "scores"
+    if has_word(name, _REFERENCE) and not has_word(name, _OUTPUT):
+        return "reference"
+    if has_word(name, _DOCUMENT | {"domain", "domains", "meta", "metadata"}):
+        return "groups"
+    return "source" if has_word(name, _SOURCE) and not has_word(name, _OUTPUT) else "output"
+
+
+def names_a_text(cell: str) -> bool:
+    """Whether a cell reads like the heading of outputs, references, sources or ids."""
+    known = _REFERENCE | _OUTPUT | _SOURCE | _EITHER_SIDE | _ID
+    return len(name_words(cell)) <= 3 and has_word(cell, known)
+
+
+@dataclass(frozen=True)
+class _Values:
+    """A sample of a column."""
+
+    cells: list[str]
+    numeric: bool
+
+    @property
+    def length(self) -> float:
+        return mean(map(len, self.cells))
+
+    @property
+    def repeats(self) -> bool:
+        return len(set(self.cells)) * 2 <= len(self.cells)
+
+    @property
+    def is_prose(self) -> bool:
+        wordy = [len(c.split()) > 2 or (len(c) > 5 and not c.isascii()) for c in self.cells]
+        return not self.numeric and mean(wordy) > 0.3 and not (self.repeats and self.length < 25)
+
+
+def guess_roles(
+    table: Table, slot: str, chosen: Mapping[str, str], supplied: Collection[str]
+) -> dict[str, str]:
+    """Each column's role, or "" where it takes `ask` to know.
+
+    `chosen` are the user's own choices. `supplied` are the slots that other files fill, which
+    come before this table's columns of the same role.
+    """
+    rows = spread(0, len(table), 200).tolist()
+    values = {}
+    for name in table.names:
+        cells = table.column(name)
+        values[name] = _Values([cells[row].as_py()[:2000] for row in rows], table.is_numeric(name))
+    roles = {name: _role(name, values[name], slot) for name in table.names} | dict(chosen)
+    if slot == "groups":
+        return _with_document(roles, table, chosen)
+    if slot == "scores":
+        return roles
+    if slot not in roles.values() and "" not in roles.values():
+        # Single words can be texts too, and a file's only text is what its slot says it is.
+        spare = [n for n in roles if n not in chosen and roles[n] in ("ignore", "slice")]
+        texts = [n for n in roles if n not in chosen and roles[n] in ("output", "reference")]
+        names = [n for n in spare if not values[n].numeric] or (texts if len(texts) == 1 else [])
+        roles |= dict.fromkeys(names or (set(roles) - set(chosen) if len(roles) == 1 else []), "")
+    roles |= _unnamed_texts(roles, values, slot, supplied)
+    overruled = {"output", "reference", "source"}.intersection(supplied) - {slot}
+    return {n: "ignore" if r in overruled and n not in chosen else r for n, r in roles.items()}
+
+
+def _role(name: str, values: _Values, slot: str) -> str:
+    """A column's role by itself: "" for a text whose name does not tell."""
+    if not any(cell.strip() for cell in values.cells):
+        return "output" if has_word(name, _OUTPUT) else "ignore"
+    if not values.is_prose and (role := _short_role(name, values, slot)):
+        return role
+    if slot == "scores":
+        return "ignore"
+    if slot == "groups":
+        return "slice" if values.repeats or not values.is_prose else "ignore"
+    for role, words in (("reference", _REFERENCE), ("output", _OUTPUT), ("source", _SOURCE)):
+        if has_word(name, words):
+            return role
+    if values.is_prose or has_word(name, _EITHER_SIDE):
+        return ""
+    return "slice" if values.repeats else "ignore"
+
+
+def _short_role(name: str, values: _Values, slot: str) -> str:
+    """The role of a column of numbers or short words, if it is not a text to be scored."""
+    if has_word(name, _DOCUMENT):
+        return "document"
+    if has_word(name, _ID):
+        return "id" if len(set(values.cells)) > len(values.cells) / 2 else "ignore"
+    if values.numeric and (slot == "scores" or has_word(name, _SCORE)):
+        return "score"
+    if has_word(name, _SLICE):
+        return "slice"
+    if values.repeats and has_word(name, {"system", "model", "source"}):
+        return "slice"
+    if values.numeric and len(name_words(name)) > 1:
+        return "slice" if values.repeats or slot == "groups" else "ignore"
+    return ""
+
+
+def _with_document(roles: dict[str, str], table: Table, chosen: Collection[str]) -> dict[str, str]:
+    """In a file of groups with no header, the column with the most values names the documents."""
+    free = [name for name in roles if name not in chosen]
+    only_slices = len(free) == 1 and has_word(table.name, _SLICE)
+    if table.has_header or only_slices or not free or "document" in roles.values():
+        return roles
+    return roles | {max(free, key=lambda name: len(table.column(name).unique())): "document"}
+
+
+def _unnamed_texts(
+    roles: Mapping[str, str], values: Mapping[str, _Values], slot: str, supplied: Collection[str]
+) -> dict[str, str]:
+    """Roles for the texts whose names do not tell, from what is still lacking."""
+    unknown = [name for name, role in roles.items() if not role]
+    texts = [name for name, role in roles.items() if role in ("", "output", "reference")]
+    known = set(roles.values())
+    found = {}
+    if len(texts) > 1 and unknown and "source" not in known:
+        longest, second, *_ = sorted(texts, key=lambda name: -values[name].length)
+        far_longer = values[longest].length > _SOURCE_TIMES_LONGER * values[second].length
+        if far_longer and longest in unknown:
+            found[longest] = "source"
+            unknown.remove(longest)
+    lacks_reference = "reference" not in known and "reference" not in supplied
+    if slot == "output" and lacks_reference:
+        sides = [name for name in unknown if has_word(name, _EITHER_SIDE)] or unknown
+        if "output" in known and len(sides) == 1:
+            return found | dict.fromkeys(unknown, "ignore") | {sides[0]: "reference"}
+        return found | ({unknown[0]: "output"} if len(unknown) == 1 else {})
+    if slot != "output" and slot in known:
+        return found | dict.fromkeys(unknown, "ignore")
+    anchor = next((name for name in texts if roles[name] == "reference"), None)
+    if anchor and len(unknown) > 1:
+        foreign = [name for name in unknown if not _alike(values[name], values[anchor])]
+        if len(foreign) == 1 and "source" not in known and not found:
+            found[foreign[0]] = "source"
+    if anchor or all(_alike(values[unknown[0]], values[name]) for name in unknown[1:]):
+        return dict.fromkeys(unknown, slot) | found
+    return found
+
+
+def _alike(one: _Values, other: _Values) -> bool:
+    """Whether two columns draw on the same words, as texts in one language do."""
+    first, second = (set(" ".join(side.cells).lower().split()) for side in (one, other))
+    return len(first & second) >= _SHARED_WORDS_IN_ONE_LANGUAGE * min(len(first), len(second))
+
+
+def ask(table: Table, roles: Mapping[str, str], slot: str, supplied: Collection[str]) -> InputError:
+    """The question about columns that could be read in more than one way."""
+    unknown = [name for name, role in roles.items() if not role]
+    lacks_reference = slot == "output" and "reference" not in supplied
+    odd = "reference" if lacks_reference else "source"
+    readings = [{name: odd if name == one else slot for name in unknown} for one in unknown[:4]]
+    if not lacks_reference:
+        readings.append(dict.fromkeys(unknown, slot))
+    elif len(unknown) == 3 and "source" not in roles.values():
+        readings = [reading | {unknown[0]: "source"} for reading in readings[1:]] + readings
+    fixes = [
+        Fix(
+            ", ".join(f"{name}: {role}" for name, role in reading.items()),
+            {"column": {f"{table.name}:{name}": role for name, role in reading.items()}},
+        )
+        for reading in readings
+    ]
+    return InputError(
+        f"{table.name} does not say what the texts in {listed(map(quoted, unknown))} are. "
+        f"Say which is the {odd}.",
+        fixes,
+    )

@@ -1,0 +1,103 @@
+"""The Differences tab: what each system gets right, misses and adds, and how long it writes."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+import streamlit as st
+
+from charts.text import length_chart
+from core.findings import shortened
+from core.text.differences import lengths_of, ngram_differences, word_errors
+from jobs.evaluation import Evaluation
+from jobs.text.detail import AnyTexts, Summaries
+from jobs.text.lead import LEAD, lead_result
+from jobs.text.segment import kinds
+from widgets.controls import pick, pick_two
+from widgets.pieces import show_chart, show_heading, show_table
+from widgets.work import change_settings
+
+_ROWS = 8
+
+
+def differences_tab(evaluation: Evaluation[AnyTexts]) -> None:
+    """Two systems against each other, and each against the references."""
+    systems = pick_two(evaluation)
+    if len(systems) > 1:
+        _leads(evaluation, *systems)
+    with st.container(horizontal=True):
+        for number, system in enumerate(systems):
+            with st.container(key=f"half-words-{number}", gap="xsmall"):
+                _word_errors(evaluation, system)
+    _lengths(evaluation)
+
+
+def summary_differences_tab(evaluation: Evaluation[Summaries]) -> None:
+    """The same, with the baseline that copies each article's opening."""
+    differences_tab(evaluation)
+    if LEAD in evaluation.outcome.names:
+        return
+    result = evaluation.remember("lead", lambda: lead_result(evaluation.detail))
+    if result is None:
+        return
+    show_heading("Against copying the article's first three sentences")
+    metrics = [metric for metric in evaluation.shown if metric.name in result.scores]
+    rows = {system.name: system.scores for system in evaluation.ranked} | {LEAD: result.scores}
+    show_table(
+        ["System", *(metric.label for metric in metrics)],
+        [[name, *(m.show(scores[m.name]) for m in metrics)] for name, scores in rows.items()],
+    )
+    job = evaluation.request.job
+    st.button("Add it to the leaderboard", on_click=change_settings, args=(job, {"lead": True}))
+
+
+def _leads(evaluation: Evaluation[AnyTexts], first: str, second: str) -> None:
+    detail = evaluation.detail
+    orders = {name.capitalize(): n for n, name in kinds(detail).items() if isinstance(n, int)}
+    order = orders[pick("Compare", list(orders), f"{evaluation.request.job}.order-of-leads")]
+    outputs = detail.texts.output(first), detail.texts.output(second)
+    found = evaluation.remember(
+        ("leads", first, second, order),
+        lambda: ngram_differences(*outputs, detail.references, detail.settings, order, _ROWS),
+    )
+    with st.container(horizontal=True):
+        sides = (first, second, found.first), (second, first, found.second)
+        for number, (own, other, leads) in enumerate(sides):
+            with st.container(key=f"half-leads-{number}", gap="xsmall"):
+                show_heading(f"What {own} gets right more often")
+                _table(
+                    ["Times right", shortened(own, 20), shortened(other, 20)],
+                    [(lead.text, f"{lead.right:,}", f"{lead.other_right:,}") for lead in leads],
+                )
+
+
+def _word_errors(evaluation: Evaluation[AnyTexts], system: str) -> None:
+    detail = evaluation.detail
+    errors = evaluation.remember(
+        ("word errors", system),
+        lambda: word_errors(detail.texts.output(system), detail.references, detail.settings, _ROWS),
+    )
+    show_heading(f"Words that {system} misses or adds")
+    columns = [
+        [f"{word} ({count:,})" for word, count in side] for side in (errors.missing, errors.added)
+    ]
+    _table(["Most often missing", "Most often added"], list(zip_longest(*columns, fillvalue="")))
+
+
+def _table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    if rows:
+        show_table(headings, [[shortened(cell, 60) for cell in row] for row in rows])
+    else:
+        st.caption("There are none.")
+
+
+def _lengths(evaluation: Evaluation[AnyTexts]) -> None:
+    results = evaluation.detail.results
+    lengths = {name: sizes for name in results if (sizes := lengths_of(results[name]))}
+    if not any(sizes.reference.any() for sizes in lengths.values()):
+        return
+    overall = ", ".join(f"{name} {sizes.ratio:.0%}" for name, sizes in lengths.items())
+    show_chart(
+        evaluation.remember("lengths", lambda: length_chart(lengths)),
+        "Output length against the reference's",
+        f"100% is as long as the reference. Overall: {overall}.",
+    )

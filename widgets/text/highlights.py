@@ -1,0 +1,59 @@
+"""Texts with their matches marked, by line style as well as by colour."""
+
+from collections.abc import Sequence
+from html import escape
+from itertools import groupby
+
+import streamlit as st
+
+from jobs.text.segment import MarkedText, Segment, Token
+
+_TOKENS_A_PAGE = 1000
+_LEGEND = (
+    '<p class="sg-legend"><span class="sg-matched">matched</span> '
+    '<span class="sg-clipped">repeated too often (clipped)</span> <span>not matched</span></p>'
+)
+
+
+def show_legend() -> None:
+    """What the marks mean."""
+    st.html(_LEGEND)
+
+
+def show_segment(segment: Segment, system: str, key: str) -> None:
+    """An output over its references. A long one is shown a thousand tokens at a time."""
+    several = len(segment.references) > 1
+    texts = [(system, segment.output)] + [
+        (f"Reference {number}" if several else "Reference", reference)
+        for number, reference in enumerate(segment.references, 1)
+    ]
+    pages = -(-max(len(text.tokens) for _, text in texts) // _TOKENS_A_PAGE)
+    page = st.pagination(pages, max_visible_pages=5, key=f"{key}.{pages}") if pages > 1 else 1
+    rows = "".join(_row(label, _page_of(text, page)) for label, text in texts)
+    st.html(f'<dl class="sg-texts">{rows}</dl><p class="sg-count">{escape(segment.sentence)}</p>')
+
+
+def show_source(label: str, text: str) -> None:
+    """The text that the outputs were made from."""
+    st.html(f'<dl class="sg-texts">{_row(label, escape(text))}</dl>')
+
+
+def _row(label: str, markup: str) -> str:
+    return f'<dt>{escape(label)}</dt><dd dir="auto" tabindex="0">{markup or "<i>(empty)</i>"}</dd>'
+
+
+def _page_of(text: MarkedText, page: int) -> str:
+    start, stop = (page - 1) * _TOKENS_A_PAGE, page * _TOKENS_A_PAGE
+    markup = "".join(
+        _stretch(list(run))
+        for _, run in groupby(text.tokens[start:stop], key=lambda token: token.mark)
+    )
+    ending = escape(text.after) if stop >= len(text.tokens) else " …"
+    return ("…" if start else "") + (markup + ending).strip()
+
+
+def _stretch(tokens: Sequence[Token]) -> str:
+    """Neighbouring tokens with the same mark."""
+    first, *rest = tokens
+    words = escape(first.text + "".join(token.before + token.text for token in rest))
+    return f'{escape(first.before)}<span class="sg-{first.mark}">{words}</span>'
