@@ -125,7 +125,7 @@ def numbered(sentences: Iterable[Iterable[str]]) -> Tokens:
     for sentence in sentences:
         ids.extend(map(numbers.__getitem__, sentence))
         offsets.append(len(ids))
-    small = np.asarray(ids).astype(np.uint16 if len(numbers) <= 1 << 16 else np.int32, copy=False)
+    small: Ints = np.asarray(ids, np.uint16) if len(numbers) <= 1 << 16 else np.asarray(ids)
     return Tokens(tuple(numbers), frozen(small), frozen(np.asarray(offsets)))
 
 

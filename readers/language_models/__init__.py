@@ -1,0 +1,1 @@
+"""Files of language models: ARPA, bigram tables, and per-token log-probabilities."""

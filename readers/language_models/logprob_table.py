@@ -1,0 +1,145 @@
+"""Log-probabilities in a table: a row a token, or a row a text with its numbers in one cell."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pyarrow.compute as pc
+
+from core.arrays import Ints
+from core.findings import InputError, listed, quoted
+from readers.arrow import float_values
+from readers.language_models.columns import Columns, Options
+from readers.language_models.token_values import TokenValues, line_place, number_lists
+from readers.names import has_word, name_key, name_words
+from readers.table import Table
+
+HEADER_WORDS = ("logprob", "logprobs", "logp", "nll", "surprisal", "position", "sequence")
+KINDS = ("logprob", "loss", "probability")
+
+_LOG = re.compile(r"(log|ln)(2|10|e)?(p$|ps$|prob|lik)|^(lp|ll)$")
+_LOSS = {"nll", "loss", "surprisal", "surprise", "neg", "negative"}
+_TEXTS = {"sequence", "seq", "sentence", "sent", "line", "doc", "document", "text", "example"}
+_TOKENS = {"token", "tokens", "word", "piece", "subword", "target"}
+_LIST = re.compile(r"\s*\[|\s*-\S+[\s;,|]+-\d")
+
+
+def table_logprobs(table: Table, options: Options) -> list[TokenValues]:
+    """One model for each column of numbers."""
+    columns = Columns.settled(table, _guess(table), options)
+    models = columns.named(*KINDS)
+    if not models:
+        raise InputError(
+            f"{table.name} has no column of log-probabilities among "
+            f"{listed(map(quoted, table.names))}. Name one 'logprob', or give one that role."
+        )
+    read = _by_text if _holds_lists(table, models[0]) else _by_token
+    return [
+        replace(
+            read(columns, model),
+            column=model if len(models) > 1 else "",
+            kind=columns.roles[model],
+            findings=table.findings,
+        )
+        for model in models
+    ]
+
+
+def _guess(table: Table) -> dict[str, str]:
+    roles = {name: _role(table, name) for name in table.names}
+    best = next((kind for kind in KINDS if kind in roles.values()), None)
+    roles = {n: "ignore" if role in KINDS and role != best else role for n, role in roles.items()}
+    spare = [name for name, role in roles.items() if role == "ignore"]
+    if best is None:
+        roles |= {name: "logprob" for name in spare if _is_negative(table, name)}
+    words = [name for name in spare if roles[name] == "ignore" and not table.is_numeric(name)]
+    if not table.has_header and len(words) == 1:
+        roles[words[0]] = "word"
+    if not table.has_header and roles[table.names[0]] == "ignore":
+        roles[table.names[0]] = "sequence"
+    ids = [name for name, role in roles.items() if role == "sequence"]
+    named = [name for name in ids if has_word(name, _TEXTS)] or ids
+    return roles | {name: "ignore" for name in ids if name != named[0]}
+
+
+def _role(table: Table, name: str) -> str:
+    numbered = table.is_numeric(name) or has_word(name, {"id", "idx", "index", "number", "no"})
+    if has_word(name, {"top"}):
+        return "ignore"
+    if has_word(name, _LOSS):
+        return "loss"
+    if _LOG.search(name_key(name)):
+        return "logprob"
+    if has_word(name, {"p", "prob", "probs", "probability", "probabilities"}):
+        return "probability"
+    if has_word(name, {"position", "pos"}) and numbered:
+        return "position"
+    if has_word(name, _TOKENS):
+        return "word" if not numbered or len(name_words(name)) == 1 else "ignore"
+    if has_word(name, _TEXTS):
+        return "sequence" if numbered or has_word(name, {"sequence", "seq", "doc"}) else "text"
+    return "sequence" if name_key(name) == "id" and _repeats(table, name) else "ignore"
+
+
+def _repeats(table: Table, name: str) -> bool:
+    return len(table.column(name).unique()) < len(table)
+
+
+def _is_negative(table: Table, name: str) -> bool:
+    if _holds_lists(table, name):
+        return True
+    return table.is_numeric(name) and bool((table.numbers(name) < 0).any())
+
+
+def _holds_lists(table: Table, name: str) -> bool:
+    return any(_LIST.match(cell) for cell in table.column(name).slice(0, 20).to_pylist())
+
+
+def _by_text(columns: Columns, model: str) -> TokenValues:
+    table, text = columns.table, columns.optional("text")
+
+    def place(row: int) -> str:
+        return table.place(row, model)
+
+    values, offsets = number_lists(table.column(model), place)
+    texts = table.texts(text) if text else None
+    return TokenValues(table.name, values, offsets, line_place(offsets, place), texts=texts)
+
+
+def _by_token(columns: Columns, model: str) -> TokenValues:
+    table, word, text = columns.table, columns.optional("word"), columns.optional("text")
+    groups = _groups(columns)
+    position = columns.optional("position")
+    rows = np.lexsort([table.numbers(position), groups] if position else [groups])
+    offsets = np.concatenate([[0], np.cumsum(np.bincount(groups))])
+
+    def cells(column: str | None, chosen: Ints) -> list[str] | None:
+        every = table.column(column).to_pylist() if column else None
+        return None if every is None else [every[row] for row in chosen]
+
+    return TokenValues(
+        table.name,
+        table.numbers(model)[rows],
+        offsets,
+        lambda value: table.place(int(rows[value]), model),
+        cells(word, rows),
+        cells(text, rows[offsets[:-1]]),
+    )
+
+
+def _groups(columns: Columns) -> Ints:
+    """Each row's text: by its id, by its position starting again, or by its text changing."""
+    table = columns.table
+    if sequence := columns.optional("sequence"):
+        return _codes(table, sequence)
+    if position := columns.optional("position"):
+        starts = np.diff(table.numbers(position)) <= 0
+    elif text := columns.optional("text"):
+        starts = np.diff(_codes(table, text)) != 0
+    else:
+        starts = np.zeros(len(table) - 1, bool)
+    return np.concatenate([[0], np.cumsum(starts)])
+
+
+def _codes(table: Table, column: str) -> Ints:
+    return float_values(pc.dictionary_encode(table.column(column)).indices).astype(np.int64)

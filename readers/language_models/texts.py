@@ -1,0 +1,68 @@
+"""A text to train on or to score: one sentence a line, or a table with a column of them."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import pyarrow as pa
+
+from core.arrays import Ints
+from core.findings import Finding
+from readers.decoding import sniff
+from readers.language_models.columns import Columns, Options
+from readers.lines import read_lines
+from readers.names import has_word
+from readers.table import Table, read_table
+
+_TABLE_NAME = re.compile(r"\.(csv|tsv|jsonl?|ndjson)(\.gz)?$", re.IGNORECASE)
+_MOST_SLICES = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    """A file's sentences. From a table come their rows' numbers, documents and slices too."""
+
+    name: str
+    lines: list[str]
+    findings: tuple[Finding, ...]
+    numbers: Ints | None = None
+    documents: pa.Array | None = None
+    slices: Mapping[str, pa.Array] = field(default_factory=dict)
+
+
+def read_text(name: str, data: bytes, options: Options) -> Text:
+    """Prose can look like CSV or JSON, so only a file's ending or a binary format makes a table."""
+    if _TABLE_NAME.search(name) or sniff(name, data) in ("excel", "parquet"):
+        return _from_table(
+            read_table(name, data, header=options.header, encoding=options.encoding), options
+        )
+    read = read_lines(name, data, encoding=options.encoding)
+    return Text(name, read.lines, read.findings)
+
+
+def _from_table(table: Table, options: Options) -> Text:
+    columns = Columns.settled(table, _guess(table), options)
+    document = columns.optional("document")
+    return Text(
+        table.name,
+        table.texts(columns.required("text")),
+        table.findings,
+        table.lines,
+        table.column(document) if document else None,
+        {name: table.column(name) for name in columns.named("slice")},
+    )
+
+
+def _guess(table: Table) -> dict[str, str]:
+    sizes = {name: sum(map(len, cells)) for name, cells in table.preview(200).items()}
+    prose = [name for name in table.names if not table.is_numeric(name)] or table.names
+    named = [n for n in prose if has_word(n, {"text", "sentence"}) and not has_word(n, {"id"})]
+    text = max(named or prose, key=sizes.__getitem__)
+    roles = {}
+    for name in table.names:
+        distinct = len(table.column(name).unique())
+        if has_word(name, {"doc", "docid", "document"}):
+            roles[name] = "document"
+        elif table.has_header and 1 < distinct <= min(_MOST_SLICES, len(table) // 2):
+            roles[name] = "slice"
+    return roles | {text: "text"}

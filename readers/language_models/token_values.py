@@ -1,0 +1,109 @@
+"""One model's number for each token, as any of the log-probability formats gives it."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.arrays import Floats, Ints
+from core.findings import Finding, InputError, counted
+from readers.language_models.fields import split_fields
+from readers.numbers import DecimalMark, parse_numbers
+
+_SPECIAL_TOKEN = re.compile(r"</?s>|<[be]os>|<\|\w+\|>")
+_SPACE_SIGNS = str.maketrans({"▁": " ", "Ġ": " ", "Ċ": "\n"})
+
+
+@dataclass(frozen=True, eq=False)
+class TokenValues:
+    """Unchecked numbers, all texts end to end. Text i has `values[offsets[i]:offsets[i + 1]]`.
+
+    Attributes:
+        place: Names where a value stands in the file, from its position in `values`.
+        column: The model's column, in a table that holds several models.
+        kind: What the file says they are: `logprob`, `probability` or `loss`.
+        natural: The format promises natural logarithms.
+    """
+
+    file: str
+    values: Floats
+    offsets: Ints
+    place: Callable[[int], str]
+    tokens: Sequence[str] | None = None
+    texts: Sequence[str] | None = None
+    column: str = ""
+    kind: str = "logprob"
+    natural: bool = False
+    findings: tuple[Finding, ...] = ()
+
+    def keeping(self, places: Ints) -> "TokenValues":
+        """Only the values at some ascending places."""
+        return replace(
+            self,
+            values=self.values[places],
+            offsets=np.searchsorted(places, self.offsets),
+            place=lambda value: self.place(int(places[value])),
+            tokens=None if self.tokens is None else [self.tokens[place] for place in places],
+        )
+
+
+def finished(read: TokenValues) -> TokenValues:
+    """Drop first tokens that have no number, refuse other gaps, and spell out the texts."""
+    missing = np.isnan(read.values)
+    for value in np.setdiff1d(np.flatnonzero(missing), read.offsets)[:1]:
+        raise InputError(
+            f"{read.place(int(value))}: the number is missing. Only a text's first token may "
+            "have none."
+        )
+    if missing.any():
+        message = (
+            f"{read.file}: the first token of {counted(int(missing.sum()), 'text')} has no "
+            "number, since nothing came before it. It is left out of the score and of N."
+        )
+        finding = Finding("unscored_first_tokens", "notice", message, read.file)
+        read = replace(read.keeping(np.flatnonzero(~missing)), findings=(*read.findings, finding))
+    if not len(read.values):
+        raise InputError(f"{read.file} holds no log-probabilities. Give one for each token.")
+    return read if read.texts else replace(read, texts=_spelt(read))
+
+
+def number_lists(lines: pa.Array, place: Callable[[int], str]) -> tuple[Floats, Ints]:
+    """The numbers of each line, parted by spaces, commas or semicolons, and their offsets."""
+    decimal_commas = not pc.any(pc.match_substring_regex(lines, r"\.|,(\D|$)|,\d+,")).as_py()
+    between = r"""[;|"'\[\]()\x{a0}""" + ("]" if decimal_commas else ",]")
+    lines = pc.replace_substring_regex(lines, between, " ")
+    fields = split_fields(pc.replace_substring_regex(lines, r"\b(None|null|NA)\b", "nan"))
+    mark: DecimalMark = "," if decimal_commas else "."
+    values = parse_numbers(fields.cells, lambda cell: place(fields.line_of(cell)), mark)
+    return values, fields.offsets
+
+
+def line_place(offsets: Ints, place: Callable[[int], str]) -> Callable[[int], str]:
+    """Name a value by its line's place and its own position in that line."""
+
+    def name(value: int) -> str:
+        line = int(np.searchsorted(offsets, value, side="right")) - 1
+        return f"{place(line)}, token {value - offsets[line] + 1:,}"
+
+    return name
+
+
+def _spelt(read: TokenValues) -> list[str] | None:
+    """The texts, where the tokens show their own spaces and so can be joined without a guess."""
+    if read.tokens is None:
+        return None
+    bounds = zip(read.offsets, read.offsets[1:], strict=False)
+    texts = [
+        "".join(token for token in read.tokens[start:end] if not _SPECIAL_TOKEN.fullmatch(token))
+        for start, end in bounds
+    ]
+    whole = "".join(texts)
+    if " " in whole or read.natural:
+        return texts
+    # GPT-2's vocabulary disguises every byte past ASCII, as it does the space.
+    if "▁" in whole or ("Ġ" in whole and whole.translate(_SPACE_SIGNS).isascii()):
+        return [text.translate(_SPACE_SIGNS).removeprefix(" ") for text in texts]
+    return None

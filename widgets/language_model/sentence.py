@@ -1,0 +1,88 @@
+"""One sentence under one model: its chain of factors, its root, and its path through the table."""
+
+from collections.abc import Iterable, Sequence
+
+import streamlit as st
+
+from core.findings import InputError
+from core.language_model.chain import Chain, chain
+from core.language_model.sentences import END, SPECIAL
+from jobs.perplexity.views import Models, other_form, scored_lines
+from jobs.perplexity.working import method, product, root, what_n_counts
+from reports.pictures import Picture
+from reports.pictures_language_model import surprise_picture, table_pictures
+from widgets.controls import pick
+from widgets.escape import literal
+from widgets.language_model.markup import factors_html
+from widgets.pieces import show_chart, show_heading
+
+_FORMS = {True: "With a start marker", False: "Without a start marker"}
+
+
+def sentence_tab(evaluation: Models) -> None:
+    """The textbook's working for one line of the text."""
+    with st.container(horizontal=True):
+        name = pick_model(evaluation, [n for n, entry in evaluation.detail.items() if entry.model])
+        model, result = evaluation.detail[name].model, evaluation.detail[name].result
+        assert model is not None and result.lines is not None
+        line = _pick_line(scored_lines(result))
+    text = result.lines[line]
+    if not len(result.line_nats(line)):
+        st.caption("This line is empty.")
+        return
+    has_start = model.reading.start_marker
+    _show_chain(f"{_FORMS[has_start]}, as scored above", chain(model, text), method(model))
+    if model.order > 1:
+        try:
+            _show_chain(
+                _FORMS[not has_start], other_form(evaluation, name, text), _other(has_start)
+            )
+        except InputError as error:
+            st.caption(literal(f"{_FORMS[not has_start]}, there is no chain. {error}"))
+    show_halves(table_pictures(evaluation, name, line))
+    show_picture(surprise_picture(evaluation, name, line))
+
+
+def pick_model(evaluation: Models, names: Sequence[str]) -> str:
+    """One of the models that a tab can show, the best at first."""
+    ranked = [system.name for system in evaluation.ranked if system.name in names]
+    return pick("Model", ranked, "perplexity.system")
+
+
+def show_picture(picture: Picture) -> None:
+    """A chart of the report, on the page."""
+    show_chart(picture.figure, picture.title, picture.note)
+
+
+def show_halves(pictures: Iterable[Picture]) -> None:
+    """Charts side by side, which stack on a phone."""
+    with st.container(horizontal=True):
+        for number, picture in enumerate(pictures):
+            with st.container(key=f"half-model-{number}"):
+                show_picture(picture)
+
+
+def _pick_line(lines: Sequence[int]) -> int:
+    if len(lines) == 1:
+        return lines[0]
+    first, last = lines[0] + 1, lines[-1] + 1
+    return (
+        st.number_input("Line", first, last, key=f"perplexity.line.{first}.{last}", width=140) - 1
+    )
+
+
+def _other(has_start: bool) -> str:
+    if has_start:
+        return "The first word then takes its share of all words, wherever they stood."
+    return "The first word is then predicted from how sentences begin."
+
+
+def _show_chain(title: str, found: Chain, note: str) -> None:
+    ends = sum(factor.word == SPECIAL[END] for factor in found.factors)
+    with st.container(gap="xsmall"):
+        show_heading(title)
+        st.html(factors_html(found))
+        with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+            st.latex(product(found), width="content")
+            st.latex(root(found), width="content")
+        st.caption(literal(f"{note} {what_n_counts(len(found.factors), ends)}"))

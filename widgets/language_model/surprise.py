@@ -1,0 +1,69 @@
+"""The text coloured by surprise, whole or a line at a time."""
+
+import math
+from collections.abc import Sequence
+
+import streamlit as st
+
+from core.findings import shortened
+from core.language_model.result import Perplexity
+from core.metric import written
+from jobs.perplexity.views import Models, line_tokens, scored_lines
+from reports.pictures_language_model import surprise_picture
+from widgets.language_model.markup import coloured_html
+from widgets.language_model.sentence import pick_model, show_picture
+from widgets.pieces import show_heading, show_table
+
+_LINES_A_PAGE = 10
+_MOST_TOKENS_A_LINE = 1_000
+_MOST_SURPRISING = 10
+_CONTEXT = 5
+
+
+def surprise_tab(evaluation: Models) -> None:
+    """A page of the text, then the tokens that the model least expected."""
+    result = evaluation.detail[pick_model(evaluation, evaluation.outcome.names)].result
+    lines, text = scored_lines(result), st.container(gap="xsmall")
+    pages = -(-len(lines) // _LINES_A_PAGE)
+    page = 1
+    if pages > 1:
+        page = st.pagination(pages, max_visible_pages=5, key=f"perplexity.surprise.{pages}")
+    with text:
+        show_heading("The deeper the colour, the less the model expected it")
+        _show_coloured(result, lines[(page - 1) * _LINES_A_PAGE : page * _LINES_A_PAGE])
+    with st.container(gap="xsmall"):
+        show_heading("The most surprising tokens")
+        rows = [_row(result, int(token)) for token in result.most_surprising(_MOST_SURPRISING)]
+        show_table(["Token", "After", "Line", "Probability", "Bits"], rows)
+
+
+def open_line(evaluation: Models, line: int, names: Sequence[str]) -> None:
+    """One line under each of the chosen models."""
+    for name in names:
+        result = evaluation.detail[name].result
+        with st.container(gap="xsmall"):
+            show_heading(f"{name}: perplexity {written(result.line_perplexities[line])}")
+            _show_coloured(result, [line])
+    if len(names) == 1:
+        show_picture(surprise_picture(evaluation, names[0], line))
+
+
+def _show_coloured(result: Perplexity, lines: Sequence[int]) -> None:
+    cut = slice(_MOST_TOKENS_A_LINE)
+    shown = [(n + 1, line_tokens(result, n)[cut], result.line_nats(n)[cut]) for n in lines]
+    st.html(coloured_html(shown))
+    if any(len(result.line_nats(line)) > _MOST_TOKENS_A_LINE for line in lines):
+        st.caption(f"Only the first {_MOST_TOKENS_A_LINE:,} tokens of a line are shown.")
+
+
+def _row(result: Perplexity, token: int) -> list[str]:
+    line, place = result.place(token)
+    tokens, nats = line_tokens(result, line), float(result.nats[token])
+    before = " ".join(word.strip() for word in tokens[max(0, place - _CONTEXT) : place])
+    return [
+        shortened(tokens[place]),
+        "… " * (place > _CONTEXT) + shortened(before, 60) if place else "(the start)",
+        f"{line + 1:,}",
+        f"{math.exp(-nats):.2g}",
+        written(nats / math.log(2), 1),
+    ]
