@@ -1,1 +1,45 @@
-"""The Scoreglass library: values in, frozen results out."""
+"""The Scoreglass library: values in, frozen results out.
+
+The names in `__all__` are the public interface. The modules behind them may change.
+
+    old = bleu(old_outputs, references)
+    new = bleu(new_outputs, references)
+    compare({"old": old, "new": new}).verdict
+"""
+
+from .comparison.compare import compare
+from .comparison.result import Comparison
+from .findings import InputError
+from .labels.classification import classification, classification_from_matrix
+from .labels.result import Classification
+from .language_model.logprobs import perplexity_from_logprobs
+from .language_model.ngram import ngram_model
+from .language_model.result import Perplexity
+from .language_model.scoring import perplexity
+from .probabilities.loss import CrossEntropy, cross_entropy
+from .probabilities.thresholds import threshold_curve
+from .text.bleu import Bleu, bleu
+from .text.chrf import Chrf, chrf
+from .text.rouge import Rouge, rouge
+
+__all__ = [
+    "Bleu",
+    "Chrf",
+    "Classification",
+    "Comparison",
+    "CrossEntropy",
+    "InputError",
+    "Perplexity",
+    "Rouge",
+    "bleu",
+    "chrf",
+    "classification",
+    "classification_from_matrix",
+    "compare",
+    "cross_entropy",
+    "ngram_model",
+    "perplexity",
+    "perplexity_from_logprobs",
+    "rouge",
+    "threshold_curve",
+]

@@ -2,4 +2,20 @@
 
 import streamlit as st
 
+from jobs.catalogue import PAGES
+from widgets.arrival import drop_zone
+
 st.title("What do you want to evaluate?", anchor=False)
+st.markdown(
+    "Scoreglass scores language software, shows where each number comes from, "
+    "and says which system is better. Every page opens on a worked example."
+)
+
+with st.container(horizontal=True):
+    for page in PAGES.values():
+        with st.container(border=True, height="stretch", gap="xxsmall", key=f"card-{page.path}"):
+            st.page_link(page.script, label=f"**{page.title}**", icon=f":material/{page.icon}:")
+            st.markdown(page.invitation)
+            st.caption(f"Measured by {page.metrics}")
+
+drop_zone()

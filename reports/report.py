@@ -35,7 +35,7 @@ _TERMS = {
     "Baseline": "The system that the others are measured from.",
     "p": "How often luck alone would give a gap this large between two equally good systems. "
     "Under 0.05, the gap is called real, or significant.",
-    "p (Holm)": "The same, raised to allow for comparing many pairs at once. It decides the verdict.",
+    "p (Holm)": "The same, raised to allow for testing many pairs. It decides the verdict.",
     "Too close to call": "The data cannot tell the systems apart. That does not make them equal.",
 }
 

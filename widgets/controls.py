@@ -61,7 +61,7 @@ def pick_two(evaluation: Evaluation[Any]) -> list[str]:
     names = [s.name for s in evaluation.ranked if evaluation.metric.name in s.statistics]
     if len(names) < 3:
         return names
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, width="content"):
         first = pick("System", names, f"{evaluation.request.job}.system")
         others = [name for name in names if name != first]
         return [first, pick("Against", others, f"{evaluation.request.job}.rival")]
@@ -73,7 +73,7 @@ def pick(label: str, options: Sequence[str], key: str) -> str:
     chosen = choices[key] if choices.get(key) in options else options[0]
     if len(options) > 1:
         keep = bound(key, chosen, lambda value: choices.update({key: value}))
-        st.selectbox(label, options, width=240, **keep)
+        st.selectbox(label, options, width=180, **keep)
     return chosen
 
 

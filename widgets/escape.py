@@ -5,7 +5,9 @@ import re
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit makes icons, links, arrows and dashes of these even when they are escaped. An
 # invisible word joiner breaks them up.
-_REWRITTEN = re.compile(r":(?=[\w/+-]+:|//)|@(?=\w+\.)|(?<=www)\.|(?<!\S)[<>~-](?=[->=]+(?!\S))")
+_REWRITTEN = re.compile(
+    r":(?=[\w/+-]+:|//)|@(?=\w+\.)|(?i:www)(?=\.)|(?<!\S)[<>~-](?=[->=]+(?!\S))"
+)
 
 
 def literal(text: str) -> str:

@@ -9,6 +9,7 @@ import streamlit as st
 from core.findings import shortened
 from jobs.job import Slot
 from jobs.request import Origin, Source
+from widgets.arrival import other_page_control
 from widgets.controls import bound
 from widgets.escape import literal
 from widgets.uploads import joined, upload_box
@@ -115,6 +116,7 @@ def _files(work: PageWork) -> None:
     if folded := [s for s in slots if s.folded and not work.request.of(s.role)]:
         with st.expander("More kinds of file", type="compact"):
             _upload_boxes(work, folded)
+    other_page_control(work.job.name, work.request.sources)
 
 
 def _upload_boxes(work: PageWork, slots: Sequence[Slot]) -> None:

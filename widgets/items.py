@@ -24,12 +24,13 @@ _PAGE = 50
 
 def items_tab(evaluation: Evaluation[Detail], open_item: OpenItem[Detail] | None) -> None:
     """Every item, ordered by who won it and by how much."""
-    job, items, names = evaluation.request.job, evaluation.outcome.items, pick_two(evaluation)
+    job, items = evaluation.request.job, evaluation.outcome.items
     assert items is not None
-    orders = _orders(names)
     with st.container(horizontal=True):
+        names = pick_two(evaluation)
+        orders = _orders(names)
         direction = orders[pick("Order", list(orders), f"{job}.order")]
-        text = st.text_input("Search", key=f"{job}.search", width=240, persist_state="session")
+        text = st.text_input("Search", key=f"{job}.search", width=180, persist_state="session")
     key = (evaluation.metric.name, *names, direction)
     order = evaluation.remember(
         ("order", key), lambda: item_list.ordered(evaluation, names, direction)
@@ -61,7 +62,9 @@ def item_table(
     with st.container(horizontal=True, vertical_alignment="center"):
         pages = -(-len(order) // _PAGE)
         page = st.pagination(pages, max_visible_pages=5, key=f"{key}.page") if pages > 1 else 1
-        st.caption(literal(counted(len(order), items.noun, items.nouns) + ". Tick one to open it."))
+        st.caption(
+            literal(counted(len(order), items.noun, items.nouns) + ". Select one to open it.")
+        )
     shown = order[(page - 1) * _PAGE : page * _PAGE]
     frame, widths = _frame(evaluation, items, shown, names)
     event = table.dataframe(

@@ -48,7 +48,7 @@ def slices_tab(evaluation: Evaluation[Any]) -> None:
     with st.container(horizontal=True):
         by = pick("Slice by", slice_choices(evaluation), f"{evaluation.request.job}.slice")
         _rank_by(evaluation, "Score")
-    shown = names if len(names) <= _MOST_IN_A_SLICE else pick_two(evaluation)
+        shown = names if len(names) <= _MOST_IN_A_SLICE else pick_two(evaluation)
     with st.spinner("Slicing…"):
         parts = slices(evaluation, by)
     show_chart(

@@ -33,7 +33,7 @@ def open_page(job: Job[Detail]) -> Evaluation[Detail]:
         read_address(job.name)
     write_address(work.request)
     bar = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
-    with bar, st.container():
+    with bar, st.container(key="origin"):
         origin_control(work)
     with st.container(gap="xsmall"):
         inputs(work)

@@ -26,7 +26,10 @@ def show_readings(job: Job[Any], readings: Sequence[Reading], opened: bool) -> N
     for number, group in enumerate(alike.values()):
         line = f"{listed((shortened(r.file) for r in group), most=2)}: {_guess(job, group[0])}"
         with st.expander(
-            literal(line), opened, icon=":material/table_chart:", key=f"{job.name}.read.{number}"
+            literal(line),
+            opened,
+            icon=":material/table_chart:",
+            key=f"{job.name}.read.{number}.{opened}",
         ):
             _roles(job, group, number)
 

@@ -14,7 +14,6 @@ from jobs.evaluation import Evaluation
 from jobs.job import Job, Preset
 from jobs.request import Origin, Request
 from jobs.saved import SavedWork
-from jobs.settings import READING
 
 _Place: TypeAlias = tuple[Origin, str]
 
@@ -69,18 +68,24 @@ def put(request: Request) -> None:
     work = work_on(request.job)
     before = work.drafts.get(("files", ""), Request(request.job))
     work.show(request)
-    reading = {s.key: request.settings[s.key] for s in READING if s.key in request.settings}
     if request.origin != "files" or not work.job.partner:
         return
     partner = work_on(work.job.partner)
     theirs = partner.drafts.get(("files", ""), Request(partner.job.name))
-    own = {key: v for key, v in theirs.settings.items() if key not in {s.key for s in READING}}
-    roles = {slot.role for slot in partner.job.slots}
-    sources = tuple(source for source in request.sources if source.role in roles)
-    shared = replace(theirs, sources=sources, settings=own | reading)
-    partner.drafts["files", ""] = shared
-    if request.sources and request.sources != before.sources:
-        partner.show(shared)
+    theirs = _as_read(theirs, request, work.job, partner.job)
+    partner.drafts["files", ""] = theirs
+    if theirs.sources and request.sources != before.sources:
+        partner.show(theirs)
+
+
+def _as_read(theirs: Request, ours: Request, own: Job[Any], partner: Job[Any]) -> Request:
+    """The partner's request with our files, and with the settings that both jobs count by."""
+    shared = {key for key, s in own.settings.items() if key in partner.settings and not s.redraws}
+    settings = {key: value for key, value in theirs.settings.items() if key not in shared}
+    settings |= {key: value for key, value in ours.settings.items() if key in shared}
+    roles = {slot.role for slot in partner.slots}
+    sources = tuple(source for source in ours.sources if source.role in roles)
+    return replace(theirs, sources=sources, settings=settings if sources else {})
 
 
 def change_settings(job: str, changes: Mapping[str, Any]) -> None:

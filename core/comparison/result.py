@@ -132,7 +132,7 @@ class Comparison:
         gap = self.metric.gap(second.difference)
         if len(rivals) == 1:
             return f"{second.baseline} beats {second.system} by {gap}; {luck}."
-        best = f"{second.baseline} is the best of {len(rivals) + 1}"
+        best = f"{second.baseline} is the best of the {len(rivals) + 1}"
         return f"{best}: it beats the runner-up, {second.system}, by {gap}; {luck}."
 
     def _undecided(self, rivals: list[Pair]) -> str:

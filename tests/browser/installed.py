@@ -1,0 +1,52 @@
+"""The installed package, away from the checkout. `.ci/try-installed` builds it and runs these."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from jobs.catalogue import PAGES
+from tests.browser.driving import Visitor, running_app
+from tests.commands import scoreglass_json
+
+BIN = Path(os.environ["SCOREGLASS_INSTALLED"])
+
+
+def output_of(folder, program, *words):
+    done = subprocess.run([BIN / program, *words], cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+@pytest.mark.parametrize("job", PAGES)
+def test_each_command_gives_the_checkouts_scores_and_repeats_its_saved_work(job, tmp_path):
+    words = [job, "--example", PAGES[job].job.examples[0].key]
+    outputs = ["--json", "--report", "report.html", "--save", "work.scoreglass"]
+    first = json.loads(output_of(tmp_path, "scoreglass", *words, *outputs))
+    again = json.loads(output_of(tmp_path, "scoreglass", "run", "work.scoreglass", "--json"))
+    assert first["systems"] == again["systems"] == scoreglass_json(*words)["systems"]
+    assert "Glossary" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_the_library_imports_and_no_flat_folder_does(tmp_path):
+    script = """
+from importlib.resources import files
+from importlib.util import find_spec
+from scoreglass.core import bleu
+print(round(bleu(["a b c d"], ["a b c d"]).score))
+print((files("scoreglass.core") / "py.typed").is_file())
+print([name for name in ("core", "pages", "jobs", "cli") if find_spec(name)])
+"""
+    assert output_of(tmp_path, "python", "-c", script).split() == ["100", "True", "[]"]
+
+
+def test_the_bare_command_opens_every_page(browser, tmp_path):
+    with running_app([BIN / "scoreglass"], tmp_path) as server:
+        visitor = Visitor(browser, server.address)
+        assert "What do you want to evaluate?" in visitor.open().text
+        assert "Deploy" not in visitor.page.inner_text("header"), "config.toml was not read"
+        for page in PAGES.values():
+            assert visitor.go_to(page.title).scores
+        visitor.leave()

@@ -1,0 +1,157 @@
+import itertools
+import math
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from core import InputError, bleu, classification, compare
+from core.comparison.resampling import holm
+from core.comparison.slices import by_length, by_value, score_slices
+from core.metric import Metric
+from core.statistics import mean_statistics
+from core.surprise import surprise_counts, surprise_statistics
+
+SCORE = Metric("score", "Score")
+
+
+def noise(size, seed=0):
+    return np.random.default_rng(seed).normal(size=size)
+
+
+def perplexity_of(nats):
+    return surprise_statistics(surprise_counts(np.array(nats, dtype=float)))["perplexity"]
+
+
+def test_randomisation_agrees_with_trying_every_swap():
+    gaps = noise(12) + 0.5
+    sums = [abs(np.dot(signs, gaps)) for signs in itertools.product((1, -1), repeat=12)]
+    exact = np.mean(np.array(sums) >= abs(gaps.sum()) - 1e-12)
+    assert compare({"a": np.zeros(12), "b": gaps}).pairs[0].p_value == pytest.approx(
+        exact, abs=0.005
+    )
+
+
+@pytest.mark.parametrize("size", [2_000, 60_000], ids=["items", "bundled"])
+def test_intervals_and_p_values_agree_with_normal_theory(size):
+    old = noise(size, 1)
+    gaps = noise(size, 2)
+    gaps += 2 / math.sqrt(size) - gaps.mean()
+    found = compare({"old": old, "new": old + gaps})
+    low, high = found.pairs[0].interval
+    assert (high - low) / 2 == pytest.approx(1.96 * stats.sem(gaps), rel=0.07)
+    assert found.pairs[0].p_value == pytest.approx(stats.ttest_1samp(gaps, 0).pvalue, abs=0.012)
+
+
+@pytest.mark.parametrize(("fixed", "broken"), [(101, 59), (5, 0), (7, 7), (0, 0), (3, 4)])
+def test_accuracy_gets_the_exact_mcnemar_test(fixed, broken):
+    old = ["b"] * fixed + ["a"] * broken + ["a"] * 30
+    new = ["a"] * fixed + ["b"] * broken + ["a"] * 30
+    true = ["a"] * len(old)
+    found = compare(
+        {"old": classification(true, old), "new": classification(true, new)}, "accuracy"
+    )
+    assert found.test == "mcnemar"
+    wanted = stats.binomtest(fixed, fixed + broken).pvalue if fixed + broken else 1
+    assert found.pairs[0].p_value == pytest.approx(wanted, rel=1e-9)
+
+
+def test_documents_replace_mcnemar_and_widen_the_interval():
+    documents = np.repeat(np.arange(30), 20)
+    true, predicted = np.zeros(600, int), (documents % 3 == 0).astype(int)
+    systems = {"a": classification(true, predicted), "b": classification(true, true)}
+    by_row, by_document = (compare(systems, "accuracy", documents=d) for d in (None, documents))
+    assert (by_row.test, by_document.test, by_document.documents) == (
+        "mcnemar",
+        "randomisation",
+        30,
+    )
+    widths = [np.ptp(found.standings[1].interval) for found in (by_row, by_document)]
+    assert widths[1] > 3 * widths[0]
+
+
+def test_systems_that_predict_different_classes_are_paired_by_name():
+    true = ["m", "n"] * 40
+    first, second = ["a", *true[1:]], ["z", *true[1:]]
+    found = compare(
+        {"a": classification(true, first), "z": classification(true, second)}, "macro_f1"
+    )
+    assert found.pairs[0].difference == pytest.approx(0)
+    assert found.pairs[0].p_value == 1
+
+
+def test_holm_steps_down_and_never_decreases():
+    assert holm(np.array([0.04, 0.01, 0.03, 0.5])) == pytest.approx([0.09, 0.04, 0.09, 0.5])
+
+
+@pytest.mark.parametrize("test", ["auto", "bootstrap"])
+def test_identical_systems_get_p_of_one(test):
+    found = compare({"a": noise(50), "b": noise(50)}, test=test)
+    assert (found.pairs[0].p_value, found.winner) == (1, None)
+    assert "exactly alike" in found.verdict
+
+
+def test_the_same_input_gives_the_same_answer_in_any_order():
+    systems = {"a": noise(80, 1), "b": noise(80, 2), "c": noise(80, 3)}
+    first, turned = compare(systems), compare(dict(reversed(systems.items())))
+    assert first == compare(systems)
+    assert first.verdict == turned.verdict
+    assert first.pair("a", "c").p_value == turned.pair("a", "c").p_value
+    assert first.pair("a", "c").interval == pytest.approx(turned.pair("a", "c").interval)
+
+
+def test_the_verdict_knows_that_lower_perplexity_is_better():
+    nats = np.abs(noise(200))
+    found = compare({"high": perplexity_of(nats + 1), "low": perplexity_of(nats)})
+    assert found.verdict.startswith("low beats high by ")
+    assert "very unlikely to be luck" in found.verdict
+
+
+def test_want_of_evidence_is_never_called_equality():
+    assert compare({"a": noise(300, 1), "b": noise(300, 2)}).verdict.startswith("Too close to call")
+    assert compare({"a": [1, 1, 1], "b": [0, 0, 0]}).verdict.startswith("Too few to tell")
+
+
+def test_an_infinite_score_has_no_interval_and_the_verdict_says_why():
+    found = compare({"zero": perplexity_of([1] * 9 + [np.inf]), "sound": perplexity_of([2] * 10)})
+    assert [(s.name, s.interval is None) for s in found.standings] == [
+        ("sound", False),
+        ("zero", True),
+    ]
+    assert found.pairs[0].p_value is None
+    assert "zero has infinite perplexity" in found.verdict
+
+
+def test_a_planted_winner_is_found_among_twenty_systems():
+    systems = {f"s{seed}": noise(400, seed) for seed in range(19)} | {
+        "planted": noise(400, 99) + 0.6
+    }
+    found = compare(systems)
+    assert (found.winner, len(found.pairs)) == ("planted", 190)
+    assert all(pair.winner in (None, "planted") for pair in found.pairs)
+
+
+@pytest.mark.parametrize(
+    ("systems", "options", "message"),
+    [
+        ({}, {}, "nothing to compare"),
+        ({"a": [1, 2], "b": [1]}, {}, "a has 2 and b has 1"),
+        ({"a": [1, math.nan]}, {}, "one finite number an item"),
+        ({"a": [1, 2]}, {"documents": ["x"]}, "1 document names for 2 items"),
+        ({"a": [1, 2]}, {"test": "t"}, "no test 't'"),
+        ({"a": [1], "b": bleu(["x"], ["x"])}, {}, "same metric"),
+    ],
+)
+def test_what_cannot_be_compared_is_refused(systems, options, message):
+    with pytest.raises(InputError, match=message):
+        compare(systems, **options)
+
+
+def test_slices_cover_every_item_once_and_score_their_own():
+    values, lengths = noise(500), np.arange(500) % 37
+    for parts in (by_length(lengths), by_value([f"group {n}" for n in lengths])):
+        assert sorted(np.concatenate(list(parts.values()))) == list(range(500))
+        for part in score_slices({"a": mean_statistics(SCORE, values)}, parts):
+            (standing,) = part.standings
+            assert standing.score == pytest.approx(values[parts[part.name]].mean())
+            assert standing.interval[0] < standing.score < standing.interval[1]

@@ -1,0 +1,56 @@
+"""Files dropped on Home: saved work is restored, and anything else is taken to its page."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from core.findings import InputError
+from jobs import saved
+from jobs.catalogue import PAGES
+from jobs.request import Source
+from jobs.routing import placed, route
+from widgets.escape import literal
+from widgets.uploads import joined, upload_box
+from widgets.work import put, restore
+
+
+def drop_zone() -> None:
+    """Home's upload box."""
+    label = "**Or drop your files here**: outputs, labels, training logs or saved work"
+    upload_box(label, "home", lambda files: st.session_state.update(dropped=files))
+    files: Sequence[Source] = st.session_state.pop("dropped", ())
+    if not files:
+        return
+    try:
+        job = _opened(joined((), files))
+    except InputError as error:
+        st.error(literal(f"{error} Your open work is as it was."), icon=":material/error:")
+    else:
+        st.switch_page(PAGES[job].script)
+
+
+def other_page_control(job: str, files: Sequence[Source]) -> None:
+    """A way out where Home guessed the wrong page for the files on this one."""
+    if st.session_state.get("guessed") != job or not files:
+        return
+    others = {page.title: name for name, page in PAGES.items() if name != job}
+    chosen = st.menu_button("Wrong page? Open these files in", list(others), type="tertiary")
+    if chosen is not None:
+        put(placed(others[chosen], files))
+        st.session_state["guessed"] = others[chosen]
+        st.switch_page(PAGES[others[chosen]].script)
+
+
+def _opened(files: Sequence[Source]) -> str:
+    """Put the files on their page, and return its job."""
+    works = [file for file in files if saved.is_saved_work(file.name, file.data)]
+    if works and len(files) > 1:
+        raise InputError(f"{works[0].name} is saved work. Drop it on its own.")
+    if works:
+        work = saved.load(works[0].name, works[0].data)
+        restore(work)
+        return work.open[0].job
+    request = route(files)
+    put(request)
+    st.session_state["guessed"] = request.job
+    return request.job
