@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from core.labels.result import Classification
 from jobs.loss.probabilities import Probabilities
 
+_MOST_LIKELY = 3
+
 
 @dataclass(frozen=True, eq=False)
 class Classified:
@@ -23,3 +25,11 @@ class Classified:
     def positive(self) -> str | None:
         """The class being looked for, if there is one."""
         return next(iter(self.results.values())).positive
+
+    def likeliest(self, name: str, row: int) -> list[tuple[str, float]]:
+        """The classes that a model found likeliest in one row, with their probabilities."""
+        found = self.probabilities.get(name)
+        if found is None or found.covers != "all" or len(found.forecast) != self.results[name].size:
+            return []
+        odds = zip(found.classes, found.forecast.probabilities(slice(row, row + 1))[0], strict=True)
+        return sorted(odds, key=lambda pair: -pair[1])[:_MOST_LIKELY]

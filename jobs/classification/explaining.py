@@ -7,7 +7,7 @@ from core.labels.metrics import ACCURACY
 from core.labels.result import Classification, ClassScores
 from jobs.classification.detail import Classified
 from jobs.outcome import Outcome
-from jobs.working import Step, tex_fraction, tex_number, tex_text
+from jobs.working import Step, tex_fraction, tex_number
 
 _MOST_TERMS = 4
 _percent = ACCURACY.show
@@ -19,7 +19,8 @@ def meaning(name: str, result: Classification) -> str:
     if result.positive:
         table, label = result.per_class[result.positive], quoted(result.positive)
         if not table.tp + table.fp:
-            return f"{name} never answers {label}, so it finds none of the {table.support:,} rows that are."
+            missed = counted(table.support, "such row")
+            return f"{name} never answers {label}, so it misses {missed}."
         return (
             f"Of the {counted(table.tp + table.fp, 'row')} that {name} labelled {label}, "
             f"{table.tp:,} really {'was' if table.tp == 1 else 'were'} (precision "
@@ -100,11 +101,11 @@ def _accuracy(result: Classification) -> Step:
 
 def _macro(result: Classification) -> Step:
     tables = [result.per_class[label] for label in result.averaged]
-    formulas = [
-        rf"{sign}^{{\text{{macro}}}} = \frac{{{_sum([tex_number(getattr(t, key)) for t in tables])}}}"
-        rf"{{{len(tables)}}} = {_tex(result.scores[f'macro_{key}'])}"
-        for key, sign in _signs(result).items()
-    ]
+    formulas = []
+    for key, sign in _signs(result).items():
+        terms = _sum([tex_number(getattr(table, key)) for table in tables])
+        mean = rf"\frac{{{terms}}}{{{len(tables)}}} = {_tex(result.scores[f'macro_{key}'])}"
+        formulas.append(rf"{sign}^{{\text{{macro}}}} = {mean}")
     words = (
         f"Score each class on its own ({listed(map(quoted, result.averaged), 4)}), then take the "
         "plain mean. A rare class counts as much as a common one."
@@ -132,12 +133,11 @@ def _weighted(result: Classification) -> Step:
 
 def _macro_means(result: Classification) -> Step:
     p, r = (tex_number(result.scores[f"macro_{key}"]) for key in ("precision", "recall"))
+    score = _tex(result.scores["f1_of_macro_means"])
     return Step(
         "F1 of macro means",
         "The other thing that papers call macro-F1: the F1 of macro precision and macro recall.",
-        (
-            rf"\frac{{2 \cdot {p} \cdot {r}}}{{{p} + {r}}} = {_tex(result.scores['f1_of_macro_means'])}",
-        ),
+        (rf"\frac{{2 \cdot {p} \cdot {r}}}{{{p} + {r}}} = {score}",),
     )
 
 
@@ -147,7 +147,7 @@ def _per_sample(result: Classification) -> Step:
         "Per-sample average",
         "Score each row's predicted labels against its true ones, then take the mean over rows.",
         (
-            rf"F_1^{{{tex_text('samples')}}} = {tex_fraction(total, result.size)} = "
+            rf"F_1^{{\text{{samples}}}} = {tex_fraction(total, result.size)} = "
             + _tex(result.scores["samples_f1"]),
         ),
     )

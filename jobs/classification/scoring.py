@@ -189,7 +189,7 @@ def _first_screen(result: Classification, some_classes: bool) -> tuple[Metric, .
     """The few scores to show, the deciding one first."""
     f = "f1" if result.beta == 1 else "fbeta"
     if result.positive and not some_classes:
-        names = [f, "precision", "recall", "accuracy"]
+        names = [f, "precision", "recall", "accuracy", "macro_f1"]
     elif result.patterns.multi_label:
         names = [f"micro_{f}", f"macro_{f}", f"samples_{f}", "accuracy"]
     else:

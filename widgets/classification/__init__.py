@@ -1,0 +1,1 @@
+"""The Classification page's own tabs."""

@@ -1,0 +1,98 @@
+"""The confusion matrix, and the rows behind any of its cells."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import streamlit as st
+
+from charts.classification import READABLE_CLASSES
+from core.findings import counted, quoted
+from core.labels.confusion import Confusion, Shares, against_the_rest, confusion
+from jobs.classification.detail import Classified
+from jobs.evaluation import Evaluation
+from reports.pictures_classification import matrix_picture
+from widgets.classification.row import row_list
+from widgets.controls import bound, pick, pick_system
+from widgets.pieces import show_chart, show_heading
+
+_SHARES: dict[str, Shares] = {
+    "Counts": "counts",
+    "Share of true class": "row",
+    "Share of predicted class": "column",
+}
+_MOST_DRAWN = 150
+_CELL = "classify.cell"
+
+
+def matrix_tab(evaluation: Evaluation[Classified]) -> None:
+    """The matrix of one model. With several labels a row, that of one label."""
+    with st.container(horizontal=True):
+        name = pick_system(evaluation, "Model")
+        result = evaluation.detail.results[name]
+        if evaluation.detail.multi_label:
+            matrix = against_the_rest(result, pick("Label", result.classes, "classify.label"))
+        else:
+            matrix = confusion(result)
+        shares = _SHARES[pick("Show", list(_SHARES), "classify.shares")]
+        classes = pick_classes(matrix)
+    listed = evaluation.outcome.items is not None
+    cell = _selected_cell(matrix) if listed else None
+    key = f"classify.matrix.{name}.{shares}.{len(classes)}.{cell}"
+    picture = matrix_picture(name, matrix, classes, shares, cell)
+    show_chart(
+        picture.figure,
+        picture.title,
+        picture.note + " Click a cell to list its rows, or choose it below." * listed,
+        key=key,
+        on_select=partial(_clicked, key, classes) if listed else "ignore",
+        selection_mode="points",
+        width=520 if len(classes) <= 3 else "stretch",
+    )
+    if cell:
+        _cell_rows(evaluation, name, matrix, cell)
+
+
+def pick_classes(matrix: Confusion) -> Sequence[str]:
+    """All classes while their cells can be read, and otherwise a choice."""
+    size = len(matrix.classes)
+    if size <= READABLE_CLASSES:
+        return matrix.classes
+    options = {
+        f"All {size}" if most == size else f"The {most} most confused": most
+        for most in (READABLE_CLASSES, min(size, _MOST_DRAWN))
+    }
+    return matrix.most_confused(options[pick("Classes", list(options), "classify.classes")])
+
+
+def _selected_cell(matrix: Confusion) -> tuple[str, str]:
+    """The cell last chosen or, at first, the commonest mistake."""
+    chosen: tuple[str, str] | None = st.session_state.get(_CELL)
+    if chosen and set(chosen) <= set(matrix.classes):
+        return chosen
+    first = next(iter(matrix.mistakes(1)), None)
+    return (first.true, first.predicted) if first else (matrix.classes[0],) * 2
+
+
+def _select(true: str, predicted: str) -> None:
+    st.session_state[_CELL] = true, predicted
+
+
+def _clicked(key: str, classes: Sequence[str]) -> None:
+    for point in st.session_state[key].selection.points[:1]:
+        _select(classes[int(point["y"])], classes[int(point["x"])])
+
+
+def _cell_rows(
+    evaluation: Evaluation[Classified], name: str, matrix: Confusion, cell: tuple[str, str]
+) -> None:
+    true, predicted = cell
+    with st.container(horizontal=True):
+        keep = bound(f"{_CELL}.true", true, lambda new: _select(new, predicted))
+        st.selectbox("True class", matrix.classes, width=240, **keep)
+        keep = bound(f"{_CELL}.predicted", predicted, lambda new: _select(true, new))
+        st.selectbox("Predicted class", matrix.classes, width=240, **keep)
+    rows = matrix.rows(true, predicted)
+    show_heading(
+        f"{counted(len(rows), 'row')}: truly {quoted(true)}, predicted {quoted(predicted)}"
+    )
+    row_list(evaluation, rows, [name], f"cell.{name}.{cell}")
