@@ -27,6 +27,7 @@ class Measurement:
 
     scores: list[float]
     seconds: float
+    cpu_seconds: float
     peak_bytes: int
     input_bytes: int
 
@@ -47,11 +48,16 @@ def _run(tool: Tool, build: Builder | None, scale: int) -> Measurement:
     start_up = psutil.Process().memory_info().rss
     inputs = build(scale) if build else ()
     gc.collect()
-    start = time.perf_counter()
+    start, cpu_start = time.perf_counter(), _cpu_seconds()
     scores = work(*inputs)
-    seconds = time.perf_counter() - start
+    seconds, cpu_seconds = time.perf_counter() - start, _cpu_seconds() - cpu_start
     peak = _peak(resource.RUSAGE_SELF) - start_up if build else _peak(resource.RUSAGE_CHILDREN)
-    return Measurement(scores, seconds, peak, size_of(inputs))
+    return Measurement(scores, seconds, cpu_seconds, peak, size_of(inputs))
+
+
+def _cpu_seconds() -> float:
+    commands = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + commands.ru_utime + commands.ru_stime
 
 
 def _peak(who: int) -> int:

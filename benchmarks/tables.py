@@ -68,7 +68,7 @@ def _line(cells: Iterable[str]) -> str:
 
 
 def _seconds(measurement: Measurement) -> str:
-    return f"{measurement.seconds:.3g} s"
+    return f"{measurement.seconds:.3g} s (CPU {measurement.cpu_seconds:.3g})"
 
 
 def _megabytes(size: int) -> str:

@@ -12,7 +12,7 @@ from core.statistics import Statistics
 from core.text.bleu import Bleu
 from core.text.differences import Lengths
 from core.text.overlap import Link, Words, shared_places
-from core.text.rouge import Rouge, rouge_label
+from core.text.rouge import Rouge
 
 _MOST_LABELLED_WORDS = 40
 _MOST_POINTS = 3000
@@ -116,14 +116,14 @@ def rouge_chart(results: Mapping[str, Rouge]) -> go.Figure:
         for name, result in results.items()
     }
     notes = {name: [directions[measure] for _, measure in columns] for name in results}
-    made = _shares_chart([rouge_label(kind) for kind, _ in columns], values, notes)
+    made = _shares_chart([kind.removeprefix("rouge") for kind, _ in columns], values, notes)
     for centre, heading in (
         (0.25, "<b>Recall</b><br>reference recovered"),
         (0.75, "<b>Precision</b><br>summary found in it"),
     ):
         place = {"x": centre, "xref": "paper", "xanchor": "center", "y": 110, "yanchor": "bottom"}
         made.add_annotation(text=heading, showarrow=False, **place)
-    made.update_yaxes(range=[0, 132])
+    made.update_layout(xaxis_title="Type of ROUGE", yaxis_range=[0, 132])
     return made.add_vline(len(types) - 0.5, line=_DIVIDER)
 
 

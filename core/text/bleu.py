@@ -77,10 +77,11 @@ class BleuSettings:
         with np.errstate(divide="ignore"):
             logs = np.where(used, np.log(ratio(matches, totals)), 0.0)
         mean = ratio(logs.sum(axis=-1), used.sum(axis=-1), -np.inf)
-        return np.asarray(100 * _brevity_penalty(counts) * np.exp(mean))
+        return np.asarray(100 * brevity_penalty(counts) * np.exp(mean))
 
 
-def _brevity_penalty(counts: Floats) -> Floats:
+def brevity_penalty(counts: Floats) -> Floats:
+    """1, or e^(1 − reference length / output length) where the output is the shorter."""
     output, reference = counts[..., 0], counts[..., 1]
     return np.where(output < reference, np.exp(1 - ratio(reference, output, np.inf)), 1.0)
 
@@ -202,7 +203,7 @@ def _result(counts: Ints, settings: BleuSettings, signed: str) -> Bleu:
         precisions=tuple((100 * ratio(*settings.fractions(summed))).tolist()),
         matches=tuple(matches.tolist()),
         totals=tuple(totals.tolist()),
-        brevity_penalty=float(_brevity_penalty(summed)),
+        brevity_penalty=float(brevity_penalty(summed)),
         output_length=int(summed[0]),
         reference_length=int(summed[1]),
         signature=signed,

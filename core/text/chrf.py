@@ -1,8 +1,9 @@
 """chrF and chrF++, equal to sacreBLEU's."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -50,12 +51,12 @@ class ChrfSettings:
 
     def formula(self, counts: Floats) -> Floats:
         """The F-score of the mean precision and the mean recall, times 100."""
-        precision, recall = _precision_and_recall(counts)
+        precision, recall = precision_and_recall(counts)
         weight = self.beta**2
         return 100 * ratio((1 + weight) * precision * recall, weight * precision + recall)
 
 
-def _precision_and_recall(counts: Floats) -> tuple[Floats, Floats]:
+def precision_and_recall(counts: Floats) -> tuple[Floats, Floats]:
     """The means over the orders that both sides can form."""
     output, reference, matches = counts[..., 0::3], counts[..., 1::3], counts[..., 2::3]
     orders = ((output > 0) & (reference > 0)).sum(axis=-1)
@@ -140,29 +141,41 @@ def chrf_systems(
     progress: Progress | None = None,
 ) -> list[Chrf]:
     """`chrf` for each system, reading the references once."""
+    return chrf_variants(systems, references, [settings], progress)[0]
+
+
+def chrf_variants(
+    systems: Iterable[Outputs],
+    references: References,
+    variants: Sequence[ChrfSettings],
+    progress: Progress | None = None,
+) -> list[list[Chrf]]:
+    """`chrf_systems` under each of several settings. chrF and chrF++ share their characters."""
     corpus = Corpus.of(systems, references)
-    signed = signature(
-        {
-            "nrefs": corpus.reference_count,
-            "case": "lc" if settings.lowercase else "mixed",
-            "eff": True,
-            "nc": settings.char_order,
-            "nw": settings.word_order,
-            "space": bool(settings.whitespace),
-            "beta": f"{settings.beta:g}",
-        }
-    )
-    counted = corpus.count(partial(_count, settings), progress, by_character=True)
-    return [_result(counts, settings, signed) for counts in counted]
+    counted = corpus.count(partial(_count, variants), progress, by_character=True)
+    columns = offsets_of(np.array([3 * (v.char_order + v.word_order) for v in variants]))
+    return [
+        [_result(counts[:, start:stop], settings, corpus.reference_count) for counts in counted]
+        for settings, (start, stop) in zip(variants, pairwise(columns), strict=True)
+    ]
 
 
-def _count(settings: ChrfSettings, chunk: Chunk) -> Ints:
-    texts = [text.lower() for text in chunk.texts] if settings.lowercase else chunk.texts
-    parts = [_pair_counts(_characters(texts, settings.whitespace), chunk, settings.char_order)]
-    if settings.word_order:
-        parts.append(_pair_counts(CHRF_WORDS(texts).sequences, chunk, settings.word_order))
-    counts = np.hstack(parts)
-    return chunk.best(counts, settings.formula(counts.astype(np.float64)))
+def _count(variants: Sequence[ChrfSettings], chunk: Chunk) -> Ints:
+    """Each variant's counts against its own best reference, side by side."""
+
+    @cache
+    def character_counts(lowercase: bool, whitespace: bool, max_order: int) -> Ints:
+        texts = [text.lower() for text in chunk.texts] if lowercase else chunk.texts
+        return _pair_counts(_characters(texts, whitespace), chunk, max_order)
+
+    best = []
+    for settings in variants:
+        counts = character_counts(settings.lowercase, settings.whitespace, settings.char_order)
+        if settings.word_order:
+            words = CHRF_WORDS(chunk.texts, settings.lowercase).sequences
+            counts = np.hstack([counts, _pair_counts(words, chunk, settings.word_order)])
+        best.append(chunk.best(counts, settings.formula(counts.astype(np.float64))))
+    return np.hstack(best)
 
 
 def _characters(texts: list[str], whitespace: bool) -> Sequences:
@@ -186,9 +199,9 @@ def _pair_counts(texts: Sequences, chunk: Chunk, max_order: int) -> Ints:
     return np.stack(columns, axis=-1).reshape(len(output), -1)
 
 
-def _result(counts: Ints, settings: ChrfSettings, signed: str) -> Chrf:
+def _result(counts: Ints, settings: ChrfSettings, reference_count: str) -> Chrf:
     summed = counts.sum(axis=0)
-    precision, recall = _precision_and_recall(summed)
+    precision, recall = precision_and_recall(summed)
     return Chrf(
         score=float(settings.formula(summed)),
         precision=100 * float(precision),
@@ -196,7 +209,21 @@ def _result(counts: Ints, settings: ChrfSettings, signed: str) -> Chrf:
         matches=tuple(summed[2::3].tolist()),
         output_totals=tuple(summed[0::3].tolist()),
         reference_totals=tuple(summed[1::3].tolist()),
-        signature=signed,
+        signature=_signature(settings, reference_count),
         settings=settings,
         counts=counts,
+    )
+
+
+def _signature(settings: ChrfSettings, reference_count: str) -> str:
+    return signature(
+        {
+            "nrefs": reference_count,
+            "case": "lc" if settings.lowercase else "mixed",
+            "eff": True,
+            "nc": settings.char_order,
+            "nw": settings.word_order,
+            "space": bool(settings.whitespace),
+            "beta": f"{settings.beta:g}",
+        }
     )

@@ -7,7 +7,6 @@ meets one and otherwise prefers to drop a reference token, as rouge-score does.
 """
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import pairwise
 
 import numpy as np
 from rapidfuzz.distance import LCSseq
@@ -24,9 +23,9 @@ _STEPS_AT_ONCE = 500_000
 
 
 def lcs_lengths(texts: Sequences, outputs: Ints, references: Ints) -> Ints:
-    """The length of each pair's longest common subsequence."""
-    joined = texts.ids.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
-    strings = [joined[start:stop] for start, stop in pairwise(texts.offsets.tolist())]
+    """The length of each pair's longest common subsequence, taking each id as one character."""
+    codes = np.insert((texts.ids + 1).astype("<u4"), texts.offsets[1:-1], 0)
+    strings = codes.tobytes().decode("utf-32-le", "surrogatepass").split("\0")
     first, second = ([strings[place] for place in side.tolist()] for side in (outputs, references))
     return np.asarray(cpdist(first, second, scorer=LCSseq.similarity, dtype=np.int64))
 

@@ -8,7 +8,7 @@ BLEU = WORKS[0]
 
 
 def took(seconds, score=30.0, peak=100):
-    return Measurement([score], seconds, peak_bytes=peak, input_bytes=50)
+    return Measurement([score], seconds, seconds, peak_bytes=peak, input_bytes=50)
 
 
 def test_a_target_is_met_only_with_equal_scores_and_enough_speed():

@@ -1,7 +1,7 @@
 import pytest
 from sacrebleu.metrics import CHRF
 
-from core.text.chrf import ChrfSettings, chrf, chrf_systems
+from core.text.chrf import ChrfSettings, chrf, chrf_systems, chrf_variants
 from tests.core.text.random_text import as_streams, awkward_corpus
 from tests.support import case_variants, close, expected, shared_lines
 
@@ -44,3 +44,14 @@ def test_public_data(name, files, word_order):
     results = chrf_systems(systems, references, ChrfSettings(word_order=word_order))
     scores = [result.statistics(name.split("_")[0]).score for result in results]
     assert scores == close([values[name] for values in wanted.values()])
+
+
+def test_variants_counted_together_equal_those_counted_apart():
+    outputs, references = awkward_corpus(4)
+    variants = [ChrfSettings(), ChrfSettings(word_order=2), ChrfSettings(lowercase=True)]
+    for (result,) in chrf_variants([outputs], references, variants):
+        apart = chrf(outputs, references, **vars(result.settings))
+        assert (result.counts.tolist(), result.signature) == (
+            apart.counts.tolist(),
+            apart.signature,
+        )
