@@ -18,31 +18,34 @@ _MOST_WRITTEN_CELLS = 200
 
 def heatmap(grid: Grid, values: Floats, quantity: str) -> go.Figure:
     """Counts or probabilities by context and next word, with the sentence's cells framed."""
-    labels = [[_cell(value) for value in row] for row in values]
     where = [
         [f"{theme.plain(context)} → {theme.plain(word)}" for word in grid.words]
         for context in grid.contexts
     ]
+    height, width = values.shape
     figure = theme.figure(
-        110 + 32 * len(grid.contexts),
+        110 + 32 * height,
         xaxis=theme.labelled_axis(grid.words, 12)
-        | {"side": "top", "title": "Next word", "showgrid": False},
+        | {"side": "top", "title": "Next word", "showgrid": False, "range": [-0.5, width - 0.5]},
         yaxis=theme.labelled_axis(grid.contexts)
-        | {"autorange": "reversed", "title": "After", "showgrid": False},
+        | {"title": "After", "showgrid": False, "range": [height - 0.5, -0.5]},
     )
     figure.add_heatmap(
         z=values,
         zmin=0,
         zmax=max(float(values.max()), 1e-300),
-        text=labels,
         customdata=where,
-        texttemplate="%{text}" if values.size <= _MOST_WRITTEN_CELLS else None,
         hovertemplate=f"%{{customdata}}<br>{quantity}: %{{z:,.4~g}}<extra></extra>",
         colorscale=theme.SHADES,
         showscale=False,
         xgap=2,
         ygap=2,
     )
+    if values.size <= _MOST_WRITTEN_CELLS:
+        # A heatmap's own labels ignore the theme's text colour, and vanish on a dark page.
+        rows, columns = np.indices(values.shape).reshape(2, -1)
+        labels = [_cell(value) for value in values.ravel()]
+        figure.add_scatter(x=columns, y=rows, text=labels, mode="text", hoverinfo="skip")
     frame = {"type": "rect", "line": {"color": theme.colour(1), "width": 3}}
     shapes = [
         frame | {"x0": column - 0.47, "x1": column + 0.47, "y0": row - 0.45, "y1": row + 0.45}
@@ -106,7 +109,7 @@ def sweep_lines(sweep: Sweep) -> go.Figure:
     figure = theme.figure(
         320,
         xaxis={"title": sweep.setting, "type": scale, **ticks},
-        yaxis={"title": "Perplexity", "type": "log", "minorloglabels": "complete"},
+        yaxis={"title": "Perplexity", "type": "log", "minorloglabels": "complete", "dtick": "D2"},
     )
     curves = {"Text to score": sweep.held_out, "Training text": sweep.training}
     for number, (name, values) in enumerate(curves.items()):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from .model import LanguageModel
-from .sentences import END, SPACE, START, UNKNOWN, without_markers
+from .sentences import END, SPACE, START, without_markers
 
 LONGEST_SAMPLE = 40
 
@@ -18,7 +18,7 @@ def next_words(model: LanguageModel, context: str, most: int = 10) -> dict[str, 
 
 
 def samples(model: LanguageModel, count: int, seed: int) -> list[str]:
-    """Sentences drawn word by word, never `<unk>`. One that is cut short ends in '…'."""
+    """Sentences drawn word by word. One that is cut short ends in '…'."""
     random = np.random.default_rng(seed)
     return [_sample(model, random) for _ in range(count)]
 
@@ -27,7 +27,7 @@ def _sample(model: LanguageModel, random: np.random.Generator) -> str:
     history: list[int] = []
     while len(history) < LONGEST_SAMPLE:
         probabilities = model.distribution(history)
-        probabilities[[START, UNKNOWN]] = 0.0
+        probabilities[START] = 0.0
         if not history:
             probabilities[END] = 0.0
         if not probabilities.any():

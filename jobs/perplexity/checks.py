@@ -150,8 +150,8 @@ def _small_vocabulary(entry: Entry) -> Iterator[Finding]:
 
 
 def _seen_in_training(entry: Entry) -> Iterator[Finding]:
-    lines = [line.strip() for line in entry.result.lines or () if line.strip()]
-    training = {line.strip() for line in entry.recipe.training}
+    lines = [without_markers(line).strip() for line in entry.result.lines or ()]
+    training = {without_markers(line).strip() for line in entry.recipe.training}
     if sum(len(line) for line in lines if line in training) * 2 > sum(map(len, lines)):
         message = (
             "Most of the text is also in the training text, so the perplexity is lower than it "

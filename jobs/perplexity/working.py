@@ -60,8 +60,8 @@ def method(model: LanguageModel) -> str:
         f"of V = {model.vocabulary_size:,}."
     )
     return (
-        "Each factor is how often the word followed its context, out of all the times that the "
-        f"context occurred.{add_k if model.added else ''}"
+        "P(b | a) is how often b followed a, out of all the times that a occurred."
+        f"{add_k if model.added else ''}"
     )
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from core.arrays import Floats
 from core.findings import Finding, InputError, quoted
 from readers.language_models.columns import Columns, Options
+from readers.language_models.reshaping import turned, with_decimals
 from readers.names import has_word, name_key
 from readers.numbers import is_number
 from readers.table import Table, read_table
@@ -42,10 +43,12 @@ class BigramTable:
 
 def read_bigrams(name: str, data: bytes, options: Options) -> BigramTable:
     """Read a matrix, `previous, word, count` rows, or `previous word, count` rows."""
-    table = _table(name, data, options)
+    table = _table(name, data, options, options.header)
+    if _is_one_wide_row(table) and any(len(title.split()) == 2 for title in table.names):
+        table = turned(table)
     guess = _row_roles(table)
     if guess is None and not table.has_header and options.header is None:
-        table = read_table(name, data, header=True, encoding=options.encoding)
+        table = _table(name, data, options, True)
     columns = Columns.settled(table, guess or _matrix_roles(table), options)
     if columns.named("next") and not columns.named("count"):
         return _from_matrix(columns)
@@ -56,9 +59,9 @@ def read_unigrams(
     name: str, data: bytes, options: Options
 ) -> tuple[dict[str, float], tuple[Finding, ...]]:
     """Read `word, count` rows, or one row of counts under a row of words."""
-    table = _table(name, data, options)
-    if len(table) == 1 and table.has_header and all(map(table.is_numeric, table.names)):
-        return {word: _values(table, word)[0] for word in table.names}, table.findings
+    table = _table(name, data, options, options.header)
+    if _is_one_wide_row(table):
+        table = turned(table)
     first, *rest = table.names
     counts = [column for column in rest if table.is_numeric(column)]
     guess = dict.fromkeys([c for c in counts if has_word(c, _COUNT)] or counts, "unigram")
@@ -68,7 +71,7 @@ def read_unigrams(
     return _by_key(table, words, _values(table, columns.required("unigram"))), table.findings
 
 
-def _table(name: str, data: bytes, options: Options) -> Table:
+def _table(name: str, data: bytes, options: Options, header: bool | None) -> Table:
     def read(header: bool | None, separator: str | None = None) -> Table:
         return read_table(
             name,
@@ -79,14 +82,18 @@ def _table(name: str, data: bytes, options: Options) -> Table:
             separator=separator,
         )
 
-    table, separator = read(options.header), None
+    table, separator = read(header), None
     if len(table.names) == 1:
-        table, separator = read(options.header, " "), " "
+        table, separator = read(header, " "), " "
     # Words such as 'the word' or 'true story' on the first row can pass for column names.
     short = len(table.names) <= 3 and not table.names[0].startswith("column ")
-    if options.header is None and short and is_number(table.names[-1]):
-        return read(False, separator)
-    return table
+    if header is None and short and is_number(table.names[-1]):
+        table = read(False, separator)
+    return with_decimals(table)
+
+
+def _is_one_wide_row(table: Table) -> bool:
+    return len(table) == 1 and table.has_header and all(map(table.is_numeric, table.names))
 
 
 def _row_roles(table: Table) -> dict[str, str] | None:
@@ -95,12 +102,13 @@ def _row_roles(table: Table) -> dict[str, str] | None:
     words = [name for name in table.names if name not in numeric]
     counts = [name for name in numeric if has_word(name, _COUNT) and not has_word(name, _UNIGRAM)]
     previous = [n for n in table.names if has_word(n, _PREVIOUS) or name_key(n) in _PREVIOUS]
-    if len(words) < 2 and len(table.names) == 3 and (not table.has_header or (previous and counts)):
+    named = previous and counts and table.names[0] != "column 1"
+    if len(words) < 2 and len(table.names) == 3 and (named or not table.has_header):
         numeric = counts[-1:] or [table.names[-1]]
         words = [name for name in table.names if name not in numeric]
     counts = [name for name in counts if not has_word(name, _PROBABILITY)] or counts or numeric
     roles = dict.fromkeys(counts, "count")
-    if len(words) >= 2 and counts:
+    if len(words) >= 2 and (counts or len(words) == 2):
         first = next((name for name in previous if name in words), words[0])
         rest = [name for name in words if name != first]
         second = next((name for name in rest if has_word(name, _WORD)), rest[0])
@@ -112,17 +120,23 @@ def _row_roles(table: Table) -> dict[str, str] | None:
 
 def _matrix_roles(table: Table) -> dict[str, str]:
     side, *rest = table.names
-    rows = {word.strip() for word in table.texts(side)}
+    rows = {word.strip() for word in table.texts(side)[:-1]}
     roles = dict.fromkeys(rest, "next") | {side: "previous"}
     for name in rest:
         margin = name_key(name) in _TOTAL and name == rest[-1] and name not in rows
-        if margin or name_key(name) in _UNIGRAM:
+        if name_key(name) in _UNIGRAM or (margin and _covers_its_rows(table, rest)):
             roles[name] = "unigram"
     return roles
 
 
+def _covers_its_rows(table: Table, names: Sequence[str]) -> bool:
+    """Whether the last column can be the rows' totals, as opposed to the word 'total'."""
+    *cells, totals = (_values(table, name, empty_is_zero=True) for name in names)
+    return bool(cells) and bool(np.all(np.sum(cells, axis=0) <= np.array(totals) + 1e-9))
+
+
 def _from_matrix(columns: Columns) -> BigramTable:
-    table = columns.table
+    table, unigrams = _without_margin_row(columns)
     rows = _words(table, columns.required("previous"))
     bigrams: dict[tuple[str, str], float] = {}
     for word in columns.named("next"):
@@ -138,9 +152,22 @@ def _from_matrix(columns: Columns) -> BigramTable:
             for previous, value in cells.items()
             if value or previous == rows[0] or not bigrams
         }
-    totals = columns.optional("unigram")
-    unigrams = _by_key(table, rows, _values(table, totals)) if totals else None
-    return BigramTable(bigrams, unigrams, table.findings)
+    if totals := columns.optional("unigram"):
+        unigrams |= _by_key(table, rows, _values(table, totals))
+    return BigramTable(bigrams, unigrams or None, table.findings)
+
+
+def _without_margin_row(columns: Columns) -> tuple[Table, dict[str, float]]:
+    """The matrix less a last row of unigram counts or of column sums, and those unigram counts."""
+    table, words = columns.table, columns.named("next")
+    label = table.texts(columns.required("previous"))[-1].strip()
+    if len(table) < 2 or label in words or name_key(label) not in _UNIGRAM | _TOTAL:
+        return table, {}
+    cells = np.array([_values(table, word, empty_is_zero=True) for word in words])
+    body = table.where(np.arange(len(table)) < len(table) - 1)
+    if name_key(label) in _UNIGRAM:
+        return body, dict(zip(words, cells[:, -1].tolist(), strict=True))
+    return body if np.allclose(cells[:, :-1].sum(axis=1), cells[:, -1]) else table, {}
 
 
 def _from_rows(columns: Columns) -> BigramTable:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import streamlit as st
 
-from core.findings import InputError
+from core.findings import InputError, shortened
 from core.language_model.chain import Chain, chain
 from core.language_model.sentences import END, SPECIAL
 from jobs.perplexity.views import Models, other_form, scored_lines
@@ -16,7 +16,7 @@ from widgets.escape import literal
 from widgets.language_model.markup import factors_html
 from widgets.pieces import show_chart, show_heading
 
-_FORMS = {True: "With a start marker", False: "Without a start marker"}
+_FORMS = {True: "With the start marker <s>", False: "Without a start marker"}
 
 
 def sentence_tab(evaluation: Models) -> None:
@@ -30,8 +30,9 @@ def sentence_tab(evaluation: Models) -> None:
     if not len(result.line_nats(line)):
         st.caption("This line is empty.")
         return
+    st.markdown(literal(f"“{shortened(text, 300)}” is as likely as all its steps multiplied."))
     has_start = model.reading.start_marker
-    _show_chain(f"{_FORMS[has_start]}, as scored above", chain(model, text), method(model))
+    _show_chain(f"{_FORMS[has_start]} (in use)", chain(model, text), method(model))
     if model.order > 1:
         try:
             _show_chain(
@@ -73,7 +74,7 @@ def _pick_line(lines: Sequence[int]) -> int:
 
 def _other(has_start: bool) -> str:
     if has_start:
-        return "The first word then takes its share of all words, wherever they stood."
+        return "The first word then takes its share of all the tokens counted, wherever they stood."
     return "The first word is then predicted from how sentences begin."
 
 

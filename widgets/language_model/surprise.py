@@ -64,6 +64,12 @@ def _row(result: Perplexity, token: int) -> list[str]:
         shortened(tokens[place]),
         "… " * (place > _CONTEXT) + shortened(before, 60) if place else "(the start)",
         f"{line + 1:,}",
-        f"{math.exp(-nats):.2g}",
+        _odds(nats),
         written(nats / math.log(2), 1),
     ]
+
+
+def _odds(nats: float) -> str:
+    if nats > math.log(1e9):
+        return "0" if math.isinf(nats) else "under 1 in a billion"
+    return f"1 in {math.exp(nats):,.{0 if nats > 2 else 1}f}"

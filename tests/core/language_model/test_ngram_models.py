@@ -271,3 +271,27 @@ def test_arrays_and_columns_are_lines_too():
 def test_bad_input_is_explained(lines, settings, message):
     with pytest.raises(InputError, match=message):
         ngram_model(lines, **settings)
+
+
+@pytest.mark.parametrize(
+    ("order", "with_unknown", "without"),
+    [(2, 201.441708, 122.361775), (3, 191.797113, 116.217726), (5, 188.126402, 113.946461)],
+)
+def test_kneser_ney_equals_kenlm_on_wikitext(order, with_unknown, without):
+    """The figures are what KenLM 0.3.0's `lmplz` and `query` print, in single precision."""
+    lines = shared_lines("wikitext/text.txt")
+    model = ngram_model(lines[:800], order=order, smoothing="kneser-ney")
+    scores = perplexity(model, lines[800:]).scores
+    assert scores["perplexity"] == pytest.approx(with_unknown, rel=1e-6)
+    assert scores["perplexity_without_unknown"] == pytest.approx(without, rel=1e-6)
+
+
+@pytest.mark.parametrize(("order", "wanted"), [(2, 6.166154), (3, 7.215057)])
+def test_assumed_discounts_equal_kenlms_fallback(order, wanted):
+    model = ngram_model(FARM, order=order, smoothing="kneser-ney")
+    assert perplexity(model, ["the hen swims", "a goose"]).score == pytest.approx(wanted, rel=1e-6)
+
+
+def test_a_vocabulary_too_large_for_small_integers():
+    lines = [f"a w{number} b" for number in range(70_000)]
+    assert probabilities(ngram_model(lines, order=3), lines[-1:]) == close([1, 1 / 70_000, 1, 1])
