@@ -9,9 +9,10 @@ import plotly.graph_objects as go
 from charts import theme
 from core.arrays import ratio
 from core.statistics import Statistics
+from core.text.alignment import Link
 from core.text.bleu import Bleu
 from core.text.differences import Lengths
-from core.text.overlap import Link, Words, shared_places
+from core.text.overlap import Words, shared_places
 from core.text.rouge import Rouge
 
 _MOST_LABELLED_WORDS = 40

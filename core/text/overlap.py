@@ -7,16 +7,14 @@ from itertools import islice, pairwise
 from random import Random
 from typing import Literal, TypeAlias
 
+from .alignment import Aligner, Link, union_links
 from .bleu import BleuSettings
 from .rouge import RougeSettings
 from .stemming import stemmer
-from .subsequences import lcs_pairs
 
 Mark: TypeAlias = Literal["matched", "clipped", "unmatched"]
 """`clipped` is in the other text too, but fewer times than it is used here."""
 Ngram: TypeAlias = tuple[str, ...]
-Link: TypeAlias = tuple[int, int]
-"""A place in the output and a place in the reference."""
 
 
 @dataclass(frozen=True)
@@ -122,7 +120,7 @@ def _ngram_marks(words: Words, order: int, allowed: Counter[Ngram]) -> tuple[Mar
 
 def subsequence_overlap(output: Words, reference: Words) -> Overlap:
     """ROUGE-L's longest common subsequence."""
-    links = next(lcs_pairs([output.compared], reference.compared))
+    links = Aligner(reference.compared).links(output.compared)
     return _linked(output, reference, links, clipped=set())
 
 
@@ -133,21 +131,13 @@ def sentence_subsequence_overlap(output: Words, reference: Words) -> Overlap:
     output token may be linked to several reference sentences.
     """
     unused = Counter(output.compared)
-    sentences = output.sentences()
     links, clipped = [], set()
-    for start, sentence in zip(reference.sentence_offsets, reference.sentences(), strict=False):
-        hits: dict[int, int] = {}
-        for offset, pairs in zip(
-            output.sentence_offsets, lcs_pairs(sentences, sentence), strict=False
-        ):
-            for step, place in pairs:
-                hits.setdefault(start + place, offset + step)
-        for place in sorted(hits):
-            if unused[reference.compared[place]]:
-                unused[reference.compared[place]] -= 1
-                links.append((hits[place], place))
-            else:
-                clipped.add(place)
+    for step, place in union_links(output.sentences(), reference.sentences()):
+        if unused[reference.compared[place]]:
+            unused[reference.compared[place]] -= 1
+            links.append((step, place))
+        else:
+            clipped.add(place)
     return _linked(output, reference, links, clipped)
 
 

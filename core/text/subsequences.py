@@ -1,18 +1,11 @@
-"""Longest common subsequences, for ROUGE-L and ROUGE-Lsum.
-
-ROUGE-Lsum depends on which of several equally long subsequences is taken, so it cannot be left to
-a library. The table is kept as bits: in the column for an output token, bit `i` is 0 where
-reference token `i` lengthens the subsequence. Walking back from the end takes a match wherever it
-meets one and otherwise prefers to drop a reference token, as rouge-score does.
-"""
-
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+"""Longest common subsequences for many pairs at once: ROUGE-L and ROUGE-Lsum."""
 
 import numpy as np
 from rapidfuzz.distance import LCSseq
 from rapidfuzz.process import cpdist
 
 from ..arrays import Bools, Ints
+from .alignment import union_links
 from .ngrams import clipped_matches
 from .sequences import Sequences, batch_starts, offsets_of, ranges
 
@@ -30,45 +23,13 @@ def lcs_lengths(texts: Sequences, outputs: Ints, references: Ints) -> Ints:
     return np.asarray(cpdist(first, second, scorer=LCSseq.similarity, dtype=np.int64))
 
 
-def lcs_pairs(
-    outputs: Iterable[Sequence[Hashable]], reference: Sequence[Hashable]
-) -> Iterator[list[tuple[int, int]]]:
-    """Each output's subsequence in common with `reference`, as (output, reference) places."""
-    places: dict[Hashable, int] = {}
-    for place, token in enumerate(reference):
-        places[token] = places.get(token, 0) | 1 << place
-    everything = (1 << len(reference)) - 1
-    for output in outputs:
-        column, columns = everything, []
-        for token in output:
-            if matched := column & places.get(token, 0):
-                column = ((column + matched) | (column - matched)) & everything
-            columns.append(column)
-        pairs, remaining = [], everything
-        for step in reversed(range(len(output))):
-            equal = places.get(output[step], 0)
-            height = ((equal | ~columns[step]) & remaining).bit_length()
-            if not height:
-                break
-            if equal >> (height - 1) & 1:
-                height -= 1
-                pairs.append((step, height))
-            remaining = (1 << height) - 1
-        yield pairs[::-1]
-
-
 def union_lcs_hits(texts: Sequences, line_offsets: Ints, outputs: Ints, references: Ints) -> Ints:
     """Each pair's ROUGE-Lsum hits, where `line_offsets` divides the tokens into sentences.
 
     A reference token is hit if it is in the subsequence that its sentence shares with any of the
     output's, and no token is credited more often than the output has it.
     """
-    sentences = Sequences(texts.ids, line_offsets, texts.vocabulary)
-    first = np.searchsorted(line_offsets, texts.offsets)
-    counts = np.diff(first)
-    reference_sentences = ranges(first[references], counts[references])
-    rivals = np.repeat(outputs, counts[references])
-    hit = _union(sentences, reference_sentences, first[rivals], counts[rivals])
+    hit = _union(texts, line_offsets, outputs, references)
     hit_ids = texts.ids[ranges(texts.offsets[references], texts.lengths[references])[hit]]
     hit_offsets = offsets_of(hit)[offsets_of(texts.lengths[references])]
     both = Sequences(
@@ -76,31 +37,50 @@ def union_lcs_hits(texts: Sequences, line_offsets: Ints, outputs: Ints, referenc
         np.concatenate([texts.offsets, hit_offsets[1:] + len(texts.ids)]),
         texts.vocabulary,
     )
-    return clipped_matches(both, [outputs, len(counts) + np.arange(len(outputs))], 1)[:, 0]
+    return clipped_matches(both, [outputs, len(texts.lengths) + np.arange(len(outputs))], 1)[:, 0]
 
 
-def _union(sentences: Sequences, references: Ints, first: Ints, counts: Ints) -> Bools:
-    """Which tokens of the reference sentences are hit by their `counts` output sentences."""
-    lengths = sentences.lengths[references]
-    offsets = offsets_of(lengths)
+def _union(texts: Sequences, line_offsets: Ints, outputs: Ints, references: Ints) -> Bools:
+    """Which tokens of each pair's reference are hit. Pairs with long sentences go one by one."""
+    sentences = Sequences(texts.ids, line_offsets, texts.vocabulary)
+    first = np.searchsorted(line_offsets, texts.offsets)
+    counts = np.diff(first)
+
+    def has_longer(most: int) -> Bools:
+        return np.diff(offsets_of(sentences.lengths > most)[first]) > 0
+
+    def split(text: int) -> list[list[int]]:
+        return [sentences[number].tolist() for number in range(first[text], first[text + 1])]
+
+    long = has_longer(_WORD_BITS)[references] | has_longer(_LONGEST_STEPPED_OUTPUT)[outputs]
+    offsets = offsets_of(texts.lengths[references])
     hit = np.zeros(offsets[-1], dtype=np.bool_)
-    overlong = offsets_of(sentences.lengths > _LONGEST_STEPPED_OUTPUT)
-    long = (lengths > _WORD_BITS) | (overlong[first + counts] > overlong[first])
-    for row in np.flatnonzero(long):
-        outputs = (sentences[first[row] + rank].tolist() for rank in range(counts[row]))
-        for pairs in lcs_pairs(outputs, sentences[references[row]].tolist()):
-            hit[[offsets[row] + place for _, place in pairs]] = True
-    short = np.flatnonzero(~long & (counts > 0))
-    steps = (sentences.offsets[first + counts] - sentences.offsets[first])[short]
-    for rows in np.split(short, batch_starts(steps, _STEPS_AT_ONCE))[1:]:
-        bits = _union_bits(sentences, references[rows], first[rows], counts[rows])
-        places = ranges(np.zeros_like(rows), lengths[rows])
-        hit[ranges(offsets[rows], lengths[rows])] = np.repeat(bits, lengths[rows]) >> places & 1
+    for pair in np.flatnonzero(long):
+        links = union_links(split(outputs[pair]), split(references[pair]))
+        hit[[offsets[pair] + place for _, place in links]] = True
+    short = np.flatnonzero(~long & (counts[outputs] > 0))
+    chosen = references[short]
+    rivals = np.repeat(outputs[short], counts[chosen])
+    hit[ranges(offsets[short], texts.lengths[chosen])] = _stepped_union(
+        sentences, ranges(first[chosen], counts[chosen]), first[rivals], counts[rivals]
+    )
     return hit
 
 
+def _stepped_union(sentences: Sequences, references: Ints, first: Ints, counts: Ints) -> Bools:
+    """Which tokens of the reference sentences are hit by their `counts` output sentences."""
+    steps = sentences.offsets[first + counts] - sentences.offsets[first]
+    bits = np.zeros(len(references), dtype=np.int64)
+    for rows in np.split(np.arange(len(references)), batch_starts(steps, _STEPS_AT_ONCE))[1:]:
+        bits[rows] = _union_bits(sentences, references[rows], first[rows], counts[rows])
+    lengths = sentences.lengths[references]
+    return (np.repeat(bits, lengths) >> ranges(np.zeros_like(lengths), lengths) & 1).astype(
+        np.bool_
+    )
+
+
 def _union_bits(sentences: Sequences, references: Ints, first: Ints, counts: Ints) -> Ints:
-    """`lcs_pairs` for all pairs of sentences in step. Gives each reference's hits as bits."""
+    """`Aligner.links` for all pairs of sentences in step. Gives each reference's hits as bits."""
     outputs = ranges(first, counts)
     longest_first = np.argsort(-sentences.lengths[outputs], kind="stable")
     owners = np.repeat(np.arange(len(references)), counts)[longest_first]

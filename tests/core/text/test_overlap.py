@@ -1,7 +1,9 @@
 import random
 
 import pytest
+from rouge_score.rouge_scorer import lcs_ind
 
+from core.text.alignment import Aligner
 from core.text.bleu import BleuSettings, bleu
 from core.text.overlap import (
     NgramCount,
@@ -79,3 +81,12 @@ def test_shared_places_keep_the_rarest_ngrams_past_their_limit():
     assert shared_places(output, reference, 2, most=10).links == ((0, 2),)
     limited = shared_places(output, reference, 1, most=2)
     assert (limited.links, limited.total) == (((1, 3), (3, 0)), 6)
+
+
+def test_subsequence_is_the_one_that_rouge_score_takes():
+    rng = random.Random(3)
+    for _ in range(2000):
+        output, reference = (rng.choices(words, k=rng.randint(0, 12)) for words in ("abcx", "abcy"))
+        assert [place for _, place in Aligner(reference).links(output)] == lcs_ind(
+            reference, output
+        )
