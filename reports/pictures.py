@@ -33,8 +33,3 @@ def comparison_pictures(evaluation: Evaluation[Any], comparison: Comparison) -> 
             "These compare the systems item by item, so they are sharper. "
             "A filled dot is a real gap; a hollow one could be luck.",
         )
-
-
-def own_pictures(evaluation: Evaluation[Any]) -> Iterator[Picture]:
-    """The main pictures of the evaluation's own page."""
-    yield from ()

@@ -1,6 +1,6 @@
 """The report: one HTML file that needs no network, for a reader who is new to the metric."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -13,8 +13,15 @@ from core.version import VERSION
 from jobs import item_list
 from jobs.command import command
 from jobs.evaluation import Evaluation
-from reports import markup
-from reports.pictures import Picture, comparison_pictures, own_pictures
+from reports import (
+    loss_pictures,
+    markup,
+    pictures_classification,
+    pictures_curves,
+    pictures_language_model,
+    pictures_text,
+)
+from reports.pictures import Picture, comparison_pictures
 from reports.scoreboard import signatures
 from reports.tables import gap_rows
 
@@ -27,6 +34,14 @@ _LOOK = {
     "font": {"family": "system-ui, sans-serif", "size": 13, "color": "#24292f"},
     "paper_bgcolor": "white",
     "plot_bgcolor": "white",
+}
+_PICTURES: dict[str, Callable[[Evaluation[Any]], Iterator[Picture]]] = {
+    "bleu": pictures_text.pictures,
+    "rouge": pictures_text.pictures,
+    "perplexity": pictures_language_model.pictures,
+    "classify": pictures_classification.pictures,
+    "loss": loss_pictures.loss_pictures,
+    "curves": pictures_curves.pictures,
 }
 _EXAMPLES_A_SIDE = 2
 _TERMS = {
@@ -47,7 +62,7 @@ def report(evaluation: Evaluation[Any]) -> str:
     sections = {
         "Leaderboard": _leaderboard(evaluation),
         "What the data check found": _findings(evaluation),
-        "A closer look": map(_figure, own_pictures(evaluation)),
+        "A closer look": map(_figure, _PICTURES[evaluation.request.job](evaluation)),
         "Telling examples": _examples(evaluation),
         "Glossary": _glossary(evaluation),
         "How to repeat this": _provenance(evaluation),
