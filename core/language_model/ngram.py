@@ -142,6 +142,7 @@ def ngram_model(
     repeat_end_marker: bool = False,
     tokenize: str = "whitespace",
     lowercase: bool = False,
+    normalize: bool = False,
     score_empty_lines: bool = False,
 ) -> NgramModel:
     """Count an n-gram model from a text, one sentence a line.
@@ -163,6 +164,7 @@ def ngram_model(
         tokenize: `whitespace`, `ascii-whitespace` (KenLM's), `punctuation` (marks are split off
             words) or `char`.
         lowercase: Ignore case, here and in the texts that the model scores.
+        normalize: Bring accents to one Unicode form (NFC), in the same texts.
         score_empty_lines: Take an empty line as a sentence of no words, as KenLM and NLTK do.
 
     Raises:
@@ -176,7 +178,13 @@ def ngram_model(
         method.weights_for(order)
     ends = max(order - 1, 1) if repeat_end_marker else 1
     reading = Reading(
-        bool(start_marker), bool(end_marker), tokenize, lowercase, score_empty_lines, ends
+        bool(start_marker),
+        bool(end_marker),
+        tokenize,
+        lowercase,
+        score_empty_lines,
+        normalize,
+        ends,
     )
     lines = checked_lines(training_lines, TRAINING_TEXT)
     tokens = cut_off(encode(lines, reading, TRAINING_TEXT), min_count)

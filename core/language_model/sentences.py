@@ -1,6 +1,7 @@
 """Lines of text to arrays of token numbers."""
 
 import re
+import unicodedata
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -38,6 +39,7 @@ class Reading:
     tokenize: str = "whitespace"
     lowercase: bool = False
     score_empty_lines: bool = False
+    normalize: bool = False
     ends: int = 1
 
     def __post_init__(self) -> None:
@@ -45,9 +47,14 @@ class Reading:
             choices = listed(TOKENISERS, last="or")
             raise InputError(f"There is no tokeniser {self.tokenize!r}. Choose {choices}.")
 
+    def folded(self, text: str) -> str:
+        """A text in the case and the Unicode form that the model works in."""
+        text = unicodedata.normalize("NFC", text) if self.normalize else text
+        return text.lower() if self.lowercase else text
+
     def words(self, line: str) -> list[str]:
         """A line's tokens, without markers."""
-        return TOKENISERS[self.tokenize](line.lower() if self.lowercase else line)
+        return TOKENISERS[self.tokenize](self.folded(line))
 
     @property
     def closing(self) -> list[str]:
@@ -60,7 +67,7 @@ class Reading:
         markers = SPECIAL[START] * self.start_marker + "".join(self.closing)
         return (
             f"markers:{markers or 'none'}|tok:{self.tokenize}"
-            f"|case:{'lc' if self.lowercase else 'mixed'}"
+            f"|case:{'lc' if self.lowercase else 'mixed'}{'|unicode:nfc' * self.normalize}"
             f"|empty:{'scored' if self.score_empty_lines else 'skipped'}"
         )
 

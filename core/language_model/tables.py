@@ -101,7 +101,7 @@ def _laid_out(
             raise InputError(f"The table gives {shown} the value {value}. Give 0 or more.")
     if not any(bigrams.values()):
         raise InputError("Every cell of the table is 0 or empty. Fill in the bigrams that occur.")
-    tokens = numbered([_cased(word, reading) for word in row] for row in (*bigrams, unigrams))
+    tokens = numbered([reading.folded(word) for word in row] for row in (*bigrams, unigrams))
     previous, following = tokens.ids[: 2 * len(bigrams)].reshape(-1, 2).T
     trie = Trie.of_words(len(tokens.names))
     keys, places = np.unique(trie.key(previous, following), return_inverse=True)
@@ -109,14 +109,10 @@ def _laid_out(
     return tokens.names, trie.extended(keys), cells.astype(np.float64)
 
 
-def _cased(word: str, reading: Reading) -> str:
-    return word.lower() if reading.lowercase else word
-
-
 def _by_word(words: tuple[str, ...], unigrams: Unigrams, reading: Reading) -> Floats:
     values = dict.fromkeys(words, 0.0)
     for word, value in unigrams.items():
-        values[_cased(word, reading)] += value
+        values[reading.folded(word)] += value
     return np.fromiter(values.values(), np.float64)
 
 

@@ -1,6 +1,7 @@
 """What to say about one model's score, and about the texts."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from core.language_model.backoff import BackoffModel
 from core.language_model.chain import chain
 from core.language_model.ngram import NgramModel
 from core.language_model.result import UNKNOWN_RATE, Perplexity
-from core.language_model.sentences import SPECIAL, UNKNOWN, without_markers
+from core.language_model.sentences import SPECIAL, UNKNOWN, Reading, without_markers
 from core.language_model.tables import PROBABILITY_TABLE
 from jobs.perplexity.entries import Entry, Settings
 from readers.language_models.texts import Text
@@ -24,6 +25,7 @@ def model_findings(entry: Entry, name: str) -> Iterator[Finding]:
     yield from _infinite(entry, name)
     if entry.model is not None:
         yield from _unknown_words(entry, name)
+        yield from _other_spellings(entry)
         yield from _small_vocabulary(entry)
         yield from _seen_in_training(entry)
 
@@ -127,6 +129,37 @@ def _unknown_words(entry: Entry, name: str) -> Iterator[Finding]:
         yield Finding("unknown_words", "warning", message, fixes=tuple(fixes * trained))
     else:
         yield Finding("unknown_words", "notice", found)
+
+
+def _other_spellings(entry: Entry) -> Iterator[Finding]:
+    """Words unknown only for their Unicode form or, to a table or an ARPA model, their case."""
+    model = entry.model
+    if model is None or not entry.result.unknown_words:
+        return
+    if words := _known_if(entry, replace(model.reading, normalize=True)):
+        message = (
+            f"{words} would be known to the model, but the accents are stored in another Unicode "
+            "form. That raises the perplexity."
+        )
+        fix = Fix("Use one Unicode form", {"normalize": True})
+        yield Finding("mixed_normal_forms", "warning", message, fixes=(fix,))
+    if not entry.recipe.training and (
+        words := _known_if(entry, replace(model.reading, lowercase=True))
+    ):
+        message = f"{words} would be known to the model if case were ignored."
+        yield Finding(
+            "other_case", "notice", message, fixes=(Fix("Ignore case", {"lowercase": True}),)
+        )
+
+
+def _known_if(entry: Entry, reading: Reading) -> str:
+    """The unknown words that another reading makes known. An ARPA model's own words stay put."""
+    model = entry.model
+    assert model is not None
+    own = model.words[len(SPECIAL) :]
+    known = set(own if isinstance(model, BackoffModel) else map(reading.folded, own))
+    words = (word for word in _commonest_unknown(entry.result) if reading.folded(word) in known)
+    return listed(map(quoted, words), _NAMED_WORDS)
 
 
 def _commonest_unknown(result: Perplexity) -> Iterator[str]:

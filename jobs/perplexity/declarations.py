@@ -190,6 +190,14 @@ SETTINGS = (
         place="fix",
     ),
     Setting(
+        "normalize",
+        "One Unicode form",
+        bool,
+        False,
+        "Bring accents to one Unicode form (NFC) before counting.",
+        place="fix",
+    ),
+    Setting(
         "score_empty_lines",
         "Score empty lines",
         bool,
@@ -207,7 +215,14 @@ SETTINGS = (
     ),
 )
 
-READING_KEYS = ("start_marker", "end_marker", "tokenize", "lowercase", "score_empty_lines")
+READING_KEYS = (
+    "start_marker",
+    "end_marker",
+    "tokenize",
+    "lowercase",
+    "normalize",
+    "score_empty_lines",
+)
 _BY_SLOT = {
     "train": (*READING_KEYS, "order", "smoothing", "min_count", "also", "repeat_end_marker"),
     "counts": (*READING_KEYS, "smoothing", "table_values"),

@@ -9,7 +9,7 @@ import numpy as np
 from core.arrays import Floats
 from core.findings import Finding, InputError, quoted
 from readers.language_models.columns import Columns, Options
-from readers.language_models.reshaping import turned, with_decimals
+from readers.language_models.reshaping import TOTAL, turned, with_plain_numbers, without_total_row
 from readers.names import has_word, name_key
 from readers.numbers import is_number
 from readers.table import Table, read_table
@@ -22,7 +22,6 @@ _WORD = {"word", "next", "second", "token", "to", "right", "w2", "bigram", "ngra
 _PROBABILITY = {"probability", "prob", "p"}
 _COUNT = {"count", "counts", "freq", "frequency", "n", "c", "value"} | _PROBABILITY
 _UNIGRAM = {"unigram", "unigrams", "unigramcount", "unigramcounts"}
-_TOTAL = {"total", "totals", "sum"}
 _HEADER_WORDS = {"previous", "prev", "bigram", "freq", "frequency", "w1", "w2"}
 
 
@@ -62,10 +61,9 @@ def read_unigrams(
     table = _table(name, data, options, options.header)
     if _is_one_wide_row(table):
         table = turned(table)
-    first, *rest = table.names
-    counts = [column for column in rest if table.is_numeric(column)]
+    word = next((c for c in table.names if not table.is_numeric(c)), table.names[0])
+    counts = [column for column in table.names if column != word and table.is_numeric(column)]
     guess = dict.fromkeys([c for c in counts if has_word(c, _COUNT)] or counts, "unigram")
-    word = next((column for column in table.names if not table.is_numeric(column)), first)
     columns = Columns.settled(table, guess | {word: "word"}, options)
     words = _words(table, columns.required("word"))
     return _by_key(table, words, _values(table, columns.required("unigram"))), table.findings
@@ -89,7 +87,7 @@ def _table(name: str, data: bytes, options: Options, header: bool | None) -> Tab
     short = len(table.names) <= 3 and not table.names[0].startswith("column ")
     if header is None and short and is_number(table.names[-1]):
         table = read(False, separator)
-    return with_decimals(table)
+    return without_total_row(with_plain_numbers(table))
 
 
 def _is_one_wide_row(table: Table) -> bool:
@@ -113,17 +111,21 @@ def _row_roles(table: Table) -> dict[str, str] | None:
         rest = [name for name in words if name != first]
         second = next((name for name in rest if has_word(name, _WORD)), rest[0])
         return roles | {first: "previous", second: "word"}
-    if len(words) == 1 and any(len(cell.split()) == 2 for cell in table.texts(words[0])):
+    if len(words) == len(counts) == 1 and any(" " in c.strip() for c in table.texts(words[0])):
         return roles | {words[0]: "word"}
     return None
 
 
 def _matrix_roles(table: Table) -> dict[str, str]:
-    side, *rest = table.names
-    rows = {word.strip() for word in table.texts(side)[:-1]}
+    texts = [
+        name for name in table.names if not table.is_numeric(name) and table.filled(name).all()
+    ]
+    side = texts[0] if len(texts) == 1 else table.names[0]
+    rest = [name for name in table.names if name != side]
+    rows = {word.strip() for word in table.texts(side)}
     roles = dict.fromkeys(rest, "next") | {side: "previous"}
     for name in rest:
-        margin = name_key(name) in _TOTAL and name == rest[-1] and name not in rows
+        margin = name_key(name) in TOTAL and name == rest[-1] and name not in rows
         if name_key(name) in _UNIGRAM or (margin and _covers_its_rows(table, rest)):
             roles[name] = "unigram"
     return roles
@@ -136,7 +138,7 @@ def _covers_its_rows(table: Table, names: Sequence[str]) -> bool:
 
 
 def _from_matrix(columns: Columns) -> BigramTable:
-    table, unigrams = _without_margin_row(columns)
+    table, unigrams = _without_unigram_row(columns)
     rows = _words(table, columns.required("previous"))
     bigrams: dict[tuple[str, str], float] = {}
     for word in columns.named("next"):
@@ -157,17 +159,14 @@ def _from_matrix(columns: Columns) -> BigramTable:
     return BigramTable(bigrams, unigrams or None, table.findings)
 
 
-def _without_margin_row(columns: Columns) -> tuple[Table, dict[str, float]]:
-    """The matrix less a last row of unigram counts or of column sums, and those unigram counts."""
+def _without_unigram_row(columns: Columns) -> tuple[Table, dict[str, float]]:
+    """The matrix less a last row of unigram counts, and those counts."""
     table, words = columns.table, columns.named("next")
     label = table.texts(columns.required("previous"))[-1].strip()
-    if len(table) < 2 or label in words or name_key(label) not in _UNIGRAM | _TOTAL:
+    if len(table) < 2 or name_key(label) not in _UNIGRAM:
         return table, {}
-    cells = np.array([_values(table, word, empty_is_zero=True) for word in words])
-    body = table.where(np.arange(len(table)) < len(table) - 1)
-    if name_key(label) in _UNIGRAM:
-        return body, dict(zip(words, cells[:, -1].tolist(), strict=True))
-    return body if np.allclose(cells[:, :-1].sum(axis=1), cells[:, -1]) else table, {}
+    unigrams = {word: _values(table, word, empty_is_zero=True)[-1] for word in words}
+    return table.where(np.arange(len(table)) < len(table) - 1), unigrams
 
 
 def _from_rows(columns: Columns) -> BigramTable:

@@ -1,5 +1,6 @@
 """Log-probabilities in JSON: OpenAI's responses, and plain lists of numbers."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +12,7 @@ from readers.json_values import JsonValues
 from readers.language_models.token_values import TokenValues, line_place
 from readers.names import name_key
 
+_QUOTED_NUMBER = re.compile(r"-?(\d+(\.\d*)?(e[-+]?\d+)?|inf(inity)?)", re.IGNORECASE | re.ASCII)
 _LIST_KEYS = {"tokenlogprobs", "logprobs", "logprob", "logprobabilities", "logps"}
 
 
@@ -44,7 +46,7 @@ def json_logprobs(document: JsonValues) -> TokenValues | None:
             raise InputError(f"{place_of(position)}: {quoted(str(value))} is not a number.")
     return TokenValues(
         name,
-        np.array(values, np.float64),
+        np.array([np.nan if value is None else float(value) for value in values]),
         offsets,
         place_of,
         _tokens(texts, places),
@@ -102,6 +104,8 @@ def _holds_numbers(entries: list[Any]) -> bool:
 
 
 def _is_number(value: Any) -> bool:
+    if isinstance(value, str):
+        return bool(_QUOTED_NUMBER.fullmatch(value))
     return value is None or type(value) is float or (type(value) is int and abs(value) < 1e300)
 
 

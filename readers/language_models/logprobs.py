@@ -9,6 +9,7 @@ from readers.json_values import read_json
 from readers.language_models.columns import Options
 from readers.language_models.logprob_json import json_logprobs
 from readers.language_models.logprob_table import HEADER_WORDS, table_logprobs
+from readers.language_models.reshaping import without_total_row
 from readers.language_models.token_values import TokenValues, finished, line_place, number_lists
 from readers.lines import with_line_feeds
 from readers.table import read_table
@@ -31,7 +32,7 @@ def read_logprobs(name: str, data: bytes, options: Options) -> list[TokenValues]
     table = read_table(
         name, data, header=options.header, encoding=options.encoding, header_words=HEADER_WORDS
     )
-    return [finished(model) for model in table_logprobs(table, options)]
+    return [finished(model) for model in table_logprobs(without_total_row(table), options)]
 
 
 def starts_with_numbers(text: str) -> bool:

@@ -1,4 +1,4 @@
-"""Bringing the ways in which people write small tables of counts to one form."""
+"""Bringing the ways in which people write their tables to one form."""
 
 import re
 from dataclasses import replace
@@ -7,11 +7,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from core.findings import Finding
 from readers.arrow import text_array
+from readers.names import name_key
 from readers.numbers import is_number
 from readers.table import Table
 
+TOTAL = frozenset({"total", "totals", "sum"})
+
 _FRACTION = r"^ *(\d{1,15}) */ *([1-9]\d{0,15}) *$"
+_WHOLE = r"^ *(\d*|[1-9]\d?\d?(,\d\d\d)+|[1-9]\d?\d?(\.\d\d\d)+) *$"
 
 
 def turned(table: Table) -> Table:
@@ -21,10 +26,40 @@ def turned(table: Table) -> Table:
     return Table(table.name, ("word", "count"), columns, places, True, table.findings, "entry")
 
 
-def with_decimals(table: Table) -> Table:
-    """Fractions such as 2/3 as decimals, in every column but the first that holds only numbers."""
+def with_plain_numbers(table: Table) -> Table:
+    """2/3 as a decimal, and 1,200 or 1.200 as 1200 in a table where every number can be whole."""
     first, *rest = table.columns
-    return replace(table, columns=(first, *map(_decimals, rest)))
+    table = replace(table, columns=(first, *map(_decimals, rest)))
+    numbers = {name: table.column(name) for name in table.names if table.is_numeric(name)}
+    if not all(pc.all(pc.match_substring_regex(c, _WHOLE)).as_py() for c in numbers.values()):
+        return table
+    whole = {name: pc.replace_substring_regex(c, "[.,]", "") for name, c in numbers.items()}
+    if all(whole[name].equals(cells) for name, cells in numbers.items()):
+        return table
+    message = f"{table.name}: points and commas in the counts were read as marking thousands."
+    return replace(
+        table,
+        columns=tuple(whole.get(name, table.column(name)) for name in table.names),
+        findings=(*table.findings, Finding("thousands_marks", "notice", message, table.name)),
+    )
+
+
+def without_total_row(table: Table) -> Table:
+    """The table less a last row that is labelled as a total and holds the sum of a column."""
+    last = [cells[-1].as_py() for cells in table.columns]
+    if len(table) < 3 or not any(name_key(cell) in TOTAL for cell in last):
+        return table
+    columns = [
+        table.numbers(name)
+        for name, cell in zip(table.names, last, strict=True)
+        if is_number(cell) and table.is_numeric(name)
+    ]
+    if not columns or not all(np.isclose(np.nansum(c[:-1]), c[-1], rtol=1e-3) for c in columns):
+        return table
+    message = f"{table.place(len(table) - 1)} holds the totals of the rows above, and is left out."
+    finding = Finding("total_row", "notice", message, table.name, int(table.lines[-1]))
+    body = table.where(np.arange(len(table)) < len(table) - 1)
+    return replace(body, findings=(*table.findings, finding))
 
 
 def _decimals(column: pa.Array) -> pa.Array:

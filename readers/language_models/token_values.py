@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -64,7 +65,8 @@ def finished(read: TokenValues) -> TokenValues:
             "number, since nothing came before it. It is left out of the score and of N."
         )
         finding = Finding("unscored_first_tokens", "notice", message, read.file)
-        read = replace(read.keeping(np.flatnonzero(~missing)), findings=(*read.findings, finding))
+        kept, findings = read.keeping(np.flatnonzero(~missing)), (*read.findings, finding)
+        read = replace(kept, texts=_scored_parts(read), findings=findings)
     if not len(read.values):
         raise InputError(f"{read.file} holds no log-probabilities. Give one for each token.")
     return read if read.texts else replace(read, texts=_spelt(read))
@@ -91,17 +93,28 @@ def line_place(offsets: Ints, place: Callable[[int], str]) -> Callable[[int], st
     return name
 
 
+def _scored_parts(read: TokenValues) -> Sequence[str] | None:
+    """The texts less their unscored first tokens, whose bytes must not count either."""
+    if read.texts is None or read.tokens is None:
+        return read.texts
+    return [
+        text.removeprefix(read.tokens[start])
+        if start < end and np.isnan(read.values[start])
+        else text
+        for text, (start, end) in zip(read.texts, pairwise(read.offsets), strict=True)
+    ]
+
+
 def _spelt(read: TokenValues) -> list[str] | None:
     """The texts, where the tokens show their own spaces and so can be joined without a guess."""
     if read.tokens is None:
         return None
-    bounds = zip(read.offsets, read.offsets[1:], strict=False)
     texts = [
         "".join(token for token in read.tokens[start:end] if not _SPECIAL_TOKEN.fullmatch(token))
-        for start, end in bounds
+        for start, end in pairwise(read.offsets)
     ]
     whole = "".join(texts)
-    if " " in whole or read.natural:
+    if read.natural or sum(token.startswith(" ") for token in read.tokens) * 4 >= len(read.tokens):
         return texts
     # GPT-2's vocabulary disguises every byte past ASCII, as it does the space.
     if "▁" in whole or ("Ġ" in whole and whole.translate(_SPACE_SIGNS).isascii()):

@@ -225,3 +225,12 @@ def test_dropped_files_find_their_slots():
     }
     placed = JOB.place([Source("", name, text.encode()) for name, (_, text) in files.items()])
     assert [source.role for source in placed] == [role for role, _ in files.values()]
+
+
+def test_words_unknown_only_for_their_form_or_case_get_a_fix(score):
+    accents = ("text", "cafe\u0301"), "--train", ("train", "café")
+    assert "mixed_normal_forms" in warnings(score(*accents))
+    assert scores(score(*accents, "--normalize"))["perplexity"] == 1
+    capitals = ("text", "I do"), "--counts", ("c.csv", "<s>,i,1\ni,do,1\n")
+    assert "'I'" in said(score(*capitals), "other_case")["message"]
+    assert scores(score(*capitals, "--lowercase"))["perplexity"] == 1

@@ -48,6 +48,8 @@ TABLES = [
     "      we  like\n<s>  120  0\nwe     0 90\nlike   2  0\n",
     "| | we | like |\n|-|-|-|\n| <s> | 120 | 0 |\n| we | 0 | 90 |\n| like | 2 | 0 |\n",
     ",we,like,Sum\n<s>,120,0,120\nwe,0,90,90\nlike,2,0,2\nSum,122,90,212\n",
+    "like,we,previous\n0,120,<s>\n90,0,we\n0,2,like\n",
+    "previous,word,count\n<s>,we,120\nwe,like,90\nlike,we,2\nTotal,,212\n",
     "previous, word, count\n<s>, we, 120\nwe, like, 90\nlike, we, 2\n",
     "count;word;previous\n120;we;<s>\n90;like;we\n2;we;like\n",
     "<s> we 120\nwe like 90\nlike we 2\n",
@@ -83,6 +85,9 @@ WITH_TOKENS = [
     json_lines({"tokens": t, "logprobs": r} for t, r in zip(TOKENS, ROWS, strict=True)),
     "sentence_id,token,token_id,logprob\na,Hi,5,-0.5\nb,é,9,-2\na, you,7,-1.25\n",
     "position\ttoken\tlog_prob\tprob\n0\tHi\t-0.5\t0.6\n1\t you\t-1.25\t0.3\n0\té\t-2\t0.1\n",
+    "line,token,logprob\n1,Hi,-0.5\n1, you,-1.25\n2,é,-2\nTotal,,-3.75\n",
+    '{"text": "^Hi you", "tokens": ["^", "Hi", " you"], "logprobs": [null, "-0.5", -1.25]}\n'
+    '{"text": "é", "tokens": ["é"], "logprobs": [-2]}',
     "1\tHi\t-0.5\n1\t you\t-1.25\n2\té\t-2\n",
 ]
 LOGPROBS = [
@@ -171,6 +176,9 @@ def test_every_layout_of_a_bigram_table(text):
         ("previous,word,count\n1,2,4\n2,NA,3\n", {("1", "2"): 4, ("2", "NA"): 3}),
         (",first,count\nfirst,0,4\ncount,3,0\n", {("first", "count"): 4, ("count", "first"): 3}),
         (",a,total\na,5,1\ntotal,0,2\n", {("a", "a"): 5, ("a", "total"): 1, ("total", "total"): 2}),
+        (";a;b\na;1.200;3\n", {("a", "a"): 1200, ("a", "b"): 3}),
+        (',a,b\na,"1,200",3\n', {("a", "a"): 1200, ("a", "b"): 3}),
+        (",a,b\na,1.000,0.000\n", {("a", "a"): 1}),
         (";a;b\na;0,25;75%\n", {("a", "a"): 0.25, ("a", "b"): 0.75}),
         (",a,b\na,1/4,3/4\nb,1,0\n", {("a", "a"): 0.25, ("a", "b"): 0.75, ("b", "a"): 1}),
     ],
@@ -201,6 +209,7 @@ def test_unigram_counts_inside_the_table(text):
     "text",
     [
         "we 300\nword 150",
+        "count,word\n300,we\n150,word",
         "word,count\nwe,300\nword,150",
         "we,word\n300,150",
         '{"we":300,"word":150}',
