@@ -53,8 +53,11 @@ def chosen_view(experiments: Sequence[Experiment], settings: Mapping[str, Any]) 
     return View(weight, settings["log_loss"], settings["log_steps"], settings["perplexity"])
 
 
-def loss_curves(experiments: Sequence[Experiment], view: View) -> go.Figure:
-    """Every experiment's curves: validation solid, training dashed, seeds as a mean in a band."""
+def loss_curves(experiments: Sequence[Experiment], names: Sequence[str], view: View) -> go.Figure:
+    """Every experiment's curves: validation solid, training dashed, seeds as a mean in a band.
+
+    `names` lists the runs in the order that gives each its colour.
+    """
     runs = [run for one in experiments for run in one.runs.values()]
     figure = theme.figure(
         440 + 12 * min(len(experiments), 12),
@@ -71,9 +74,9 @@ def loss_curves(experiments: Sequence[Experiment], view: View) -> go.Figure:
     )
     most = int(np.clip(_POINTS_A_CHART // (4 * len(runs)), 300, 2000))
     pen = _Pen(view, most, _longest(experiments), alone=len(experiments) == 1)
-    for place, one in enumerate(experiments):
-        figure.add_traces(list(pen.lines(one, place)))
-    figure.add_traces(list(_marks(experiments, view)))
+    for one in experiments:
+        figure.add_traces(list(pen.lines(one, names.index(next(iter(one.runs))))))
+    figure.add_traces([*pen.abandoned(runs), *_marks(experiments, names, view)])
     if len(runs) == 1:
         _shade_trouble(figure, runs[0], view)
     return figure
@@ -116,37 +119,50 @@ class _Pen:
                 "name": name,
                 "legendgroup": f"{place} {side if self.alone else ''}",
                 "showlegend": self.alone or not behind,
-                "line": {"color": colour, "width": 1.5 if behind else 2.5},
-                "line_dash": "dash" if behind else "solid",
+                "line": {"color": colour, "width": 1.8 if behind else 2.5},
+                "line_dash": "5px,3px" if behind else "solid",
                 "marker": {"symbol": theme.symbol(place), "size": 6},
                 "hovertemplate": f"%{{x:,}}: %{{y:.4~f}} ({side})",
             }
             yield from self._side(one, side, colour, look)
 
+    def abandoned(self, runs: Sequence[TrainingRun]) -> Iterator[go.Scatter]:
+        """The points that a resume went over again."""
+        colour = theme.colour(1) if len(runs) == 1 else theme.NEUTRAL
+        curves = (curve for run in runs for curve in run.abandoned.values())
+        for number, curve in enumerate(curves):
+            yield self._trace(
+                curve,
+                name="Before a resume",
+                legendgroup="abandoned",
+                showlegend=not number,
+                mode="markers",
+                marker={
+                    "color": colour,
+                    "size": 4 if len(curve) > _SPARSE else 7,
+                    "symbol": "cross",
+                },
+            )
+
     def _side(
         self, one: Experiment, side: Side, colour: str, look: dict[str, Any]
     ) -> Iterator[go.Scatter]:
-        quiet = {"legendgroup": look["legendgroup"], "showlegend": False, "hoverinfo": "skip"}
+        group = look["legendgroup"]
+        quiet = {"legendgroup": group, "showlegend": False, "hoverinfo": "skip", "mode": "lines"}
         logged = [run.curves[side] for run in one.runs.values() if side in run.curves]
-        for run in one.runs.values():
-            if side in run.abandoned:
-                grey = {"color": theme.NEUTRAL, "size": 5, "symbol": "circle-open"}
-                yield self._trace(run.abandoned[side], mode="markers", marker=grey, **quiet)
         band = one.band(side)
         main = [Curve(band.steps, band.mean)] if band else logged
         # A few evaluations beside a dense training curve would only be dragged late by smoothing.
         sparse = len(main[0]) <= _SPARSE and len(main[0]) * 4 <= self.longest
         weight = 0.0 if sparse else self.view.smoothing
-        for curve in logged if weight or band else []:
+        if weight or band:
             faint = {"color": theme.translucent(colour, 0.3), "width": 1}
-            yield self._trace(curve, mode="lines", line=faint, **quiet)
-        for sign in (-1, 1) if band else ():
-            assert band
-            edge = smoothed(Curve(band.steps, band.mean + sign * band.deviation), weight)
-            fill = (
-                {"fill": "tonexty", "fillcolor": theme.translucent(colour, 0.2)} if sign > 0 else {}
-            )
-            yield self._trace(edge, mode="lines", line_width=0, **fill, **quiet)
+            yield from (self._trace(curve, line=faint, **quiet) for curve in logged)
+        if band:
+            low, high = (smoothed(edge, weight) for edge in band.edges)
+            shade = theme.translucent(colour, 0.2)
+            yield self._trace(low, line_width=0, **quiet)
+            yield self._trace(high, line_width=0, fill="tonexty", fillcolor=shade, **quiet)
         for curve in main:
             mode = "lines+markers" if len(curve) <= 30 else "lines"
             yield self._trace(smoothed(curve, weight), mode=mode, **look)
@@ -161,15 +177,19 @@ def _longest(experiments: Sequence[Experiment]) -> int:
     return max(len(curve) for run in runs for curve in run.curves.values())
 
 
-def _marks(experiments: Sequence[Experiment], view: View) -> Iterator[go.Scatter]:
+def _marks(
+    experiments: Sequence[Experiment], order: Sequence[str], view: View
+) -> Iterator[go.Scatter]:
     """One trace a kind of mark. With many runs, only what needs attention is marked."""
     many = sum(len(one.runs) for one in experiments) > 1
     points: dict[str, list[tuple[float, float, str, str]]] = {kind: [] for kind in _MARKS}
-    for place, one in enumerate(experiments):
+    for one in experiments:
         for name, run in one.runs.items():
             for kind, step, loss in _places(run):
                 if kind in points and not (many and kind in ("plateau", "improving")):
-                    points[kind].append((step, loss, theme.colour(place), theme.plain(name)))
+                    points[kind].append(
+                        (step, loss, theme.colour(order.index(name)), theme.plain(name))
+                    )
     for kind, (label, symbol, size) in reversed(_MARKS.items()):
         if points[kind]:
             steps, losses, colours, names = zip(*points[kind], strict=True)

@@ -4,6 +4,7 @@ import re
 from itertools import islice
 
 _WESTERN = "cp1252"
+_JAPANESE = "cp932"
 _OTHERS = [
     *("cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
     *("cp874", "cp932", "gb18030", "cp949", "cp950"),
@@ -19,6 +20,8 @@ _ALPHABETS = (
     "áæðéíóöúýþ",
 )
 _NON_ASCII_LINE = re.compile(rb"[^\n\x80-\xff]{0,80}[\x80-\xff][^\n]{0,400}")
+_ASCII = bytes(range(128))
+_KANA = re.compile("[ぁ-ヿ]")
 _FOREIGN = re.compile(r"[^\x00-\x7f\xa0]{4}|[a-z][¹³¿¾¼±£¥][a-z]|\ufffd")
 
 
@@ -30,6 +33,10 @@ def guess_code_page(data: bytes) -> str:
     sample = b"\n".join(line[0] for line in lines)
     if _reads_as_western(sample.decode(_WESTERN, "replace")):
         return _WESTERN
+    if len(_KANA.findall(sample.decode(_JAPANESE, "replace"))) * 8 > len(
+        sample.translate(None, _ASCII)
+    ):
+        return _JAPANESE
 
     from charset_normalizer import from_bytes
 

@@ -32,8 +32,12 @@ _OTHER_FILES = {
     rb"PAR1\x15": "a Parquet table",
 }
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1a]")
+_PLAIN = re.compile("[\t\r\n -~]")
 _JSON_START = re.compile(
-    r"""\s*(```\w*\s*)?(\{\s*("[^\n]*"\s*:|\})|\[\s*([\[{\]"]|-?\d[\d.eE+-]*\s*[,\]]))"""
+    r"""\s*+(```\w*\s*+)?((//|\#)[^\n]*+\s*+)*+
+    ( \{\s*("[^\n]*"\s*:|\})
+    | \[\s*([\[{"]|\]\s*$|-?\d[\d.eE+-]*\s*(,\s*[-\d"nNI][^\]]*)?(\]\s*$|\Z)) )""",
+    re.VERBOSE | re.MULTILINE,
 )
 
 
@@ -115,17 +119,20 @@ def _marked(data: bytes) -> str | None:
 
 
 def _unmarked_utf16(data: bytes) -> str | None:
-    """Spaces and line ends leave their zero bytes on one side, whatever the script."""
+    """Spaces and line ends have a zero byte on one side, whatever the script."""
     head = data[:_HEAD]
     if len(data) % 2 or 0 not in head:
         return None
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    codec = "utf-16-le" if odd > even else "utf-16-be"
-    one_sided = min(even, odd) * 4 < max(even, odd)
-    if one_sided and max(even, odd) * 5 > len(head):
-        return codec
-    ends = head.decode(codec, "replace").count("\n")
-    return codec if one_sided and ends * 2 > head.count(b"\n") and not _is_utf8(data) else None
+    plain = {
+        codec: len(_PLAIN.findall(head.decode(codec, "replace")))
+        for codec in ("utf-16-le", "utf-16-be")
+    }
+    codec = max(plain, key=plain.__getitem__)
+    text, narrow = head.decode(codec, "replace"), head.decode("utf-8", "replace")
+    odd_as_utf8 = len(_CONTROLS.findall(narrow)) + narrow.count("\ufffd")
+    sound = text.count("\ufffd") < 2 and plain[codec] * 2 > head.count(0) - text.count("一")
+    wide_line_ends = text.count("\n") * 2 > head.count(b"\n")
+    return codec if sound and (wide_line_ends or odd_as_utf8 * 6 > len(narrow)) else None
 
 
 def _is_utf8(data: bytes) -> bool:

@@ -132,7 +132,6 @@ def read_table(
     encoding: str | None = None,
     header_words: Collection[str] = (),
     separator: str | None = None,
-    sheet: str | None = None,
 ) -> Table:
     """Read CSV, TSV, pasted cells, Excel, JSON, JSON Lines or Parquet, gzipped or not.
 
@@ -141,7 +140,6 @@ def read_table(
         encoding: The encoding of a file that is not Unicode. Guessed if None.
         header_words: Lower-case words that mark a header, beyond the usual ones.
         separator: One character, with " " for any run of spaces. Guessed if None.
-        sheet: The sheet of a workbook. The first that holds a table if None.
 
     Empty rows are passed over, except inside a single column, where they are empty cells.
     """
@@ -155,7 +153,7 @@ def read_table(
         case "excel":
             from readers.tables.excel import read_excel
 
-            return _table(name, read_excel(name, data, header, words, sheet))
+            return _table(name, read_excel(name, data, header, words))
         case "json" if not _has_list_cells(data):
             return _table(
                 name, read_records(read_json(name, data, encoding=encoding), header, words)

@@ -12,5 +12,7 @@ def pictures(evaluation: Evaluation[Curves]) -> Iterator[Picture]:
     """All runs on one chart."""
     experiments = evaluation.detail.experiments
     view = chosen_view(experiments, evaluation.settings)
-    figure = evaluation.remember(view, lambda: loss_curves(experiments, view))
+    figure = evaluation.remember(
+        view, lambda: loss_curves(experiments, evaluation.outcome.names, view)
+    )
     yield Picture(figure, "Loss during training", curves_note(experiments, view))

@@ -49,6 +49,13 @@ class Band:
     mean: Floats
     deviation: Floats
 
+    @property
+    def edges(self) -> tuple[Curve, Curve]:
+        """The curves one deviation below and above the mean."""
+        return Curve(self.steps, self.mean - self.deviation), Curve(
+            self.steps, self.mean + self.deviation
+        )
+
 
 def split_at_resumes(logged: Curve) -> tuple[Curve, Curve]:
     """The curve that stands, by step, and the points that a resumed run went over again.

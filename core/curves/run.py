@@ -103,7 +103,7 @@ def without_gaps(curve: Curve) -> Curve:
 
 def read_run(logged: dict[Side, Curve], unit: str) -> TrainingRun:
     """Read a run from its curves, each in the order in which it was logged."""
-    parts = {side: split_at_resumes(curve) for side, curve in logged.items() if len(curve)}
+    parts = {side: split_at_resumes(curve) for side in sorted(logged) if len(curve := logged[side])}
     curves = {side: standing for side, (standing, _) in parts.items()}
     sound = [side for side, curve in curves.items() if len(curve.finite)]
     if not sound:
@@ -117,7 +117,7 @@ def read_run(logged: dict[Side, Curve], unit: str) -> TrainingRun:
         side,
         float(points.steps[best]),
         float(points.values[best]),
-        tell({side: curves[side] for side in sorted(sound)}, unit),
+        tell({side: curves[side] for side in sound}, unit),
         unit,
     )
 

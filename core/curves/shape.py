@@ -21,15 +21,18 @@ _LARGEST = 1e100
 
 
 def noise(values: Floats, lag: int = 1) -> float:
-    """The standard deviation of the noise, from second differences, which a trend barely moves.
+    """The standard deviation of the noise, from repeated differences, which a trend barely moves.
 
     The largest fifth are left out, so that one bend or jump does not pass for noise.
     """
-    slopes = values[lag:] - values[:-lag]
-    bends = np.sort(np.abs(slopes[lag:] - slopes[:-lag]))
-    kept = bends[: math.ceil(0.8 * len(bends))]
+    # A short curve bends much between points, and one more difference takes that out too.
+    order = 3 if FEWEST_POINTS <= len(values) < _SHORT else 2
+    for _ in range(order):
+        values = values[lag:] - values[:-lag]
+    kept = np.sort(np.abs(values))[: math.ceil(0.8 * len(values))]
     # The smallest 80% of absolute normal values average 0.559 deviations.
-    return float(kept.mean()) / (0.559 * math.sqrt(6)) if len(kept) else 0.0
+    scale = 0.559 * math.sqrt(math.comb(2 * order, order))
+    return float(kept.mean()) / scale if len(kept) else 0.0
 
 
 def spikes(curve: Curve) -> Ints:

@@ -43,6 +43,8 @@ def step_text(step: float) -> str:
 
 def loss_text(loss: float) -> str:
     """Four decimals, or three digits where those would be mostly zeros."""
+    if np.isnan(loss):
+        return "NaN"
     return f"{loss:.3g}".replace("-", "−") if 0 < abs(loss) < 0.001 else written(loss, 4)
 
 

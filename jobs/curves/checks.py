@@ -44,7 +44,7 @@ def _resumed(name: str, file: str, run: TrainingRun) -> Finding:
     first = min(curve.steps.min() for curve in run.abandoned.values())
     message = (
         f"{quoted(name)} goes over {run.unit} {step_text(first)} again, as after a resume. The "
-        f"later attempt counts; the earlier one ({counted(points, 'point')}) is drawn in grey."
+        f"later attempt counts; the earlier one ({counted(points, 'point')}) is only drawn."
     )
     earlier = run.abandoned.get(run.judged_on)
     lowest = earlier.finite.values.min(initial=run.best_loss) if earlier else run.best_loss

@@ -15,7 +15,7 @@ _ENDINGS = {
     "overfitting": "overfits from about {place}",
     "plateau": "levels off at about {place}",
     "improving": "is still improving",
-    "unclear": "is too short to read",
+    "unclear": "cannot be read with confidence",
 }
 
 
@@ -31,7 +31,7 @@ def headline(found: Sequence[Experiment]) -> str:
     best, *others = sorted(validated or found, key=lambda one: one.best_loss)
     run = next(iter(best.runs.values()))
     if len(found) == len(best.runs) == 1:
-        return f"{run.best_sentence} {run.story.sentence}"
+        return run.story.sentence
     if not others:
         return f"{shortened(best.name)} reaches a {best.judged_on} loss of {_reached(best)}."
     rival = others[0]
@@ -54,7 +54,7 @@ def remark(runs: Mapping[str, TrainingRun]) -> str:
     if len(runs) > 1:
         return listed(f"{shortened(name)} {ending(run)}" for name, run in runs.items()) + "."
     (run,) = runs.values()
-    return f"{run.story.advice} {spike_sentence(run.story, run.unit)}".strip()
+    return f"{run.best_sentence} {run.story.advice} {spike_sentence(run.story, run.unit)}".strip()
 
 
 def working(run: TrainingRun) -> list[Step]:

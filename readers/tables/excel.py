@@ -9,7 +9,7 @@ from itertools import islice
 import numpy as np
 from python_calamine import CalamineWorkbook
 
-from core.findings import Finding, InputError, listed, quoted
+from core.findings import Finding, InputError, counted, listed, quoted
 from readers import limits
 from readers.arrow import text_array
 from readers.tables.grid import Grid
@@ -18,14 +18,11 @@ from readers.tables.header import SAMPLE_ROWS, Row, find_top
 _CELL_ADDRESS = re.compile(rb"""\br=["']([A-Za-z]{1,7})(\d{1,10})["']""")
 
 
-def read_excel(
-    name: str, data: bytes, header: bool | None, words: Collection[str], sheet: str | None
-) -> Grid:
-    """Read the named sheet, or else the first that holds a table."""
+def read_excel(name: str, data: bytes, header: bool | None, words: Collection[str]) -> Grid:
+    """Read the first sheet that holds a table."""
     try:
-        if zipfile.is_zipfile(io.BytesIO(data)):
-            _check_size(name, data)
-        cells, notes = _chosen_sheet(name, CalamineWorkbook.from_filelike(io.BytesIO(data)), sheet)
+        errors = _inspect(name, data) if zipfile.is_zipfile(io.BytesIO(data)) else ()
+        cells, notes = _first_table(name, CalamineWorkbook.from_filelike(io.BytesIO(data)))
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException:  # A panic in calamine's Rust is no `Exception`.
@@ -45,17 +42,25 @@ def read_excel(
         [text_array([row[at] for row in body]) for at in range(len(cells[first]))],
         np.arange(len(cells) - len(body), len(cells)) + 1,
         "row",
-        notes + top.findings,
+        notes + errors + top.findings,
     )
 
 
-def _check_size(name: str, data: bytes) -> None:
-    """A sheet is read as a full rectangle, so one far cell in a small file can fill the memory."""
+def _inspect(name: str, data: bytes) -> tuple[Finding, ...]:
+    """Check the size, and announce error cells, which calamine gives as empty.
+
+    A sheet is read as a full rectangle, so one far cell in a small file can fill the memory.
+    """
+    errors = 0
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         limits.UNPACKED_SIZE.check(name, sum(part.file_size for part in archive.infolist()))
         for part in archive.namelist():
             if "worksheets/" in part and part.endswith(".xml"):
-                limits.SHEET_CELLS.check(name, _extent(archive.read(part)))
+                sheet = archive.read(part)
+                limits.SHEET_CELLS.check(name, _extent(sheet))
+                errors += sheet.count(b' t="e"')
+    message = f"{name} has {counted(errors, 'cell')} with an error such as #DIV/0!, read as empty."
+    return (Finding("error_cells", "notice", message, name),) if errors else ()
 
 
 def _extent(sheet: bytes) -> int:
@@ -67,19 +72,14 @@ def _extent(sheet: bytes) -> int:
     return rows * sum((letter - 64) * 26**at for at, letter in enumerate(reversed(last)))
 
 
-def _chosen_sheet(
-    name: str, book: CalamineWorkbook, wanted: str | None
-) -> tuple[list[list[str]], tuple[Finding, ...]]:
+def _first_table(name: str, book: CalamineWorkbook) -> tuple[list[list[str]], tuple[Finding, ...]]:
     sheets = {title: book.get_sheet_by_name(title) for title in book.sheet_names}
     filled = [title for title, sheet in sheets.items() if sheet.height]
-    if wanted is not None and wanted not in filled and len(filled) > 1:
-        titles = listed(map(quoted, filled), last="or")
-        raise InputError(f"{name} has no sheet {quoted(wanted)}. Choose {titles}.")
     tables = [title for title in filled if min(sheets[title].height, sheets[title].width) > 1]
-    for title in [wanted] if wanted in filled else tables + filled:
+    for title in tables + filled:
         cells = [[_text(cell) for cell in row] for row in sheets[title].to_python(False)]
         if any("".join(row).strip() for row in cells):
-            return cells, () if wanted else _other_sheets(name, title, filled)
+            return cells, _other_sheets(name, title, filled)
     raise InputError(f"{name} is empty. Check that it was saved in full.")
 
 

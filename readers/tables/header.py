@@ -77,9 +77,10 @@ def find_top(name: str, rows: Sequence[Row], header: bool | None, words: Collect
 def is_header(rows: Sequence[Row], words: Collection[str]) -> bool:
     """Whether the first row clearly names the columns: by known words, or as text over numbers."""
     columns = _columns(rows)
-    repeated = sum(top in below and not is_number(top) for top, below in columns if top)
+    values = {cell for _, below in columns for cell in below if cell.lower() != "true"}
+    repeated = sum(top in values and not is_number(top) for top, _ in columns)
     known = _known_names(rows, words)
-    if known and known >= repeated and not _has_measurement(rows[0]):
+    if known > repeated and not _has_measurement(rows[0]):
         return True
     over_numbers = [top for top, below in columns if _are_numbers(below)]
     if any(top and top.lower() not in _NO_VALUE and not is_number(top) for top in over_numbers):
@@ -120,9 +121,15 @@ def _columns(rows: Sequence[Row]) -> list[tuple[str, list[str]]]:
 
 def _known_names(rows: Sequence[Row], words: Collection[str]) -> int:
     return sum(
-        _is_name(top) and has_word(top, words) and not _is_one_of(top, below)
+        _is_name(top) and _is_known(top, words) and not _is_one_of(top, below)
         for top, below in _columns(rows)
     )
+
+
+def _is_known(name: str, words: Collection[str]) -> bool:
+    """'true label' and 'my_bert_pred' are known names. 'a true story' is a text."""
+    parts = name.split()
+    return sum(has_word(part, words) for part in parts) * 2 >= len(parts)
 
 
 def _is_name(cell: str) -> bool:

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from charts.curves import chosen_view, curves_note, loss_curves
+from charts.curves import chosen_view
 from core.curves.story import loss_text
 from jobs.curves.job import Curves
 from jobs.evaluation import Evaluation
+from reports.pictures_curves import pictures
 from widgets.controls import bound, setting_control
 from widgets.escape import literal
 from widgets.pieces import show_chart, show_heading, show_table
@@ -17,10 +18,9 @@ _WEIGHTS = (0.0, 0.2, 0.4, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99, 0.999)
 
 def curves_tab(evaluation: Evaluation[Curves]) -> None:
     """All runs on one chart."""
-    experiments = evaluation.detail.experiments
-    view = chosen_view(experiments, evaluation.settings)
-    figure = evaluation.remember(view, lambda: loss_curves(experiments, view))
-    show_chart(figure, "Loss during training", curves_note(experiments, view))
+    for picture in pictures(evaluation):
+        show_chart(picture.figure, picture.title, picture.note)
+    view = chosen_view(evaluation.detail.experiments, evaluation.settings)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         _smoothing_control(evaluation, view.smoothing)
         for key in _SWITCHES:
