@@ -15,7 +15,7 @@ READABLE_CLASSES = 20
 """The most classes whose cells have room for their numbers."""
 MOST_BARS = 30
 
-_FAINTEST = 0.12
+_FAINTEST = 0.2
 
 
 def confusion_matrix(
@@ -114,7 +114,7 @@ def _matrix(classes: Sequence[str], merit: Floats, texts: Any, hints: Any, good:
         hovermode="closest",
         hoverdistance=-1 if roomy else 8,
     )
-    shades = [(0, theme.BAD, 0.7), (0.5, theme.BAD, 0), (0.5, good, 0), (1, good, 0.7)]
+    shades = [(0, theme.BAD, 0.5), (0.5, theme.BAD, 0), (0.5, good, 0), (1, good, 0.45)]
     made.add_heatmap(
         z=np.where(merit == 0, 0, np.sign(merit) * np.maximum(depth, _FAINTEST)),
         zmin=-1,
@@ -135,7 +135,7 @@ def _matrix(classes: Sequence[str], merit: Floats, texts: Any, hints: Any, good:
         mode="markers+text" if roomy else "markers",
         marker={"opacity": 0, "size": 10},
         text=np.where(numbered, texts[rows, columns], "").tolist(),
-        textfont={"size": 15 if size <= 6 else 12 if size <= 12 else 10},
+        textfont={"size": 15 if size <= 6 else 13 if size <= 12 else 11, "weight": 700},
         unselected={"marker": {"opacity": 0}, "textfont": {"color": None}},
         hovertext=[
             f"True: {names[row]}<br>Predicted: {names[column]}<br>{hints[row, column]}"

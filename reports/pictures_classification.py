@@ -30,7 +30,7 @@ def matrix_picture(
     some = f" These are the {len(classes)} most confused of {len(matrix.classes):,} classes."
     return Picture(
         confusion_matrix(matrix, classes, shares, selected),
-        f"Which class {name} takes for which",
+        f"Confusion matrix of {name}",
         "Right answers lie on the diagonal, in blue; all else is a mistake."
         + some * (len(classes) < len(matrix.classes)),
     )

@@ -9,7 +9,7 @@ from jobs.classification.detail import Classified
 from jobs.outcome import Outcome
 from jobs.working import Step, tex_fraction, tex_number
 
-_MOST_TERMS = 4
+_MOST_TERMS = 5
 _percent = ACCURACY.show
 
 
@@ -107,7 +107,7 @@ def _macro(result: Classification) -> Step:
         mean = rf"\frac{{{terms}}}{{{len(tables)}}} = {_tex(result.scores[f'macro_{key}'])}"
         formulas.append(rf"{sign}^{{\text{{macro}}}} = {mean}")
     words = (
-        f"Score each class on its own ({listed(map(quoted, result.averaged), 4)}), then take the "
+        f"Score each class on its own ({listed(map(quoted, result.averaged))}), then take the "
         "plain mean. A rare class counts as much as a common one."
     )
     return Step("Macro average", words, tuple(formulas))

@@ -118,12 +118,10 @@ def _flags(sheet: Sheet, family: Family) -> LabelSets:
 
 
 def _shares(table: Table, column: str) -> Floats:
-    if table.is_numeric(column):
+    if not all(flag_of(cell.as_py()) for cell in table.column(column).unique()):
         return table.numbers(column)
     cells = encode_with_gaps(table.column(column))
-    return np.array([*(float(flag_of(name) or "nan") for name in cells.classes), np.nan])[
-        cells.codes
-    ]
+    return np.array([float(flag_of(name)) for name in cells.classes])[cells.codes]
 
 
 def _scores(table: Table, role: str, family: Family) -> Scores:

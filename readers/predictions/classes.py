@@ -1,5 +1,6 @@
 """One list of classes for the true labels and every model, each class under one name."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -11,6 +12,8 @@ from core.labels.label_sets import LabelSets
 from readers.predictions.data import Model, Predictions
 from readers.predictions.options import ReadOptions
 from readers.predictions.spelling import class_key, loose_key, reconcile, renaming_notice, spellings
+
+_NUMBERED = re.compile(r"[^\W\d][^\d]*[0-9]+")
 
 
 def unified(read: Predictions, names: Mapping[str, str], options: ReadOptions) -> Predictions:
@@ -85,7 +88,14 @@ def _named(label: str, names: Mapping[str, str]) -> str | None:
 def _in_order(classes: set[str], names: Mapping[str, str]) -> tuple[str, ...]:
     """Named classes in the order of their numbers, then the others."""
     first = [names[number] for number in ordered(names) if names[number] in classes]
-    return tuple(dict.fromkeys([*first, *ordered(classes)]))
+    numbered = all(_NUMBERED.fullmatch(name) for name in classes)
+    rest = sorted(classes, key=_by_number) if numbered else ordered(classes)
+    return tuple(dict.fromkeys([*first, *rest]))
+
+
+def _by_number(name: str) -> tuple[str, int, str]:
+    """`LABEL_2` comes before `LABEL_10`."""
+    return name.rstrip("0123456789"), len(name), name
 
 
 def _kept_apart(true: list[str], file: str) -> list[Finding]:

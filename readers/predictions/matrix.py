@@ -1,12 +1,13 @@
 """A confusion matrix, typed or saved as a table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from core.arrays import Floats
 from core.findings import Finding, InputError, counted, listed, quoted
 from readers import limits
+from readers.arrow import text_array
 from readers.names import has_word
 from readers.numbers import is_number, parse_numbers
 from readers.predictions.headers import PREDICTED, TRUE, shared_template
@@ -33,7 +34,7 @@ def read_matrix(name: str, data: bytes, encoding: str | None = None) -> Matrix:
     """A square of counts, with or without the classes' names above it and down its side."""
     if data.lstrip().startswith(b"[["):
         data = data.replace(b"]", b"\n").translate(bytes.maketrans(b"[,", b"  "))
-    table = read_table(name, data, header=False, encoding=encoding)
+    table = _every_row(name, data, encoding)
     limits.CLASSES.check(name, len(table) - 2)
     grid = [cells.to_pylist() for cells in table.columns]
     top, side = [column[0].strip() for column in grid], [cell.strip() for cell in grid[0]]
@@ -41,8 +42,6 @@ def read_matrix(name: str, data: bytes, encoding: str | None = None) -> Matrix:
     both = not wider and len(top) > 1 and not is_number(top[0])
     first_row = int(both or (wider == -1 and len(top) > 1))
     first_column = int(both or (wider == 1 and not all(map(is_number, side))))
-    if both and not top[-1]:
-        top = ["", *top[:-1]]
     across, down = top[first_column:], side[first_row:]
     if len(across) != len(down):
         raise InputError(
@@ -74,14 +73,32 @@ def is_matrix(name: str, data: bytes, encoding: str | None = None) -> bool:
     return named and is_number(table.columns[1][1].as_py())
 
 
+def _every_row(name: str, data: bytes, encoding: str | None) -> Table:
+    """The table with its top row as cells, even where that row lacks its corner."""
+    try:
+        return read_table(name, data, header=False, encoding=encoding)
+    except InputError:
+        table = read_table(name, data, header=True, encoding=encoding)
+    tops = ["", *table.names[1:]]
+    columns = tuple(
+        text_array([top, *cells.to_pylist()])
+        for top, cells in zip(tops, table.columns, strict=True)
+    )
+    lines = np.concatenate([table.lines[:1] - 1, table.lines])
+    return replace(table, columns=columns, lines=lines, findings=())
+
+
 def _counts(table: Table, column: str, first_row: int) -> Floats:
+    def place(row: int) -> str:
+        return f"{table.place(row + first_row)}, column {table.names.index(column) + 1}"
+
     cells = table.column(column).slice(first_row)
-    values = parse_numbers(cells, lambda row: table.place(row + first_row, column), ".")
+    values = parse_numbers(cells, place, ".")
     if (bad := ~((values >= 0) & np.isfinite(values) & (values == np.floor(values)))).any():
         row = int(bad.argmax())
         cell = cells[row].as_py().strip()
         raise InputError(
-            f"{table.place(row + first_row, column)} is {quoted(cell) if cell else 'empty'}. "
+            f"{place(row)} is {quoted(cell) if cell else 'empty'}. "
             "Each cell counts rows, so give a whole number from 0 up."
         )
     return values

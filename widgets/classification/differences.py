@@ -9,7 +9,7 @@ from core.findings import counted
 from core.labels.confusion import confusion, fixed_and_broken
 from jobs.classification.detail import Classified
 from jobs.evaluation import Evaluation
-from widgets.classification.matrix import pick_classes
+from widgets.classification.matrix import matrix_frame, pick_classes
 from widgets.classification.row import row_list
 from widgets.controls import pick
 from widgets.escape import literal
@@ -35,7 +35,7 @@ def differences_tab(evaluation: Evaluation[Classified]) -> None:
 def _old_and_new(evaluation: Evaluation[Classified]) -> list[str]:
     old = evaluation.baseline
     others = [system.name for system in evaluation.ranked if system.name != old]
-    return [old, pick(f"Model to set against {literal(old)}", others, "classify.new")]
+    return [old, pick(f"System to set against {literal(old)}", others, "classify.new")]
 
 
 def _changed_rows(evaluation: Evaluation[Classified], old: str, new: str) -> None:
@@ -51,13 +51,13 @@ def _changed_rows(evaluation: Evaluation[Classified], old: str, new: str) -> Non
 def _difference(evaluation: Evaluation[Classified], old: str, new: str) -> None:
     before, after = (confusion(evaluation.detail.results[name]) for name in (old, new))
     classes = pick_classes(max(before, after, key=lambda matrix: len(matrix.classes)))
-    show_chart(
-        matrix_difference(before, after, classes),
-        "How the confusion matrix changed",
-        f"The counts of {new} less those of {old}. Green is better: more rows on the diagonal, or "
-        "fewer off it. Orange is worse.",
-        width=520 if len(classes) <= 3 else "stretch",
-    )
+    with matrix_frame(classes):
+        show_chart(
+            matrix_difference(before, after, classes),
+            "How the confusion matrix changed",
+            f"The counts of {new} less those of {old}. Green is better: more rows on the "
+            "diagonal, or fewer off it. Orange is worse.",
+        )
 
 
 def _confusions(evaluation: Evaluation[Classified], names: Sequence[str]) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from charts.classification import READABLE_CLASSES
 from core.findings import counted, quoted
@@ -20,6 +21,7 @@ _SHARES: dict[str, Shares] = {
     "Share of true class": "row",
     "Share of predicted class": "column",
 }
+_FIT_A_PHONE = 7
 _MOST_DRAWN = 150
 _CELL = "classify.cell"
 
@@ -27,7 +29,7 @@ _CELL = "classify.cell"
 def matrix_tab(evaluation: Evaluation[Classified]) -> None:
     """The matrix of one model. With several labels a row, that of one label."""
     with st.container(horizontal=True):
-        name = pick_system(evaluation, "Model")
+        name = pick_system(evaluation)
         result = evaluation.detail.results[name]
         if evaluation.detail.multi_label:
             matrix = against_the_rest(result, pick("Label", result.classes, "classify.label"))
@@ -39,17 +41,24 @@ def matrix_tab(evaluation: Evaluation[Classified]) -> None:
     cell = _selected_cell(matrix) if listed else None
     key = f"classify.matrix.{name}.{shares}.{len(classes)}.{cell}"
     picture = matrix_picture(name, matrix, classes, shares, cell)
-    show_chart(
-        picture.figure,
-        picture.title,
-        picture.note + " Click a cell to list its rows, or choose it below." * listed,
-        key=key,
-        on_select=partial(_clicked, key, classes) if listed else "ignore",
-        selection_mode="points",
-        width=520 if len(classes) <= 3 else "stretch",
-    )
+    with matrix_frame(classes):
+        show_chart(
+            picture.figure,
+            picture.title,
+            picture.note + " Click a cell to list its rows, or choose it below." * listed,
+            key=key,
+            on_select=partial(_clicked, key, classes) if listed else "ignore",
+            selection_mode="points",
+        )
     if cell:
         _cell_rows(evaluation, name, matrix, cell)
+
+
+def matrix_frame(classes: Sequence[str]) -> DeltaGenerator:
+    """A place as wide as a matrix needs. On a phone, a large one scrolls sideways."""
+    if len(classes) <= _FIT_A_PHONE:
+        return st.container(width=200 + 120 * len(classes))
+    return st.container(key="matrix-scroller").container(key="matrix-wide")
 
 
 def pick_classes(matrix: Confusion) -> Sequence[str]:

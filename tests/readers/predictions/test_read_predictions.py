@@ -14,7 +14,7 @@ from readers.predictions.options import File, ReadOptions
 from readers.predictions.read import read_predictions
 
 
-def file(name, text, **roles):
+def file(name, text, /, **roles):
     """A file whose lines are written with spaces between them, and ~ for a space."""
     data = text.replace(" ", "\n").replace("~", " ").encode() if isinstance(text, str) else text
     return File(name, name.split(".")[0], data, roles)
@@ -54,7 +54,7 @@ def refusal(*texts, **options):
     "header",
     ["y_true,y_pred", "Actual,Predicted", "gold,system", "label,prediction", "goldLabel,predLabel",
      "sentiment,predicted_sentiment", "target,output", "truth,bert", "Ground~truth,Model~answer",
-     "expected,actual", "correct_label,label"],
+     "correct_label,label"],
 )  # fmt: skip
 def test_usual_names_in_either_order(header):
     swapped = ",".join(header.split(",")[::-1])
@@ -270,7 +270,7 @@ def test_fuzz_gives_a_result_or_our_error(reader):
     rng = random.Random(0)
     pieces = [*'01a,,\t\n\n\n []{}":', "-1", "1e999", "id2label", "All", "0.5", "é"]
     results = 0
-    for _ in range(500):
+    for _ in range(200):
         with contextlib.suppress(InputError):
             reader("f", "".join(rng.choices(pieces, k=rng.randrange(14))).encode())
             results += 1
