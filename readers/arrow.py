@@ -15,11 +15,12 @@ from core.arrays import Bools, Floats
 
 def text_array(texts: Sequence[str]) -> pa.Array:
     """An Arrow string array. Half of a surrogate pair, which JSON can hold, becomes '?'."""
-    encoded = [text.encode("utf-8", "replace") for text in texts]
-    offsets = np.zeros(len(encoded) + 1, dtype=np.int32)
-    np.cumsum(np.fromiter(map(len, encoded), np.int32, len(encoded)), out=offsets[1:])
-    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
-    return pa.Array.from_buffers(pa.string(), len(encoded), buffers)
+    joined = "".join(texts)
+    sized = texts if joined.isascii() else (text.encode("utf-8", "replace") for text in texts)
+    offsets = np.zeros(len(texts) + 1, dtype=np.int32)
+    np.cumsum(np.fromiter(map(len, sized), np.int32, len(texts)), out=offsets[1:])
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(joined.encode("utf-8", "replace"))]
+    return pa.Array.from_buffers(pa.string(), len(texts), buffers)
 
 
 def float_values(array: pa.Array) -> Floats:

@@ -38,8 +38,10 @@ def read_json(name: str, data: bytes, *, encoding: str | None = None) -> JsonVal
     """Read JSON or JSON Lines. `NaN` and `Infinity` are numbers, as Python writes them."""
     decoded = decode(name, data, encoding=encoding)
     text = with_line_feeds(unfenced(decoded.text))
-    _check_depth(name, text)
+    _check_size(name, text)
     limits.ROWS.check(name, text.count("\n{"))
+    if records := _one_a_line(text):
+        return JsonValues(name, records, range(1, len(records) + 1), decoded.findings)
     values, lines = [], []
     line, counted_to, end = 1, 0, 0
     while content := _CONTENT.search(text, end):
@@ -53,6 +55,19 @@ def read_json(name: str, data: bytes, *, encoding: str | None = None) -> JsonVal
     if not values:
         raise InputError(f"{name} is empty. Check that it was saved in full.")
     return JsonValues(name, values, lines, decoded.findings)
+
+
+def _one_a_line(text: str) -> list[Any]:
+    """Tidy JSON Lines in one call, which is several times faster. Nothing for any other text."""
+    text = text.rstrip()
+    breaks = text.count("\n")
+    if not breaks or text.count("}\n{") != breaks:
+        return []
+    try:
+        values: list[Any] = _DECODER.decode("[" + text.replace("\n", ",") + "]")
+    except (ValueError, RecursionError):
+        return []
+    return values if len(values) == breaks + 1 else []
 
 
 def _value_at(name: str, text: str, start: int, line: int) -> tuple[Any, int]:
@@ -73,14 +88,17 @@ def _value_at(name: str, text: str, start: int, line: int) -> tuple[Any, int]:
         ) from None
 
 
-def _check_depth(name: str, text: str) -> None:
-    """Count the brackets outside strings, before any value is built."""
+def _check_size(name: str, text: str) -> None:
+    """Find the depth, and a list's records, from the brackets alone, before any value is built."""
     plain = text.encode("utf-8", "replace").replace(b"\\\\", b"").replace(b'\\"', b"")
     marks = plain.translate(None, _NOT_STRUCTURE).replace(b'""', b"")
-    depth, in_string = 0, False
+    depth, records, in_string = 0, 0, False
     for start in range(0, len(marks), limits.MEGABYTE):
         block = np.frombuffer(marks[start : start + limits.MEGABYTE], dtype=np.uint8)
         inside = np.logical_xor.accumulate(block == ord('"')) ^ in_string
         depths = depth + np.cumsum(np.where(inside, 0, _DEPTH_CHANGE[block]))
         limits.JSON_DEPTH.check(name, int(depths.max()))
+        if marks.startswith(b"["):
+            records += int(((block == ord("{")) & (depths == 2) & ~inside).sum())
+            limits.ROWS.check(name, records)
         depth, in_string = int(depths[-1]), bool(inside[-1])

@@ -72,7 +72,8 @@ def training_run(
 ) -> TrainingRun:
     """Find a run's best checkpoint, and read its curves for overfitting, plateaus and the like.
 
-    `training` and `validation` hold one loss a step, with None or NaN where none was logged.
+    `training` and `validation` hold one loss a step, with None where none was logged. NaN is
+    a loss that broke down, unless it only fills the rows between measurements, as in pandas.
     Where a step occurs again, the run was resumed from it, and the later points count.
     """
     places = _numbers("steps", steps)
@@ -88,7 +89,8 @@ def training_run(
                     f"There are {len(places):,} steps but {len(values):,} {side} losses. "
                     "Give one a step, with None where none was logged."
                 )
-            logged[side] = without_gaps(Curve(places, values))
+            was_logged = np.not_equal(np.asarray(losses), np.array(None))
+            logged[side] = without_gaps(Curve(places, values).take(was_logged))
     return read_run(logged, unit)
 
 

@@ -8,12 +8,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from ..arrays import Floats, Ints
 from .curve import Curve
 
 FEWEST_POINTS = 5
 _BLOCKS = 40
+_MEDIANS = 400
 _SHORT = 12
 _LEAST_SPIKE = 0.2
 _LEAST_FALL = 0.01
@@ -37,8 +39,6 @@ def noise(values: Floats, lag: int = 1) -> float:
 
 def spikes(curve: Curve) -> Ints:
     """The peak of each short jump far above its surroundings, as positions in a finite curve."""
-    from scipy.ndimage import median_filter
-
     size = len(curve)
     if size < _SHORT:
         return np.arange(0)
@@ -46,15 +46,24 @@ def spikes(curve: Curve) -> Ints:
     # The noise of a positive loss grows with the loss, and is even on a log scale.
     positive = values.min() > 0
     scaled = np.log(values) if positive else values
-    reach = max(3, size // 16)
-    padded = np.append(scaled, np.full(reach, scaled[-2]))
-    usual = median_filter(padded, 2 * reach + 1, mode="nearest")[:size]
+    usual = _running_median(scaled)
     excess = scaled - usual
     least = math.log1p(_LEAST_SPIKE) if positive else _LEAST_SPIKE * np.abs(usual)
     far = np.flatnonzero(excess > np.maximum(_spike_height(scaled, excess), least))
     far = far[far > 1]
     bursts = np.split(far, np.flatnonzero(np.diff(far) > max(3, size // 200)) + 1)
     return np.array([burst[excess[burst].argmax()] for burst in bursts if len(burst)], dtype=int)
+
+
+def _running_median(values: Floats) -> Floats:
+    """The median of the eighth of the curve round each point, from a sample if it is long."""
+    size = len(values)
+    reach, stride = max(3, size // 16), size // _MEDIANS + 1
+    # Padding with the last point but one lets the last point be a spike.
+    padded = np.pad(values, reach, constant_values=(values[0], values[-2]))
+    places = np.append(np.arange(0, size - 1, stride), size - 1)
+    windows = sliding_window_view(padded, 2 * reach + 1)[:, :: reach // _MEDIANS + 1]
+    return np.asarray(np.interp(np.arange(size), places, np.median(windows[places], axis=1)))
 
 
 def _spike_height(values: Floats, excess: Floats) -> Floats:

@@ -41,6 +41,8 @@ def read_records(document: JsonValues, header: bool | None, words: Collection[st
 
 def cell_texts(values: Sequence[Any]) -> pa.Array:
     """Values as cells: text as it is, null as empty, anything else as JSON."""
+    if set(map(type, values)) <= {str, int, float}:
+        return text_array(list(map(str, values)))
     return text_array([value if type(value) is str else _text(value) for value in values])
 
 

@@ -119,8 +119,10 @@ def test_json_lines_keep_their_line_numbers():
         ('{"a": 1}\n{"a": 2\n{"a": 3}\n', "line 2:"),
         ('[\n{"a": 1},\n{"a": }\n]', "line 3:"),
         ("[" * 101 + "]" * 101, "100 levels"),
+        ("[" + "{}," * 5_000_000 + "{}]", "5,000,000 rows"),
         ("[" + "9" * 5000 + "]", "digits"),
     ],
+    ids=range(5),
 )
 def test_bad_json_names_its_place(text, message):
     with pytest.raises(InputError, match=message):

@@ -97,6 +97,11 @@ def test_a_leap_in_the_last_points_of_a_long_run_is_divergence():
     assert 9990 <= ending.step <= 9995
 
 
+def test_a_last_loss_that_was_not_logged_is_not_divergence():
+    assert training_run([1, 2, 3], [3, 2, None]).story.ending.kind == "unclear"
+    assert training_run([1, 2, 3], [3, 2, np.nan]).story.ending.kind == "divergence"
+
+
 def test_one_nan_that_the_run_recovers_from_is_not_divergence():
     losses = np.linspace(2, 1, 50)
     losses[20] = np.nan
