@@ -22,8 +22,8 @@ def refuse_unscorable(read: Probabilities) -> None:
         raise InputError(
             f"{rows.place(rows.predictions.origin, row)} has the true class "
             f"{quoted(gold.classes[gold.codes[row]])}, but {read.origin.file} has probabilities "
-            f"only for {listed(map(quoted, read.classes))}. Add a column for each class. If that "
-            "label is padding, give it as the padding label (--padding)."
+            f"only for {listed(map(quoted, read.classes))}. Add a column for each class.",
+            rows.padding_fixes(row),
         )
     if isinstance(read.truth, SoftTargets):
         faults = read.truth.shares.faults

@@ -163,7 +163,7 @@ def _class_by_name(classes: tuple[str, ...], positive: str | None) -> str:
     if len(classes) == 1 and not (usual or positive):
         raise InputError(
             f"Every row's true label is {quoted(classes[0])}, so it is unclear which class the "
-            "probabilities are for. Put the class in the column's name, as in prob_spam.",
+            "probabilities are for. Say which.",
             [_class_fix(classes[0]), _class_fix(f"not {classes[0]}")],
         )
     return usual or positive or classes[-1]

@@ -105,7 +105,7 @@ def read_probabilities(
 
     Unusable numbers are a warning where the model has predicted labels, and an error otherwise.
     """
-    rows, usable = without_padding(predictions, None), {}
+    rows, usable = without_padding(predictions, settings["padding"]), {}
     findings: list[Finding] = []
     for model in predictions.models:
         if model.scores is None or rows.gold is None:

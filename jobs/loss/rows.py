@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.findings import Finding, InputError, counted, listed, quoted
+from core.findings import Finding, Fix, InputError, counted, listed, quoted
 from core.labels.encoding import Labels, encode_with_gaps
 from core.probabilities.sequences import Sequences
 from readers.numbers import parse_numbers
@@ -87,6 +87,13 @@ class ScoredRows:
             return f"Line {line:,} of {origin.file}"
         return f"Row {at + 1:,} (line {line:,} of {origin.file})"
 
+    def padding_fixes(self, row: int) -> list[Fix]:
+        """The offer to treat a row's true label as padding, if it has one."""
+        if self.gold is None:
+            return []
+        label = self.gold.classes[self.gold.codes[row]]
+        return [Fix(f"Skip {quoted(label)} as padding", {"padding": label})]
+
     def findings(self) -> list[Finding]:
         """The notice that padding was left out, if any was."""
         if not self.skipped:
@@ -95,7 +102,8 @@ class ScoredRows:
             f"Padding is left out of both the sum and the count: {counted(self.skipped, 'row')} "
             f"with the true label {listed(map(quoted, self.padding), last='or')}."
         )
-        return [Finding("padding", "notice", message, self.predictions.origin.file)]
+        fixes = (Fix("Score those rows too", {"padding": "none"}),)
+        return [Finding("padding", "notice", message, self.predictions.origin.file, None, fixes)]
 
     def _steps(self) -> Floats | None:
         column = self.predictions.extra("position")
@@ -118,8 +126,8 @@ def without_padding(predictions: Predictions, label: str | None) -> ScoredRows:
         padding = [predictions.names.get(label, label)]
         if padding[0] not in predictions.classes:
             raise InputError(
-                f"No row has the padding label {quoted(label)} (--padding). Clear that setting, "
-                "or spell the label as the file does."
+                f"No row has the padding label {quoted(label)}. Spell it as the file does.",
+                [Fix("Undo that choice", {"padding": None})],
             )
     rows = ScoredRows(predictions, tuple(padding))
     if not rows.size:

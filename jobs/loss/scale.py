@@ -81,8 +81,8 @@ def _refusal(
     count = f" ({counted(len(faulty), 'such row')})" if len(faulty) > 1 else ""
     if np.isnan(value):
         return InputError(
-            f"{place} has no number in {name}{count}. Fill it in or remove the row. If the row "
-            "is padding, give its label as the padding label (--padding)."
+            f"{place} has no number in {name}{count}. Fill it in or remove the row.",
+            rows.padding_fixes(faulty[0]) if len(faulty) > 1 else (),
         )
     found = f"{place} has {given[faulty[0], column]:g} in {name}{count}"
     if reading != "probabilities":

@@ -38,6 +38,14 @@ PROBABILITY_SETTINGS = (
         "Divide each row of probabilities by its sum.",
         place="fix",
     ),
+    Setting(
+        "padding",
+        "Padding label",
+        str,
+        help="Rows with this true label are not scored. Left alone, -100, <pad> and [PAD] are "
+        "padding. Give 'none' to score every row.",
+        place="fix",
+    ),
 )
 """Both classifier jobs have these."""
 
@@ -56,12 +64,5 @@ LOSS_SETTINGS = (
         "scikit-learn clips at 2.2e-16.",
         least=0,
         most=0.1,
-    ),
-    Setting(
-        "padding",
-        "Padding label",
-        str,
-        help="Rows with this true label are not scored. Left alone, -100, <pad> and [PAD] are "
-        "padding. Give 'none' to score every row.",
     ),
 )

@@ -64,7 +64,7 @@ def _binary(
     words += " The first term drops out, leaving −ln(1 − ŷ)." if target == 0 else ""
     return words, [
         r"-\big(y \ln \hat y + (1 - y) \ln (1 - \hat y)\big)",
-        rf"= -({y} \ln {yes} + {rest} \ln {no})",
+        rf"= -({y} \cdot \ln {yes} + {rest} \cdot \ln {no})",
         f"= {loss}",
     ]
 
@@ -82,7 +82,7 @@ def _categorical(
         )
         return words, [rf"{general} = -\ln {_stated(forecast, row, held[0], clip)} = {loss}"]
     terms = [
-        rf"{tex_number(targets[at])} \ln {_stated(forecast, row, at, clip)}"
+        rf"{tex_number(targets[at])} \cdot \ln {_stated(forecast, row, at, clip)}"
         for at in held[:_MOST_TERMS]
     ]
     words = "spreads its truth over several classes, so each counts by its share y."
@@ -98,7 +98,9 @@ def _stated(forecast: Forecast, row: int, column: int, clip: float | None) -> st
 
 
 def _held(probability: float, clip: float | None) -> str:
-    number = tex_number(min(max(probability, clip or 0), 1 - (clip or 0)))
+    """The probability as clipped, with digits enough to repeat its logarithm."""
+    held = min(max(probability, clip or 0), 1 - (clip or 0))
+    number = tex_number(held, 4 if held >= 0.1 else 6 if held >= 1e-3 else 8)
     return f"({number})" if "times" in number else number
 
 
