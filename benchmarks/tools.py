@@ -4,6 +4,7 @@ A tool is a function that does its imports, which are not timed, and returns the
 """
 
 import json
+import re
 import subprocess
 import sys
 from collections.abc import Callable
@@ -84,7 +85,7 @@ def _mean_f1(scores: list[Any], types: list[str]) -> list[float]:
 def scoreglass_command() -> Run:
     def run() -> list[float]:
         files = [*wmt_systems(), "--ref", WMT_REFERENCE]
-        printed = _python(ROOT, "bleu", *files, "--test", "bootstrap", "--json")
+        printed = json.loads(_python(ROOT, "bleu", *files, "--test", "bootstrap", "--json"))
         return [row["scores"][name] for row in printed["systems"] for name in ("bleu", "chrf")]
 
     return run
@@ -92,17 +93,18 @@ def scoreglass_command() -> Run:
 
 def sacrebleu_command() -> Run:
     def run() -> list[float]:
-        flags = ["--metrics", "bleu", "chrf", "--paired-bs", "--format", "json"]
+        # Its JSON output fails on the bootstrap's float32 values, so its table is read.
+        flags = ["--metrics", "bleu", "chrf", "--paired-bs", "--format", "text", "--width", "12"]
         printed = _python("-m", "sacrebleu", WMT_REFERENCE, "--input", *wmt_systems(), *flags)
-        return [row[name]["score"] for row in printed for name in ("BLEU", "chrF2")]
+        return [float(score) for score in re.findall(r"(\d+\.\d+) \(\d", printed)]
 
     return run
 
 
-def _python(*arguments: object) -> Any:
-    """The JSON that a Python command prints."""
+def _python(*arguments: object) -> str:
+    """What a Python command prints."""
     command = [sys.executable, *map(str, arguments)]
-    return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    return subprocess.run(command, capture_output=True, check=True, encoding="utf-8").stdout
 
 
 def scoreglass_comparison() -> Run:

@@ -174,8 +174,7 @@ def bleu_systems(
     """`bleu` for each system, tokenising the references once."""
     corpus = Corpus.of(systems, references)
     signed = _signature(settings, corpus.reference_count)
-    by_character = settings.tokenize in ("char", "zh")
-    counted = corpus.count(partial(_count, settings), progress, by_character)
+    counted = corpus.count(partial(_count, settings), progress)
     return [_result(counts, settings, signed) for counts in counted]
 
 

@@ -152,7 +152,7 @@ def chrf_variants(
 ) -> list[list[Chrf]]:
     """`chrf_systems` under each of several settings. chrF and chrF++ share their characters."""
     corpus = Corpus.of(systems, references)
-    counted = corpus.count(partial(_count, variants), progress, by_character=True)
+    counted = corpus.count(partial(_count, variants), progress)
     columns = offsets_of(np.array([3 * (v.char_order + v.word_order) for v in variants]))
     return [
         [_result(counts[:, start:stop], settings, corpus.reference_count) for counts in counted]

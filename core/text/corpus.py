@@ -18,9 +18,9 @@ Outputs: TypeAlias = Iterable[str]
 References: TypeAlias = Iterable[str | Iterable[str | None]]
 Progress: TypeAlias = Callable[[float], None]
 
-CHUNK_TOKENS = 120_000
-"""Tokens compared at a time: enough to outweigh a NumPy call, few enough to stay in cache."""
-_WORD_CHARACTERS = 6
+CHUNK_CHARACTERS = 160_000
+"""Text compared at a time: enough to outweigh a NumPy call, but with so few distinct words or
+characters that all of BLEU's or chrF's orders fit in one key."""
 _WORKING_BYTES = 24 << 20
 _MOST_THREADS = 4
 _Counted = TypeVar("_Counted")
@@ -99,13 +99,10 @@ class Corpus:
         return str(counts[0]) if (counts == counts[0]).all() else "var"
 
     def count(
-        self,
-        count_rows: Callable[[Chunk], Ints],
-        progress: Progress | None,
-        by_character: bool = False,
+        self, count_rows: Callable[[Chunk], Ints], progress: Progress | None, chunk_scale: int = 1
     ) -> list[Ints]:
         """For each system, the counts that `count_rows` gives its segments."""
-        parts = self.map(count_rows, progress, by_character)
+        parts = self.map(count_rows, progress, chunk_scale)
         by_system = zip(*(np.split(part, len(self.systems)) for part in parts), strict=True)
         return [frozen(np.concatenate(system)) for system in by_system]
 
@@ -113,13 +110,13 @@ class Corpus:
         self,
         work: Callable[[Chunk], _Counted],
         progress: Progress | None = None,
-        by_character: bool = False,
+        chunk_scale: int = 1,
     ) -> list[_Counted]:
         """`work` done on every chunk, on threads. `progress` is called on the caller's thread.
 
-        Chunks are shorter for work `by_character`, where every character is a token.
+        `chunk_scale` lengthens the chunks, for work that gains by it.
         """
-        spans = self._spans(CHUNK_TOKENS * (1 if by_character else _WORD_CHARACTERS))
+        spans = self._spans(CHUNK_CHARACTERS * chunk_scale)
         _keep_freed_memory()
         pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
         done = []

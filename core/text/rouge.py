@@ -22,6 +22,8 @@ from .tokenisers import ROUGE_TOKENISERS
 
 USUAL_TYPES = ("rouge1", "rouge2", "rougeL", "rougeLsum")
 MEASURES = ("f1", "recall", "precision")
+_CHUNK_SCALE = 4
+"""ROUGE's short n-grams leave room in a key for the words of a longer chunk."""
 _UNITS = {
     "rouge1": "words",
     "rouge2": "word pairs",
@@ -155,7 +157,8 @@ def rouge_systems(
         {"nrefs": corpus.reference_count, "tok": settings.tokenize, "stem": bool(settings.stem)}
     )
     count = partial(_count, settings, stemmer() if settings.stem else None)
-    return [_result(counts, settings, signed) for counts in corpus.count(count, progress)]
+    counted = corpus.count(count, progress, _CHUNK_SCALE)
+    return [_result(counts, settings, signed) for counts in counted]
 
 
 def _count(settings: RougeSettings, stem: Callable[[str], str] | None, chunk: Chunk) -> Ints:

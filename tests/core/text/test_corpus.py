@@ -74,13 +74,13 @@ def test_chunks_and_other_systems_change_no_count(score, settings, monkeypatch):
     outputs, references = awkward_corpus(9, size=60)
     systems = [outputs, [row[-1] for row in references], [""] * 60]
     alone = [score([system], references, settings)[0] for system in systems]
-    monkeypatch.setattr("core.text.corpus.CHUNK_TOKENS", 400)
+    monkeypatch.setattr("core.text.corpus.CHUNK_CHARACTERS", 400)
     for one, other in zip(alone, score(systems, references, settings), strict=True):
         assert np.array_equal(one.statistics().counts, other.statistics().counts)
 
 
 def test_progress_rises_to_one_on_the_calling_thread(monkeypatch):
-    monkeypatch.setattr("core.text.corpus.CHUNK_TOKENS", 1)
+    monkeypatch.setattr("core.text.corpus.CHUNK_CHARACTERS", 1)
     calls = []
 
     def progress(share):
@@ -91,6 +91,6 @@ def test_progress_rises_to_one_on_the_calling_thread(monkeypatch):
 
 
 def test_one_segment_with_many_references_does_not_swell_its_chunk(monkeypatch):
-    monkeypatch.setattr("core.text.corpus.CHUNK_TOKENS", 5000)
+    monkeypatch.setattr("core.text.corpus.CHUNK_CHARACTERS", 5000)
     corpus = Corpus.of([["ab"] * 200], [["ab"] * 100] + ["ab"] * 199)
-    assert max(corpus.map(lambda chunk: chunk.references.size, by_character=True)) <= 500
+    assert max(corpus.map(lambda chunk: chunk.references.size)) <= 500

@@ -19,7 +19,7 @@ def plain_matches(outputs, references, settings, order):
 
 @pytest.mark.parametrize(("settings", "order"), [(BleuSettings(), 1), (RougeSettings(), 3)])
 def test_leads_equal_plain_counts(settings, order, monkeypatch):
-    monkeypatch.setattr("core.text.corpus.CHUNK_TOKENS", 400)
+    monkeypatch.setattr("core.text.corpus.CHUNK_CHARACTERS", 2000)
     first, references = awkward_corpus(3, size=80)
     second = [row[0] if number % 2 else "" for number, row in enumerate(references)]
     found = ngram_differences(first, second, references, settings, order, most=10_000)
