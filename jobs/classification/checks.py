@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
+from typing import Literal
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from readers.predictions.answers import NO_ANSWER
 from readers.predictions.rows import PADDING
 from readers.predictions.spelling import loose_key
 
+_SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!")
 _ENOUGH_ROWS = 20
 _STRAY_SHARE = 0.2
 _SOME_SKILL = 0.2
@@ -22,7 +24,7 @@ _SAME_MISTAKES = 10
 
 def label_findings(results: Mapping[str, Classification]) -> list[Finding]:
     """Everything worth saying about the models' labels. What they all share is said once."""
-    found = list(_padding(next(iter(results.values()))))
+    found = list(_not_labels(next(iter(results.values()))))
     undefined: dict[Finding, list[str]] = {}
     for name, result in results.items():
         if strays := list(_stray_labels(name, result)):
@@ -37,15 +39,26 @@ def label_findings(results: Mapping[str, Classification]) -> list[Finding]:
     return [*found, *_identical(results)]
 
 
-def _padding(result: Classification) -> Iterator[Finding]:
-    for label in PADDING:
-        if label in result.classes and (rows := result.per_class[label].support):
-            message = (
-                f"{quoted(label)}, the true label of {counted(rows, 'row')}, usually marks "
-                "padding. Here it is scored as a class, which changes every score."
-            )
-            fix = Fix("Leave those rows out", {"leave_out": [label]})
-            yield Finding("padding_label", "warning", message, fixes=(fix,))
+def _not_labels(result: Classification) -> Iterator[Finding]:
+    """True labels that are probably something else: padding, errors, a lone word among numbers."""
+    support = dict(zip(result.classes, result.patterns.by_class[2].tolist(), strict=True))
+    words = [label for label in support if support[label] and not label.lstrip("-")[:1].isdigit()]
+    doubts = dict.fromkeys(PADDING, "usually marks padding")
+    doubts |= dict.fromkeys(_SPREADSHEET_ERRORS, "is a spreadsheet's error")
+    for label, doubt in doubts.items():
+        if support.get(label):
+            yield _doubted(label, support[label], doubt, "warning")
+    if len(words) == 1 and len(support) > 2 and support[words[0]] == 1 and words[0] not in doubts:
+        yield _doubted(words[0], 1, "is the only one that is not a number", "notice")
+
+
+def _doubted(label: str, rows: int, doubt: str, severity: Literal["warning", "notice"]) -> Finding:
+    message = (
+        f"{quoted(label)}, the true label of {counted(rows, 'row')}, {doubt}. It is scored as a "
+        "class, with as much weight in a macro average as any other."
+    )
+    fix = Fix("Leave those rows out", {"leave_out": [label]})
+    return Finding("doubtful_label", severity, message, fixes=(fix,))
 
 
 def _stray_labels(name: str, result: Classification) -> Iterator[Finding]:

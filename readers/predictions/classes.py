@@ -11,7 +11,14 @@ from core.labels.encoding import Labels, ordered
 from core.labels.label_sets import LabelSets
 from readers.predictions.data import Model, Predictions
 from readers.predictions.options import ReadOptions
-from readers.predictions.spelling import class_key, loose_key, reconcile, renaming_notice, spellings
+from readers.predictions.spelling import (
+    class_key,
+    loose_key,
+    near_key,
+    reconcile,
+    renaming_notice,
+    spellings,
+)
 
 _NUMBERED = re.compile(r"[^\W\d][^\d]*[0-9]+")
 
@@ -81,8 +88,7 @@ def _answered(read: Predictions) -> Iterator[str]:
 
 def _named(label: str, names: Mapping[str, str]) -> str | None:
     """A label's name, also where its number is written `1.0` or `LABEL_1`."""
-    numbered = loose_key(label) if label.casefold().startswith("label") else None
-    return names.get(class_key(label)) or names.get(numbered or "")
+    return names.get(loose_key(label) if label.casefold().startswith("label") else class_key(label))
 
 
 def _in_order(classes: set[str], names: Mapping[str, str]) -> tuple[str, ...]:
@@ -99,7 +105,7 @@ def _by_number(name: str) -> tuple[str, int, str]:
 
 
 def _kept_apart(true: list[str], file: str) -> list[Finding]:
-    groups = [names for names in spellings(true).values() if len(names) > 1]
+    groups = [names for names in spellings(true, near_key).values() if len(names) > 1]
     if not groups:
         return []
     examples = listed((" and ".join(map(quoted, names[:3])) for names in groups), 3, "and also")

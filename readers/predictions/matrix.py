@@ -39,13 +39,14 @@ def read_matrix(name: str, data: bytes, encoding: str | None = None) -> Matrix:
     grid = [cells.to_pylist() for cells in table.columns]
     top, side = [column[0].strip() for column in grid], [cell.strip() for cell in grid[0]]
     wider = len(top) - len(side)
-    both = not wider and len(top) > 1 and not is_number(top[0])
+    named = not any(map(is_number, [*top, *side]))
+    both = len(top) > 1 and (named or not top[0] or (not wider and not is_number(top[0])))
     first_row = int(both or (wider == -1 and len(top) > 1))
     first_column = int(both or (wider == 1 and not all(map(is_number, side))))
     across, down = top[first_column:], side[first_row:]
     if len(across) != len(down):
         raise InputError(
-            f"{name} has {counted(len(side), 'row')} and {counted(len(top), 'column')}, but a "
+            f"{name} has {counted(len(down), 'row')} and {counted(len(across), 'column')}, but a "
             "confusion matrix is square. Give each class one row and one column."
         )
     counts = np.column_stack([_counts(table, c, first_row) for c in table.names[first_column:]])

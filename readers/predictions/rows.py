@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from core.arrays import Bools
-from core.findings import Finding, InputError, counted, listed, quoted
+from core.findings import Finding, Fix, InputError, counted, listed, quoted
 from readers.arrow import float_values, text_array
 from readers.predictions.join import SKIP, WRONG
 from readers.predictions.options import ReadOptions
@@ -15,6 +15,7 @@ from readers.predictions.roles import ANSWER_ROLES
 from readers.predictions.sheets import Sheet
 
 PADDING = ("-100", "-100.0", "<pad>", "[PAD]", "<PAD>")
+_MOST_HEADERS = 0.1
 
 
 def scored_rows(
@@ -45,6 +46,7 @@ def scored_rows(
             findings.append(_missing(sheet, gold, column, what, empty, options.missing))
             if options.missing == "skip" or what == "true label":
                 keep, wanted = keep & ~empty, wanted & ~empty
+    findings += _repeated_header(gold, keep)
     if not keep.any():
         raise InputError(f"No row of {gold.table.name} is left to score. Check its labels.")
     if keep.all():
@@ -56,6 +58,24 @@ def _labelled(gold: Sheet, labels: Sequence[str]) -> Bools:
     if not labels or not (columns := gold.having("true")):
         return np.zeros(len(gold.table), bool)
     return float_values(pc.is_in(gold.table.column(columns[0]), text_array(labels))) > 0
+
+
+def _repeated_header(gold: Sheet, keep: Bools) -> list[Finding]:
+    """Files that were joined end to end bring their header along, and it reads as a class."""
+    table, true = gold.table, gold.having("true")
+    if not (true and table.has_header):
+        return []
+    repeats = keep.copy()
+    for name in [*true, *gold.having("predicted")]:
+        repeats &= float_values(pc.is_in(table.column(name), text_array([name]))) > 0
+    if not repeats.any() or (len(table.names) == 1 and repeats.mean() > _MOST_HEADERS):
+        return []
+    row = int(repeats.argmax())
+    message = f"{table.place(row)} repeats the column names, and is scored as a class of its own."
+    fix = Fix("Leave such rows out", {"leave_out": true})
+    return [
+        Finding("repeated_header", "warning", message, table.name, int(table.lines[row]), (fix,))
+    ]
 
 
 def _separators(sheets: Sequence[Sheet]) -> Bools:

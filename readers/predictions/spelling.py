@@ -2,19 +2,28 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from core.findings import Finding, listed, quoted
 
 _WHOLE = re.compile(r"\+?(-?(?:0|[1-9][0-9]*))(?:[.,]0+)?")
+_EXPONENT = re.compile(r"-?[0-9](\.[0-9]+)?e\+0{0,2}[0-9]")
 _NUMBERED = re.compile(r"(?:label|class)[ _-]?([0-9]+)")
 _TRUTHS = {"true": "1", "yes": "1", "false": "0", "no": "0"}
 
 
 def class_key(name: str) -> str:
-    """What is left of a label without its case, its spacing and a trailing '.0'."""
-    text = " ".join(unicodedata.normalize("NFC", name).casefold().split())
+    """What is left of a label without its case, its spacing and its way of writing a number."""
+    text = " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    if _EXPONENT.fullmatch(text) and float(text).is_integer():
+        return str(int(float(text)))
     return whole[1] if (whole := _WHOLE.fullmatch(text)) else text
+
+
+def near_key(name: str) -> str:
+    """As `class_key`, and blind to a closing full stop. Near enough to offer a merge."""
+    key = class_key(name)
+    return key.removesuffix(".") or key
 
 
 def loose_key(name: str) -> str:
@@ -27,11 +36,11 @@ def loose_key(name: str) -> str:
     return _TRUTHS.get(key) or re.sub(r"(?<=\w)[\s_-]+(?=\w)|[.!]$|^[\"']|[\"']$", "", key)
 
 
-def spellings(names: Iterable[str]) -> dict[str, list[str]]:
-    """The distinct names under each `class_key`."""
+def spellings(names: Iterable[str], key: Callable[[str], str]) -> dict[str, list[str]]:
+    """The distinct names under each key."""
     groups: dict[str, list[str]] = {}
     for name in dict.fromkeys(names):
-        groups.setdefault(class_key(name), []).append(name)
+        groups.setdefault(key(name), []).append(name)
     return groups
 
 
@@ -40,10 +49,11 @@ def reconcile(true: Sequence[str], others: Iterable[str], merge: bool) -> dict[s
 
     Two spellings among the true labels stay apart, unless `merge` is set.
     """
-    among_true = spellings(true)
+    key_of = near_key if merge else class_key
+    among_true = spellings(true, key_of)
     renames = {}
-    for key, names in spellings([*true, *others]).items():
-        if merge or len(among_true.get(key, ())) == 1:
+    for key, names in spellings([*true, *others], key_of).items():
+        if merge or len(among_true.get(key, ())) <= 1:
             plainest = min(names, key=lambda name: (len(name), name in ("TRUE", "FALSE")))
             renames.update({name: plainest for name in names if name != plainest})
     return renames

@@ -153,9 +153,11 @@ def test_identical_models():
     assert [finding.kind for finding in warnings(run("true,a,b\n" + rows))] == ["identical_systems"]
 
 
-def test_padding_can_be_left_out():
-    text = table([0, 1, -100, 1], [0, 1, 0, 1])
-    (finding,) = warnings(run(text))
+@pytest.mark.parametrize("row", ["-100,0", "#N/A,1", "true,predicted", "(unit),(unit)"])
+def test_rows_that_are_no_labels_can_be_left_out(row):
+    text = f"true,predicted\n0,0\n{row}\n1,1\n1,1\n"
+    finding = next(finding for finding in run(text).outcome.findings if finding.fixes)
+    assert run(text, **finding.fixes[0].settings).detail.results["m"].classes == ("0", "1")
     assert run(text, **finding.fixes[0].settings).outcome.systems[0].scores["accuracy"] == 1
 
 

@@ -161,6 +161,22 @@ def test_spellings_within_the_truth_stay_apart():
     assert sides(read(text, merge_spellings=True)) == ["Spam Spam ham"] * 2
 
 
+@pytest.mark.parametrize("one", ["1.000000000000000000e+00", "1E+00", "１", '"1,0"', "~1"])
+def test_numbers_however_written(one):
+    assert sides(read(f"true,pred 1,{one} 0,0 0,{one}")) == ["1 0 0", "1 0 1"]
+
+
+def test_a_stray_full_stop_can_be_merged():
+    text = "true,pred tea.,tea tea,tea milk,milk"
+    assert kinds(read(text)) == {"similar_labels": "warning"}
+    assert read(text, merge_spellings=True).classes == ("milk", "tea")
+
+
+def test_a_matrix_with_a_spare_row_is_not_square():
+    with pytest.raises(InputError, match="3 rows and 2 columns"):
+        read_matrix("m", b",a,b\na,1,2\nb,3,4\nTotal,4,6")
+
+
 def test_renaming_leaves_the_truth_alone():
     found = read("true,pred 1,0 2,1 3,2", rename={"0": "1", "1": "2", "2": "3"})
     assert sides(found) == ["1 2 3"] * 2
