@@ -114,7 +114,8 @@ class _Pen:
         for side in sides:
             behind = side != sides[-1]
             colour = theme.NEUTRAL if self.alone and behind else theme.colour(place)
-            name = side.capitalize() if self.alone else theme.plain(one.name, 60)
+            seeds = f" (mean of {len(one.runs)})" if len(one.runs) > 1 else ""
+            name = (side.capitalize() if self.alone else theme.plain(one.name, 60)) + seeds
             look = {
                 "name": name,
                 "legendgroup": f"{place} {side if self.alone else ''}",
@@ -168,6 +169,8 @@ class _Pen:
             yield self._trace(smoothed(curve, weight), mode=mode, **look)
 
     def _trace(self, curve: Curve, **look: Any) -> go.Scatter:
+        if self.view.log_steps:
+            curve = curve.take(curve.steps > 0)
         few = thinned(curve, self.most, log_steps=self.view.log_steps)
         return go.Scatter(x=few.steps, y=self.view.heights(few.values), **look)
 

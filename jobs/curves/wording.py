@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from core.curves.run import TrainingRun
 from core.curves.seeds import Experiment
 from core.curves.story import loss_text, spike_sentence, step_text
-from core.findings import listed, shortened
+from core.findings import listed, quoted
 from jobs.working import Step, tex_number, tex_text
 
 _LARGEST_EXPONENT = 700
@@ -33,15 +33,15 @@ def headline(found: Sequence[Experiment]) -> str:
     if len(found) == len(best.runs) == 1:
         return run.story.sentence
     if not others:
-        return f"{shortened(best.name)} reaches a {best.judged_on} loss of {_reached(best)}."
+        return f"{quoted(best.name)} reaches a {best.judged_on} loss of {_reached(best)}."
     rival = others[0]
     if best.best_loss == rival.best_loss:
-        names = listed(shortened(o.name) for o in [best, *others] if o.best_loss == best.best_loss)
+        names = listed(quoted(o.name) for o in [best, *others] if o.best_loss == best.best_loss)
         return f"{names} share the lowest {best.judged_on} loss, {loss_text(best.best_loss)}."
     overlap = best.best_range[1] >= rival.best_range[0]
     return (
-        f"{shortened(best.name)} reaches the lowest {best.judged_on} loss, {_reached(best)}. "
-        f"Next is {shortened(rival.name)}, with {loss_text(rival.best_loss)}"
+        f"{quoted(best.name)} reaches the lowest {best.judged_on} loss, {_reached(best)}. "
+        f"Next is {quoted(rival.name)}, with {loss_text(rival.best_loss)}"
         f"{', which is within the spread of the seeds' * overlap}."
     )
 
@@ -52,7 +52,7 @@ def remark(runs: Mapping[str, TrainingRun]) -> str:
         kinds = [run.story.ending.kind for run in runs.values()]
         return f"Of {len(runs)} runs, {listed(_tally(kinds))}."
     if len(runs) > 1:
-        return listed(f"{shortened(name)} {ending(run)}" for name, run in runs.items()) + "."
+        return listed(f"{quoted(name)} {ending(run)}" for name, run in runs.items()) + "."
     (run,) = runs.values()
     return f"{run.best_sentence} {run.story.advice} {spike_sentence(run.story, run.unit)}".strip()
 

@@ -24,6 +24,6 @@ def test_the_switches_redraw_the_chart_and_outlast_a_visit_elsewhere(visitor):
 def test_run_names_stay_literal(visitor):
     rows = "".join(f"{name},1,{loss}\n" for loss, name in enumerate(AWKWARD_TEXTS, 1))
     visitor.open("training-curves").upload("log", ("runs.csv", "run,step,loss\n" + rows))
-    assert visitor.verdict.startswith("<script> reaches the lowest training loss, 1.0000")
+    assert visitor.verdict.startswith("'<script>' reaches the lowest training loss, 1.0000")
     assert set(AWKWARD_TEXTS) <= set(visitor.page.locator(".legendtext").all_text_contents())
     assert all(name in visitor.tab("Reading").text for name in AWKWARD_TEXTS)

@@ -78,7 +78,9 @@ def test_a_wandb_export_has_a_run_a_column():
     result = scoreglass_json("curves", shared("wild/wandb-export.csv"))
     sizes = [run["points"]["training"] for run in result["systems"]]
     assert (len(sizes), min(sizes), max(sizes), result["findings"]) == (8, 51, 386, [])
-    assert result["verdict"].startswith("gpt2 reaches the lowest training loss, 3.2632 at step 347")
+    assert result["verdict"].startswith(
+        "'gpt2' reaches the lowest training loss, 3.2632 at step 347"
+    )
 
 
 TRAINER = [
@@ -91,6 +93,7 @@ LAYOUTS = {
     "decimal commas": PLAIN.replace(",", ";").replace(".", ","),
     "other names": PLAIN.replace("step,loss,val_loss", "Iteration,Training Loss,devNLL"),
     "bare sides": PLAIN.replace("loss,val_loss", "train,valid"),
+    "validation first": "val_loss,loss,step\n0.8,0.9,1\n0.4,0.5,2\n",
     "no header": PLAIN.split("\n", 1)[1],
     "newest first": "step,val_loss\n3,0.6\n2,0.4\n1,0.8\n",
     "words for gaps": "step,loss,val_loss\n1,No log,NA\n2,0.5,0.4\n3,0.3,-\n",
@@ -225,6 +228,12 @@ def test_the_chart_marks_the_best_loss_and_keeps_a_blow_up_off_the_top():
     assert "off the top" in curves_note(experiments, View(0.6))
     as_perplexity = loss_curves(experiments, ["a"], View(0, perplexity=True))
     assert as_perplexity.data[-1].y[0] == pytest.approx(1.4918247)
+
+
+def test_step_0_is_left_off_a_log_axis():
+    experiments = outcome("step,loss\n0,3\n5,2\n9,1\n").detail.experiments
+    figure = loss_curves(experiments, ["a"], View(0, log_steps=True))
+    assert list(figure.data[0].x) == [5, 9]
 
 
 @pytest.mark.parametrize(
