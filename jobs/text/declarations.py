@@ -67,6 +67,7 @@ SHARED_SETTINGS = (
         "Put lines back in step",
         "Add an empty line where one is missing, and leave out lines that fit no reference.",
     ),
+    _repair("plain_lines", "Score whole lines", "Never take a text file with tabs for a table."),
     _repair("join_subwords", "Join subword pieces", "Join pieces marked with @@, ▁, ## or Ġ."),
     _repair(
         "detokenize",

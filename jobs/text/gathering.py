@@ -59,7 +59,7 @@ def _check_sides(columns: Sequence[Column], run: Run) -> None:
     if "reference" not in roles:
         raise InputError(
             "There are no references to compare the outputs with. Add what a person wrote for the "
-            f"same segments (--ref){in_table}."
+            f"same segments{in_table}."
         )
     chosen, count = run.settings["only_reference"], sum(c.role == "reference" for c in columns)
     if chosen and chosen > count:

@@ -3,27 +3,32 @@
 import ast
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 import numpy as np
 
-from core.findings import Finding, Fix, InputError, counted
+from core.findings import Finding, Fix, InputError, counted, quoted
 from jobs.job import Run
 from jobs.outcome import Reading
 from jobs.request import Source
 from jobs.settings import chosen_roles, header_choice
 from jobs.text.roles import HEADER_WORDS, ask, guess_roles, names_a_text
 from jobs.text.texts import SCORED_ROLES, Column
+from readers.arrow import float_values
 from readers.decoding import sniff, unpack
 from readers.fairseq import is_fairseq, read_fairseq
+from readers.json_values import read_json
+from readers.limits import SEGMENT_LENGTH, SEGMENTS, Limit
 from readers.lines import read_lines
 from readers.names import find_name
 from readers.table import Table, read_table
 
 _TABLE_ENDING = re.compile(r"\.(csv|tsv|jsonl?|ndjson)(\.gz)?$", re.IGNORECASE)
+_JSON_ENDING = re.compile(r"\.(jsonl?|ndjson)(\.gz)?$", re.IGNORECASE)
+_SYSTEMS = Limit(200, "systems", "Check that this column holds the names of systems.")
 _TEXT_SLOTS = ("output", "reference", "source")
 
 
@@ -39,22 +44,42 @@ def read_file(source: Source, name: str, run: Run) -> File:
     """Read a file in its slot. `name` is what its system is called, if it holds only one."""
     data = unpack(source.name, source.data)
     kind = sniff(source.name, data)
-    named_table = _TABLE_ENDING.search(source.name)
-    if source.role not in _TEXT_SLOTS or kind in ("excel", "parquet") or named_table:
+    if kind == "text" and _JSON_ENDING.search(source.name):
+        return _json_strings(source, data, name, run)
+    if source.role not in _TEXT_SLOTS or kind in ("excel", "parquet"):
         return _table_file(_table(source, data, run), source, name, run)
-    if kind == "json":
-        # Outputs may themselves be JSON, so here only known field names make a table.
-        with suppress(InputError):
-            table = _table(source, data, run)
-            if any(map(names_a_text, table.names)):
-                return _table_file(table, source, name, run)
+    if _TABLE_ENDING.search(source.name) or (
+        kind == "json" and _has_text_fields(source, data, run)
+    ):
+        return _table_file(_table(source, data, run), source, name, run)
     read = read_lines(source.name, data, encoding=run.settings["encoding"])
     if is_fairseq(read.lines):
         return _fairseq_file(source, read.lines, name, run)
-    if _looks_tabular(read.lines):
-        return _table_file(_table(source, data, run), source, name, run)
+    if _looks_tabular(read.lines) and not run.settings["plain_lines"]:
+        try:
+            return _table_file(_table(source, data, run), source, name, run)
+        except InputError as error:
+            plain = Fix("It is not a table: score whole lines", {"plain_lines": True})
+            raise InputError(str(error), [*error.fixes, plain]) from None
     column = Column(source.role, name, source.name, read.lines, range(1, len(read.lines) + 1))
     return File((column,), read.findings)
+
+
+def _json_strings(source: Source, data: bytes, name: str, run: Run) -> File:
+    """JSON Lines with no records: one quoted text a line."""
+    read = read_json(source.name, data, encoding=run.settings["encoding"])
+    if source.role not in _TEXT_SLOTS or not all(isinstance(text, str) for text in read.values):
+        return _table_file(_table(source, data, run), source, name, run)
+    SEGMENTS.check(source.name, len(read.values))
+    SEGMENT_LENGTH.check(source.name, max(map(len, read.values)))
+    return File((Column(source.role, name, source.name, read.values, read.lines),), read.findings)
+
+
+def _has_text_fields(source: Source, data: bytes, run: Run) -> bool:
+    """Outputs may themselves be JSON, so without the ending only known field names make a table."""
+    with suppress(InputError):
+        return any(map(names_a_text, _table(source, data, run).names))
+    return False
 
 
 def _supplied(run: Run) -> set[str]:
@@ -68,7 +93,8 @@ def _looks_tabular(lines: list[str]) -> bool:
         return False
     tabs = {line.strip().count("\t") for line in head}
     cells = re.split(r"[\t,;]", head[0].replace('"', ""))
-    named = sum(map(names_a_text, cells)) >= 2 and all(len(cell.split()) <= 3 for cell in cells)
+    known = {cell.strip().lower() for cell in cells if names_a_text(cell)}
+    named = len(known) >= 2 and all(len(cell.split()) <= 3 for cell in cells)
     return (len(tabs) == 1 and tabs != {0}) or named
 
 
@@ -99,27 +125,45 @@ def _fairseq_file(source: Source, lines: list[str], name: str, run: Run) -> File
 
 
 def _table_file(table: Table, source: Source, name: str, run: Run) -> File:
-    roles = _roles(table, source.role, run)
-    ids = next((table.texts(column) for column in roles if roles[column] == "id"), None)
-    one_system = list(roles.values()).count("output") == 1
-    lines, findings = table.lines.tolist(), list(table.findings)
-    columns: list[Column] = []
-    for heading, role in roles.items():
-        if role in ("id", "ignore"):
-            continue
-        by_file = role == "output" and one_system and _is_generic(heading, table, run)
-        column = Column(
-            role,
-            name if by_file else heading,
-            table.name,
-            _scores(table, heading) if role == "score" else table.texts(heading),
-            lines,
-            ids and [cell.strip() for cell in ids],
-            heading if len(roles) > 1 else "",
-        )
-        lists = _lists(column.cells) if role in SCORED_ROLES else None
-        columns += _unpacked(column, lists, findings) if lists else [column]
+    roles, findings = _roles(table, source.role, run), list(table.findings)
+    systems = next((heading for heading in roles if roles[heading] == "system"), None)
+    if systems is None:
+        outputs = [heading for heading in roles if roles[heading] == "output"]
+        generic = len(outputs) == 1 and _is_generic(outputs[0], table, run)
+        columns = list(_columns(table, roles, name if generic else "", findings))
+    else:
+        parts = _by_system(table, systems)
+        columns = [c for own in parts for c in _columns(parts[own], roles, own, findings)]
     return File(tuple(columns), tuple(findings))
+
+
+def _by_system(table: Table, heading: str) -> dict[str, Table]:
+    """A table with one row a system and segment, as if each system had a file of its own."""
+    encoded = table.column(heading).dictionary_encode()
+    _SYSTEMS.check(f"{table.name}, column {quoted(heading)},", len(encoded.dictionary))
+    codes = float_values(encoded.indices)
+    return {
+        system: replace(table.where(codes == code), name=f"{table.name} ({system})")
+        for code, system in enumerate(encoded.dictionary.to_pylist())
+    }
+
+
+def _columns(
+    table: Table, roles: Mapping[str, str], system: str, findings: list[Finding]
+) -> Iterator[Column]:
+    """The columns in use. Outputs are called `system` or, without one, by their headings."""
+    keys = [table.column(heading) for heading in roles if roles[heading] == "id"]
+    key = max(keys, key=lambda cells: len(cells.unique()), default=None)
+    ids = None if key is None else [cell.strip() for cell in key.to_pylist()]
+    lines = table.lines.tolist()
+    for heading, role in roles.items():
+        if role in ("id", "system", "ignore"):
+            continue
+        name = system if system and role == "output" else heading
+        cells = _scores(table, heading) if role == "score" else table.texts(heading)
+        column = Column(role, name, table.name, cells, lines, ids, heading * (len(roles) > 1))
+        lists = _lists(cells) if role in SCORED_ROLES else None
+        yield from _unpacked(column, lists, findings) if lists else [column]
 
 
 def _is_generic(heading: str, table: Table, run: Run) -> bool:

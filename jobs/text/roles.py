@@ -15,6 +15,7 @@ COLUMN_ROLES = {
     "output": "System output",
     "reference": "Reference",
     "source": "Source text",
+    "system": "System name",
     "document": "Document",
     "slice": "Slice by",
     "score": "Score computed elsewhere",
@@ -31,14 +32,23 @@ _REFERENCE = _words(
     "ref refs reference references gold golden target targets tgt trg label labels truth true "
     "groundtruth expected highlights human actual"
 )
-_OUTPUT = _words(
-    "hyp hyps hypo hypothesis hypotheses output outputs out prediction predictions predict "
-    "predicted pred preds candidate candidates cand system sys generated generation mt machine "
-    "model response completion decoded"
+_PREDICTION = _words(
+    "hyp hyps hypo hypothesis hypotheses prediction predictions predict predicted pred preds "
+    "candidate candidates cand generated generation decoded"
 )
-_SOURCE = _words(
-    "source sources src article articles input inputs prompt instruction original dialogue "
-    "document question context"
+_SYSTEM = _words("system sys model")
+_OUTPUT = _PREDICTION | _SYSTEM | _words("output outputs out mt machine response completion")
+_PROMPT = _words("input inputs prompt instruction")
+_SOURCE = _PROMPT | _words(
+    "source sources src article articles original dialogue document question context"
+)
+# In order, so that `predicted_label`, `system_prompt` and `expected_output` are each read rightly.
+_TEXT_ROLES = (
+    ("output", _PREDICTION),
+    ("source", _PROMPT),
+    ("reference", _REFERENCE),
+    ("output", _OUTPUT),
+    ("source", _SOURCE),
 )
 _EITHER_SIDE = _words("summary summaries translation translations abstract headline answer")
 _DOCUMENT = _words("doc docs docid docids document documents")
@@ -79,7 +89,8 @@ def _slot(source: Source) -> str:
 def names_a_text(cell: str) -> bool:
     """Whether a cell reads like the heading of outputs, references, sources or ids."""
     known = _REFERENCE | _OUTPUT | _SOURCE | _EITHER_SIDE | _ID
-    return len(name_words(cell)) <= 3 and has_word(cell, known)
+    short = len(name_words(cell)) <= 3 and not cell.rstrip().endswith((".", "!", "?"))
+    return short and has_word(cell, known)
 
 
 @dataclass(frozen=True)
@@ -96,6 +107,10 @@ class _Values:
     @property
     def repeats(self) -> bool:
         return len(set(self.cells)) * 2 <= len(self.cells)
+
+    @property
+    def is_constant(self) -> bool:
+        return self.repeats and len(set(self.cells)) == 1
 
     @property
     def is_prose(self) -> bool:
@@ -116,20 +131,36 @@ def guess_roles(
     for name in table.names:
         cells = table.column(name)
         values[name] = _Values([cells[row].as_py()[:2000] for row in rows], table.is_numeric(name))
-    roles = {name: _role(name, values[name], slot) for name in table.names} | dict(chosen)
+    roles = {name: _role(name, values[name], slot) for name in table.names}
+    roles |= {n: "slice" for n in roles if roles[n] == "system" and not _is_balanced(table, n)}
+    roles |= chosen
     if slot == "groups":
         return _with_document(roles, table, chosen)
     if slot == "scores":
         return roles
+    free = {name: role for name, role in roles.items() if name not in chosen}
     if slot not in roles.values() and "" not in roles.values():
-        # Single words can be texts too, and a file's only text is what its slot says it is.
-        spare = [n for n in roles if n not in chosen and roles[n] in ("ignore", "slice")]
-        texts = [n for n in roles if n not in chosen and roles[n] in ("output", "reference")]
-        names = [n for n in spare if not values[n].numeric] or (texts if len(texts) == 1 else [])
-        roles |= dict.fromkeys(names or (set(roles) - set(chosen) if len(roles) == 1 else []), "")
+        roles |= dict.fromkeys(_overlooked(free, values), "")
     roles |= _unnamed_texts(roles, values, slot, supplied)
+    if slot == "output" and "reference" not in {*roles.values(), *supplied}:
+        outputs = [name for name in free if roles[name] == "output"]
+        roles |= dict.fromkeys(outputs if len(outputs) > 1 else [], "")
     overruled = {"output", "reference", "source"}.intersection(supplied) - {slot}
     return {n: "ignore" if r in overruled and n not in chosen else r for n, r in roles.items()}
+
+
+def _is_balanced(table: Table, name: str) -> bool:
+    """Whether each value has as many rows, as systems that answer the same segments do."""
+    return len(table.column(name).value_counts().field("counts").unique()) == 1
+
+
+def _overlooked(roles: Mapping[str, str], values: Mapping[str, _Values]) -> list[str]:
+    """Single words can be texts too, and a file's only text is what its slot says that it is."""
+    spare = [n for n in roles if roles[n] in ("ignore", "slice") and not values[n].numeric]
+    texts = [n for n in roles if roles[n] in ("output", "reference", "source")]
+    if len(roles) == 1:
+        return list(roles)
+    return texts if len(texts) == 1 and not spare else spare
 
 
 def _role(name: str, values: _Values, slot: str) -> str:
@@ -142,10 +173,12 @@ def _role(name: str, values: _Values, slot: str) -> str:
         return "ignore"
     if slot == "groups":
         return "slice" if values.repeats or not values.is_prose else "ignore"
-    for role, words in (("reference", _REFERENCE), ("output", _OUTPUT), ("source", _SOURCE)):
+    if values.is_constant and name.lower() in _SYSTEM:
+        return "ignore"
+    for role, words in _TEXT_ROLES:
         if has_word(name, words):
             return role
-    if values.is_prose or has_word(name, _EITHER_SIDE):
+    if (values.is_prose and not values.is_constant) or has_word(name, _EITHER_SIDE):
         return ""
     return "slice" if values.repeats else "ignore"
 
@@ -154,13 +187,15 @@ def _short_role(name: str, values: _Values, slot: str) -> str:
     """The role of a column of numbers or short words, if it is not a text to be scored."""
     if has_word(name, _DOCUMENT):
         return "document"
+    if values.repeats and has_word(name, _SYSTEM) and not has_word(name, _SCORE | _PREDICTION):
+        return "ignore" if values.is_constant else "system" if slot == "output" else "slice"
     if has_word(name, _ID):
-        return "id" if len(set(values.cells)) > len(values.cells) / 2 else "ignore"
+        return "id"
     if values.numeric and (slot == "scores" or has_word(name, _SCORE)):
         return "score"
     if has_word(name, _SLICE):
         return "slice"
-    if values.repeats and has_word(name, {"system", "model", "source"}):
+    if values.repeats and has_word(name, {"source"}):
         return "slice"
     if values.numeric and len(name_words(name)) > 1:
         return "slice" if values.repeats or slot == "groups" else "ignore"

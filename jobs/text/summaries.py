@@ -70,7 +70,7 @@ def _with_lead(texts: Texts) -> Texts:
     column = lead_column(texts)
     if column is None:
         raise InputError(
-            "The first-three-sentences baseline needs the articles. Add them (--source).",
+            "The first-three-sentences baseline needs the articles. Add them.",
             [Fix("Do without the baseline", {"lead": False})],
         )
     taken = any(output.name == LEAD for output in texts.outputs)

@@ -106,7 +106,10 @@ class Texts:
     @cached_property
     def blanks(self) -> dict[Column, list[int]]:
         """Where each output and each reference is empty."""
-        return {
-            column: [at for at, text in enumerate(column.cells) if not text or text.isspace()]
-            for column in self.scored
-        }
+        return {column: _blanks(column.cells) for column in self.scored}
+
+
+def _blanks(cells: list[str]) -> list[int]:
+    if all(map(str.strip, cells)):
+        return []
+    return [at for at, text in enumerate(cells) if not text.strip()]

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from core.findings import Finding
 from core.statistics import Statistics
 from core.text.bleu import BLEU, Bleu, BleuSettings, bleu_systems
-from core.text.chrf import ChrfSettings, chrf_systems
+from core.text.chrf import ChrfSettings, chrf_variants
 from jobs.job import Job, Preset, Run
 from jobs.outcome import Outcome, System
 from jobs.settings import Setting
@@ -61,7 +61,9 @@ def _scored(run: Run, findings: list[Finding]) -> Translations:
     first = _BLEU_SHARE_OF_TIME
     bleus = bleu_systems(outputs.values(), references, settings, lambda s: run.progress(first * s))
     variants = [ChrfSettings(word_order=order, lowercase=settings.lowercase) for order in (0, 2)]
-    chrfs = [chrf_systems(outputs.values(), references, v) for v in variants]
+    chrfs = chrf_variants(
+        outputs.values(), references, variants, lambda s: run.progress(first + (1 - first) * s)
+    )
     return Translations(
         texts,
         references,

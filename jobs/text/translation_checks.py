@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from core.findings import Finding, Fix, listed
 from core.text.bleu import Bleu, BleuSettings
+from core.text_checks.sampling import sample
 from core.text_checks.scripts import special_script
 from jobs.text.checks import DETOKENIZE, blank_references, places, tokenized
 from jobs.text.texts import Texts
@@ -25,9 +26,8 @@ def choose_tokenizer(texts: Texts, asked: str, findings: list[Finding]) -> str:
         return script.tokenizer
     if asked not in (script.tokenizer, "char") and not _already_spaced(texts):
         message = (
-            f"{looks}, and the {asked} tokeniser does not split that into words. It can take a "
-            "whole clause for one word, so that scores and even the ranking are wrong. Choose the "
-            f"{script.tokenizer} tokeniser."
+            f"{looks}, and the {asked} tokeniser does not split that into words. Scores, and "
+            f"even the ranking, can then be wrong. Choose the {script.tokenizer} tokeniser."
         )
         fix = Fix(f"Use the {script.tokenizer} tokeniser", {"tokenize": script.tokenizer})
         findings.append(Finding("wrong_tokenizer", "warning", message + mecab, file, None, (fix,)))
@@ -35,9 +35,9 @@ def choose_tokenizer(texts: Texts, asked: str, findings: list[Finding]) -> str:
 
 
 def _already_spaced(texts: Texts) -> bool:
-    """Whether a segmenter has put spaces between the words, which are then short."""
-    starts = [" ".join(column.cells[:200]) for column in texts.scored]
-    return all(len(start) < 3.3 * len(start.split()) for start in starts)
+    """Whether a segmenter has put spaces between the words, about every third character."""
+    samples = [sample(column.cells) for column in texts.scored]
+    return all(sum(text.count(" ") / len(text) - 0.25 for text in one) > 0 for one in samples)
 
 
 def tokenized_findings(texts: Texts, tokenizer: str) -> Iterator[Finding]:

@@ -3,13 +3,11 @@
 from dataclasses import replace
 
 from core.arrays import Ints, ratio
-from core.text.bleu import BleuSettings
-from core.text.bleu import _brevity_penalty as brevity_penalty
-from core.text.chrf import ChrfSettings
-from core.text.chrf import _precision_and_recall as precision_and_recall
+from core.text.bleu import BleuSettings, brevity_penalty
+from core.text.chrf import ChrfSettings, precision_and_recall
 from jobs.outcome import Outcome
 from jobs.text.detail import Translations
-from jobs.text.wording import ngram_name, unit_of
+from jobs.text.wording import unit_of
 from jobs.working import Step, tex_fraction, tex_number
 
 
@@ -49,7 +47,7 @@ def _precisions(counts: Ints, settings: BleuSettings) -> Step:
         "credited no more often than one reference has it (clipping). Punctuation marks count too."
     )
     if orders > 1:
-        words += f" The same goes for longer runs, up to {ngram_name(orders, unit)}."
+        words += f" The further lines count runs of 2 to {orders} {unit}s in the same way."
     if smoothed:
         words += f" An arrow shows '{settings.smooth_method}' smoothing, which keeps a 0 out."
     return Step("Count the matches", words, tuple(formulas))

@@ -21,9 +21,14 @@ _ROWS = 8
 
 def differences_tab(evaluation: Evaluation[AnyTexts]) -> None:
     """Two systems against each other, and each against the references."""
-    systems = pick_two(evaluation)
+    names = kinds(evaluation.detail)
+    orders = {name.capitalize(): order for order, name in names.items() if isinstance(order, int)}
+    with st.container(horizontal=True):
+        systems = pick_two(evaluation)
+        offered = list(orders) if len(systems) > 1 else list(orders)[:1]
+        order = orders[pick("Compare", offered, f"{evaluation.request.job}.compared")]
     if len(systems) > 1:
-        _leads(evaluation, *systems)
+        _leads(evaluation, systems[0], systems[1], order)
     with st.container(horizontal=True):
         for number, system in enumerate(systems):
             with st.container(key=f"half-words-{number}", gap="xsmall"):
@@ -50,10 +55,8 @@ def summary_differences_tab(evaluation: Evaluation[Summaries]) -> None:
     st.button("Add it to the leaderboard", on_click=change_settings, args=(job, {"lead": True}))
 
 
-def _leads(evaluation: Evaluation[AnyTexts], first: str, second: str) -> None:
+def _leads(evaluation: Evaluation[AnyTexts], first: str, second: str, order: int) -> None:
     detail = evaluation.detail
-    orders = {name.capitalize(): n for n, name in kinds(detail).items() if isinstance(n, int)}
-    order = orders[pick("Compare", list(orders), f"{evaluation.request.job}.order-of-leads")]
     outputs = detail.texts.output(first), detail.texts.output(second)
     found = evaluation.remember(
         ("leads", first, second, order),

@@ -27,14 +27,12 @@ def overlap_tab(evaluation: Evaluation[AnyTexts]) -> None:
     show_legend()
     marked = _segment(evaluation, system, position, kind)
     show_segment(marked, system, f"{job}.overlap")
-    drawn = (
-        evaluation.remember(("map", system, position, kind), lambda: _map(marked, kind)),
-        *evaluation.remember("pictures", lambda: list(pictures(evaluation))),
-    )
+    _show(evaluation.remember(("map", system, position, kind), lambda: _map(marked, kind)))
+    whole_set = evaluation.remember("pictures", lambda: list(pictures(evaluation)))
     with st.container(horizontal=True):
-        for number, picture in enumerate(drawn):
+        for number, picture in enumerate(whole_set):
             with st.container(key=f"half-overlap-{number}"):
-                show_chart(picture.figure, picture.title, picture.note)
+                _show(picture)
 
 
 def open_segment(
@@ -59,6 +57,10 @@ def open_segment(
             with st.expander(label, key=f"{key}.working", on_change="rerun") as arithmetic:
                 if arithmetic.open:
                     show_steps(working(detail, system, position))
+
+
+def _show(picture: Picture) -> None:
+    show_chart(picture.figure, picture.title, picture.note)
 
 
 def _segment(evaluation: Evaluation[AnyTexts], system: str, position: int, kind: Kind) -> Segment:

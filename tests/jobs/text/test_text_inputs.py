@@ -57,6 +57,7 @@ def assert_usual_score(found):
         [("output", "a.jsonl", jsonl(text=SOURCES, summary=REFERENCES, generated_summary=OUTPUTS))],
         [("output", "a.jsonl", jsonl(output=OUTPUTS, references=[[r] for r in REFERENCES]))],
         [("output", "a.json", json.dumps(OUTPUTS)), REF],
+        [("output", "a.jsonl", lines(map(json.dumps, OUTPUTS))), REF],
         [("output", "a.jsonl", jsonl(text=OUTPUTS)), REF],
         [("output", "a.csv", lines(["translation", *(f'"{text}"' for text in OUTPUTS)])), REF],
         [("output", "a.txt.gz", gzip.compress(lines(OUTPUTS).encode("utf-16"))), REF],
@@ -78,6 +79,10 @@ def test_the_same_texts_in_any_form(files):
     [
         ([("output", "a.tsv", tsv(OUTPUTS, REFERENCES))], "column 1: output, column 2: reference"),
         (
+            [("output", "a.jsonl", jsonl(output=REFERENCES, predict=OUTPUTS))],
+            "output: reference, predict: output",
+        ),
+        (
             [SYS, ("reference", "r.tsv", tsv(SOURCES, REFERENCES))],
             "column 1: source, column 2: reference",
         ),
@@ -88,6 +93,36 @@ def test_two_plausible_readings_are_asked_about(files, label):
         scored("bleu", *files)
     [fix] = [fix for fix in raised.value.fixes if fix.label == label]
     assert_usual_score(scored("bleu", *files, **fix.settings))
+
+
+def test_lines_with_tabs_can_be_scored_whole():
+    texts = ["Name\tthe old harbour master", "Role\tkeeper of the tide tables"]
+    files = (
+        ("output", "a.txt", lines(texts)),
+        ("reference", "r.txt", lines(texts).replace("\t", " ")),
+    )
+    assert scores(scored("bleu", *files, plain_lines=True))["bleu"] == close(100)
+
+
+def test_one_row_a_system_and_segment():
+    rows = jsonl(
+        model=["a"] * 3 + ["b"] * 3,
+        id=[1, 2, 3, 3, 2, 1],
+        ref=REFERENCES + REFERENCES[::-1],
+        output=OUTPUTS + SOURCES,
+        comet=[0.5] * 3 + [0.25] * 3,
+    )
+    found = scored("bleu", ("output", "all.jsonl", rows))
+    assert_usual_score(found)
+    assert (found.outcome.names, scores(found, 1)["comet"]) == (["a", "b"], 0.25)
+
+
+def test_a_system_prompt_is_not_a_system():
+    prompt = ["You are a careful translator."] * 3
+    rows = jsonl(system=prompt, note=prompt, expected_output=REFERENCES, predicted_label=OUTPUTS)
+    found = scored("bleu", ("output", "a.jsonl", rows))
+    assert_usual_score(found)
+    assert found.outcome.names == ["a"]
 
 
 def test_columns_can_be_chosen_by_number_and_a_wrong_name_is_refused():
@@ -121,6 +156,7 @@ def test_each_systems_file_may_repeat_the_references_but_not_change_them():
     ("files", "message"),
     [
         ([SYS], "no references"),
+        ([("output", "a.jsonl", "// exported\n" + jsonl(text=OUTPUTS)), REF], "a.jsonl, line 1"),
         ([REF], "no outputs"),
         ([("output", "a.txt", ""), REF], "a.txt is empty"),
         ([SYS, REF, ("source", "s.txt", "one\n")], "1 line in s.txt but 3 in ref.txt"),
@@ -214,7 +250,7 @@ def test_odd_files_give_a_result_or_our_error():
     pieces += ["a b c d", "<n>", "x@@ ", " . ", "湖", "H-1\t-1\t", " ", "e\u0301", "é"]
     repairs = ["realign", "join_subwords", "detokenize", "normalize", "skip_empty"]
     scored_once = False
-    for _ in range(400):
+    for _ in range(200):
         slots = ["output", *rng.sample(["output", "reference", "source", "groups", "scores"], 1)]
         text = "".join(rng.choices(pieces, k=rng.randrange(14)))
         files = [

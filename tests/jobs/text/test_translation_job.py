@@ -87,6 +87,11 @@ def test_chinese_under_13a_is_offered_zh():
     assert scores(fixed(found, "wrong_tokenizer"))["bleu"] == close(79.4916092902)
 
 
+def test_segmented_chinese_may_be_split_at_its_spaces():
+    found = pair("bleu", ["我们 明天 去 湖边 散步"], ["我们 明天 去 河边 散步"], tokenize="none")
+    assert not warnings(found)
+
+
 def test_a_short_perfect_match_explains_its_zero():
     found = case("bleu-short-perfect-match")
     assert scores(found)["bleu"] == 0

@@ -1,0 +1,79 @@
+import random
+
+import pytest
+
+from tests.browser.driving import AWKWARD_TEXTS
+from tests.support import shared, shared_lines
+
+
+def marked(visitor, mark):
+    return visitor.page.locator(f".sg-texts .sg-{mark}").all_inner_texts()
+
+
+def test_wmt_from_upload_to_verdict_to_an_opened_item(visitor):
+    visitor.open("translation").upload("output", *sorted(shared("wmt24-en-de/systems").iterdir()))
+    visitor.upload("reference", shared("wmt24-en-de/refA.txt"))
+    assert visitor.scores["GPT-4"]["BLEU"] == "33.15"
+    assert visitor.verdict.startswith("ONLINE-B")
+    visitor.tab("Items").select_row(2)
+    line = int(visitor.page.locator(".sg-heading").last.inner_text().removeprefix("Line "))
+    shown = visitor.page.locator(".sg-texts dd").all_inner_texts()
+    wanted = shared_lines("wmt24-en-de/systems/GPT-4.txt")[line - 1]
+    assert shown[2].split() == wanted.split()
+
+
+def test_a_dropped_line_is_found_and_mended_in_one_click(visitor):
+    words = [f"{a}{b}{a}{b}o" for a in "bdfgklmnprst" for b in "aeiou"]
+    rng = random.Random(0)
+    references = [" ".join(rng.sample(words, 6)) for _ in range(40)]
+    outputs = "\n".join(references[:20] + references[21:])
+    visitor.open("translation").upload("output", ("sys.txt", outputs))
+    visitor.upload("reference", ("ref.txt", "\n".join(references)))
+    assert "From line 21 on" in visitor.text
+    assert visitor.click("Put the lines back in step").scores["BLEU"] == "97.47"
+
+
+def test_the_teaching_examples(visitor):
+    visitor.open("translation").choose("Example", "Repeating a word earns nothing")
+    assert marked(visitor, "clipped")[0] == "the the"
+    visitor.choose("Example", "A perfect match that scores 0")
+    assert visitor.scores["BLEU"] == "0.00"
+    assert visitor.click("Use BLEU-3").scores["BLEU"] == "100.00"
+
+
+def test_summaries_from_upload_to_the_subsequence(visitor):
+    visitor.open("summaries").upload("output", ("a.txt", "Roads were closed. The river rose fast."))
+    visitor.upload("reference", ("ref.txt", "The river rose fast. Roads were closed."))
+    assert visitor.scores["ROUGE-Lsum F1"] == "57.14%"
+    assert (
+        marked(visitor.choose("Highlight", "Words in order"), "matched")[0] == "The river rose fast"
+    )
+    assert visitor.click("Split into sentences").scores["ROUGE-Lsum F1"] == "100.00%"
+
+
+def test_a_pair_of_20000_word_documents(visitor):
+    rng = random.Random(0)
+    output, reference = (" ".join(f"w{rng.randrange(3000)}" for _ in range(20_000)) for _ in "ab")
+    visitor.open("summaries").upload("output", ("a.txt", output))
+    visitor.upload("reference", ("ref.txt", reference)).choose("Highlight", "Words in order")
+    assert "of the output's 20,000 match" in visitor.text
+    assert len(visitor.page.locator(".sg-texts dd").first.inner_text().split()) == 1001
+
+
+@pytest.mark.parametrize("page", ["translation", "summaries"])
+def test_markup_stays_text_in_every_tab(visitor, page):
+    awkward = " ".join(AWKWARD_TEXTS)
+    names = ["<script>", "*a* $5 :red[x]"]
+    rows = [["source", "reference", *names]]
+    rows += [
+        [awkward, f"{awkward} one {n}", f"{awkward} {n}", f"{n} two {awkward}"] for n in range(3)
+    ]
+    visitor.open(page).upload("output", ("a.tsv", "\n".join(map("\t".join, rows))))
+    assert set(visitor.scores) == set(names)
+    for tab in visitor.tabs:
+        visitor.tab(tab)
+        if tab in ("Overlap", "Items"):
+            assert awkward in visitor.page.locator(".sg-texts dd:visible").first.inner_text()
+        if tab in ("Overlap", "Differences"):
+            legend = visitor.page.locator(".legendtext:visible").all_text_contents()
+            assert set(names) <= set(legend)
