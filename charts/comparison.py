@@ -39,8 +39,11 @@ def gaps(comparison: Comparison, baseline: str, order: Sequence[str]) -> go.Figu
         figure.add_trace(trace)
     line = {"color": theme.NEUTRAL, "width": 1.5, "dash": "dot"}
     figure.add_shape(type="line", x0=0, x1=0, y0=0, y1=1, yref="paper", line=line)
-    figure.add_annotation(x=0, y=names.index(baseline), text="baseline", showarrow=False, xshift=30)
-    return figure.update_xaxes(rangemode="tozero")
+    at_zero = _standings(
+        [Standing(baseline, 0.0, None)], [names.index(baseline)], metric, order.index(baseline)
+    )
+    at_zero["marker"] |= {"symbol": "line-ns-open", "size": 18, "line": {"width": 4}}
+    return figure.add_trace(at_zero)
 
 
 def wins(comparison: Comparison) -> go.Figure:
@@ -59,7 +62,6 @@ def wins(comparison: Comparison) -> go.Figure:
         z=sides,
         text=[[marks[side] for side in row] for row in sides],
         texttemplate="%{text}",
-        textfont={"color": theme.NEUTRAL},
         hovertext=[["" if pair is None else _outcome(pair) for pair in row] for row in grid],
         hoverinfo="text",
         hoverongaps=False,

@@ -9,7 +9,7 @@ from jobs.evaluation import Evaluation
 from jobs.job import Job
 from jobs.matching import Match
 from jobs.outcome import Reading
-from reports.scoreboard import scoreboard, signatures
+from reports.scoreboard import scoreboard, signature_lines
 from reports.tables import gap_rows
 
 
@@ -28,8 +28,7 @@ def described(evaluation: Evaluation[Any]) -> str:
     if comparison and comparison.pairs:
         parts.append(_aligned(*gap_rows(comparison, evaluation.baseline)))
     notes = [*comparison.cautions, comparison.method] if comparison else []
-    signed = signatures(evaluation).items()
-    parts.append(notes + [f"{', '.join(covered)}: {signature}" for signature, covered in signed])
+    parts.append(notes + signature_lines(evaluation))
     return _printable("\n\n".join("\n".join(lines) for lines in parts if lines))
 
 

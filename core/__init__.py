@@ -9,6 +9,7 @@ The names in `__all__` are the public interface. The modules behind them may cha
 
 from .comparison.compare import compare
 from .comparison.result import Comparison
+from .curves.run import TrainingRun, training_run
 from .findings import InputError
 from .labels.classification import classification, classification_from_matrix
 from .labels.result import Classification
@@ -31,6 +32,7 @@ __all__ = [
     "InputError",
     "Perplexity",
     "Rouge",
+    "TrainingRun",
     "bleu",
     "chrf",
     "classification",
@@ -42,4 +44,5 @@ __all__ = [
     "perplexity_from_logprobs",
     "rouge",
     "threshold_curve",
+    "training_run",
 ]

@@ -54,10 +54,10 @@ def placed(job: str, files: Sequence[Source]) -> Request:
 
 
 def _clue(file: Source) -> _Clue:
-    if "tfevents" in file.name or b"brain.Event" in file.data[:200]:
-        return _Clue("curves", _SURE)
     data = unpack(file.name, file.data)
     form = sniff(file.name, data)
+    if form == "events":
+        return _Clue("curves", _SURE)
     if form in ("excel", "parquet"):
         return _table_clue(read_table(file.name, data))
     text = _head(file.name, data)

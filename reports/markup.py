@@ -33,7 +33,7 @@ def table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
 def score_table(evaluation: Evaluation[Any]) -> str:
     """The systems, best first, with the scores of the first screen. The best of each is bold."""
     board, names = scoreboard(evaluation, tested=False), evaluation.outcome.names
-    head = "<th>System</th>" + "".join(
+    head = f"<th>{'System' if evaluation.job.ranks else 'Run'}</th>" + "".join(
         f'<th class="sg-number" title="{escape(metric.meaning)}">{escape(metric.label)}</th>'
         for metric in board.metrics
     )

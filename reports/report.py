@@ -173,8 +173,7 @@ def _provenance(evaluation: Evaluation[Any]) -> Iterator[str]:
         if setting.place == "settings" or key in request.settings
     }
     yield "<h3>Settings</h3>" + _definitions(settings)
-    signed = {", ".join(covered): text for text, covered in signatures(evaluation).items()}
-    yield "<h3>Signatures</h3>" + _definitions(signed, "code")
+    yield "<h3>Signatures</h3>" + _definitions(signatures(evaluation), "code")
     inputs = [(s.name, job.slot(s.role).label, s.checksum) for s in request.sources]
     yield (
         '<h3>Inputs</h3><div class="inputs">'

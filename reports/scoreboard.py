@@ -38,16 +38,22 @@ def scoreboard(evaluation: Evaluation[Any], tested: bool = True) -> Scoreboard:
     return Scoreboard(evaluation.shown, rows)
 
 
-def signatures(evaluation: Evaluation[Any]) -> dict[str, list[str]]:
-    """Each distinct signature, with the scores (or, where they differ, the systems) it covers."""
+def signatures(evaluation: Evaluation[Any]) -> dict[str, str]:
+    """Each distinct signature, by the scores (or, where they differ, the systems) it covers."""
     systems = evaluation.outcome.systems
     alike = len({system.signature for system in systems}) == 1
     covered: dict[str, dict[str, None]] = {}
     for system in systems:
         for metric in evaluation.shown:
             signature = system.signatures.get(metric.name, system.signature)
-            covered.setdefault(signature, {})[metric.label if alike else system.name] = None
-    return {signature: list(names) for signature, names in covered.items() if signature}
+            own = f"{system.name} ({metric.label})" if system.signatures else system.name
+            covered.setdefault(signature, {})[metric.label if alike else own] = None
+    return {", ".join(names): signature for signature, names in covered.items() if signature}
+
+
+def signature_lines(evaluation: Evaluation[Any]) -> list[str]:
+    """Each distinct signature on a line, after what it covers."""
+    return [f"{covered}: {signature}" for covered, signature in signatures(evaluation).items()]
 
 
 def _cell(evaluation: Evaluation[Any], system: System, metric: Metric, tested: bool) -> Cell:

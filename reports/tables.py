@@ -9,7 +9,7 @@ from core.comparison.result import Comparison, Pair
 from core.metric import Metric
 from jobs.evaluation import Evaluation
 from jobs.working import tex_escaped
-from reports.scoreboard import Cell, Scoreboard, scoreboard, signatures
+from reports.scoreboard import Cell, Scoreboard, scoreboard, signature_lines, signatures
 
 _MOST_COLUMNS_WITH_INTERVALS = 3
 _TEX_SIGNS = {"−": "$-$", "∞": r"$\infty$", "–": "--", "—": "---", "[": "{[}", "*": "{*}"}
@@ -55,8 +55,8 @@ def latex(evaluation: Evaluation[Any]) -> str:
         _tex(_caption(evaluation, board)).replace("▲", r"$\uparrow$").replace("▼", r"$\downarrow$")
     )
     signed = [
-        rf"{_tex(', '.join(covered))}: \texttt{{{_breakable(_tex(signature))}}}."
-        for signature, covered in signatures(evaluation).items()
+        rf"{_tex(covered)}: \texttt{{{_breakable(_tex(signature))}}}."
+        for covered, signature in signatures(evaluation).items()
     ]
     lines = [
         r"% Needs \usepackage{booktabs}.",
@@ -79,12 +79,11 @@ def markdown(evaluation: Evaluation[Any]) -> str:
         [":--", *["--:"] * len(board.metrics)],
         *([_markdown(name), *map(_markdown_cell, cells)] for name, cells in board.rows.items()),
     ]
-    signed = [f"- {', '.join(names)}: {text}" for text, names in signatures(evaluation).items()]
     parts = [
         _markdown(evaluation.verdict),
         "\n".join("| " + " | ".join(row) + " |" for row in rows),
         _markdown(_caption(evaluation, board)),
-        "\n".join(map(_markdown, signed)),
+        "\n".join(f"- {_markdown(line)}" for line in signature_lines(evaluation)),
     ]
     return "\n\n".join(filter(None, parts)) + "\n"
 

@@ -41,4 +41,4 @@ def show_steps(steps: Sequence[Step]) -> None:
             show_heading(step.title)
             st.markdown(literal(step.words))
             for formula in step.formulas:
-                st.latex(formula)
+                st.latex(formula, width="content")

@@ -10,7 +10,7 @@ from core.findings import InputError
 from jobs.evaluation import Evaluation
 from jobs.outcome import Detail
 from jobs.slicing import slice_choices
-from reports.scoreboard import signatures
+from reports.scoreboard import signature_lines
 from widgets.controls import pick_system
 from widgets.escape import literal
 from widgets.items import OpenItem, items_tab
@@ -72,5 +72,4 @@ def _arithmetic_tab(evaluation: Evaluation[Any]) -> None:
     show_steps(evaluation.job.working(evaluation.outcome, pick_system(evaluation)))
     show_heading("Signatures")
     st.caption("Quote these beside your scores. They name every setting behind the digits.")
-    for signature, covered in signatures(evaluation).items():
-        st.code(f"{', '.join(covered)}: {signature}", language=None, wrap_lines=True)
+    st.code("\n".join(signature_lines(evaluation)), language=None, wrap_lines=True)

@@ -61,7 +61,8 @@ def compare(
     units = units_of(statistics, None if documents is None else _codes(documents), _MOST_UNITS, rng)
     exact = test == "auto" and first.right_or_wrong and documents is None
     used = "mcnemar" if exact else "bootstrap" if test == "bootstrap" else "randomisation"
-    trials = max(_LEAST_TRIALS, _TRIALS_A_PAIR * math.comb(len(names), 2))
+    least = _RESAMPLES if used == "bootstrap" else _LEAST_TRIALS
+    trials = max(least, _TRIALS_A_PAIR * math.comb(len(names), 2))
     resamples = trials if used == "bootstrap" else _RESAMPLES
     samples = bootstrap(units, [counts.formula for counts in statistics], resamples, rng)
     standings = standings_of(names, statistics, samples, units)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ import pyarrow as pa
 from ..arrays import Floats, Ints
 from ..statistics import Counts, Statistics
 
-_BLOCK_CELLS = 2_000_000
+_BLOCK_CELLS = 1_000_000
 _DENSE_CELLS = 4_000_000
 
 
@@ -40,7 +41,17 @@ class Units:
 
     def sums(self, times: Floats) -> list[Floats]:
         """For each system, its totals under each row of `times` (draws × units)."""
-        return [np.asarray(times @ table) for table in self.tables]
+        ends = np.cumsum([table.shape[1] for table in self.tables])
+        return np.split(np.asarray(times @ self._side_by_side), ends[:-1], axis=1)
+
+    @cached_property
+    def _side_by_side(self) -> Counts:
+        """One product then serves all systems."""
+        if all(isinstance(table, np.ndarray) for table in self.tables):
+            return np.hstack(self.tables)
+        from scipy import sparse
+
+        return sparse.hstack([sparse.csr_array(table) for table in self.tables], format="csc")
 
 
 def units_of(

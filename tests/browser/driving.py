@@ -23,7 +23,7 @@ _SETTLED = """() => {
     const idle = app?.dataset.testScriptState === 'notRunning' && document.querySelector('h1')
         && !document.querySelector(busy) && !undrawn;
     window.idleSince = idle ? window.idleSince || performance.now() : 0;
-    return idle && performance.now() - window.idleSince > 250;
+    return idle && performance.now() - window.idleSince > 400;
 }"""
 
 expect.set_options(timeout=30_000)
@@ -115,6 +115,11 @@ class Visitor:
         self.page.wait_for_function("box => !box.isConnected", arg=before)
         return self.settle()
 
+    def remove(self, file):
+        self.page.get_by_role("button", name=file).first.click()
+        self.page.get_by_role("menuitem", name="Remove").click()
+        return self.settle()
+
     def type(self, label, text):
         box = self.page.get_by_role("textbox", name=label, exact=True)
         box.fill(text)
@@ -140,8 +145,7 @@ class Visitor:
         grid = self.page.get_by_test_id("stDataFrame").locator("visible=true").first
         grid.scroll_into_view_if_needed()
         box = grid.bounding_box()
-        self.page.mouse.click(box["x"] + 16, box["y"] + 35 * row + 53, delay=50)
-        self.page.wait_for_timeout(300)
+        self.page.mouse.click(box["x"] + 16, box["y"] + 35 * row + 53)
         return self.settle()
 
     def export(self, label):

@@ -50,7 +50,7 @@ def test_p_values_agree_with_sacrebleu(outputs, results, ours, theirs):
     _, scores = PairedTest(list(outputs.items()), metrics, None, theirs, n_samples=3_000)()
     found = compare(results, test=ours)
     for name, score in list(zip(SYSTEMS, scores["BLEU"], strict=True))[1:]:
-        error = 4 * np.sqrt(score.p_value / 3_000)
+        error = 4 * np.sqrt(score.p_value * (1 / 3_000 + 1 / found.trials))
         assert found.pair("GPT-4", name).p_value == pytest.approx(score.p_value, abs=error)
 
 

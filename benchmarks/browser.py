@@ -1,0 +1,146 @@
+"""Time the pages in Chromium, from the action to the finished page: `python -m benchmarks.browser`.
+
+Exits with status 1 if a target is missed.
+"""
+
+import statistics
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import psutil
+from playwright.sync_api import sync_playwright
+
+from tests.browser.driving import Visitor, launch_browser, running_app
+
+from .data import DATA, text_labels, wmt_systems
+
+_RUNS, _VISITORS, _UPLOADS = 3, 10, 100
+_LEVEL = 1.1
+# The clock starts at the first event of an action, and `settle` notes when the page came to rest.
+_START_CLOCK = """() => {
+    window.actedAt = 0;
+    for (const kind of ['change', 'pointerdown', 'keydown'])
+        addEventListener(kind, () => { window.actedAt ||= performance.now() }, true);
+}"""
+
+Row = tuple[str, str, str, bool]
+
+
+def _seconds(visitor: Any, action: Callable[[], object]) -> float:
+    visitor.page.evaluate(_START_CLOCK)
+    action()
+    return float(visitor.page.evaluate("window.idleSince - window.actedAt")) / 1000
+
+
+def _labels_csv(rows: int, seed: int) -> tuple[str, bytes]:
+    true, predicted = (column[seed:][:rows].reset_index(drop=True) for column in text_labels(1))
+    return "labels.csv", pd.DataFrame({"true": true, "pred": predicted}).to_csv(
+        index=False
+    ).encode()
+
+
+def _scored_csv() -> tuple[str, bytes]:
+    """A million rows of two binary models with probabilities, for the threshold slider."""
+    rng = np.random.default_rng(0)
+    true = rng.integers(2, size=1_000_000)
+    columns = {
+        f"{name}_prob": (1 / (1 + np.exp(-rng.normal(skill * (2 * true - 1))))).round(5)
+        for name, skill in (("old", 1.0), ("new", 1.1))
+    }
+    return "scores.csv", pd.DataFrame({"label": true, **columns}).to_csv(index=False).encode()
+
+
+def _visit(visitor: Any, path: str, role: str, files: list[Any]) -> dict[str, float]:
+    """Upload, then open every tab, select a row and move any slider."""
+    visitor.open(path)
+    if path == "translation":
+        visitor.upload("reference", DATA / "wmt24-en-de" / "refA.txt")
+    else:
+        visitor.way("Upload")
+    times = {"upload to verdict": _seconds(visitor, partial(visitor.upload, role, *files))}
+    for tab in [*visitor.tabs[1:], visitor.tabs[0]]:
+        times[f"tab: {tab}"] = _seconds(visitor, partial(visitor.tab, tab))
+        slider = visitor.page.get_by_role("slider")
+        if tab == "Items":
+            times["a selected row"] = _seconds(visitor, partial(visitor.select_row, 3))
+        elif slider.count():
+            times["a slider"] = _seconds(visitor, partial(_nudge, visitor, slider.first))
+    visitor.leave()
+    return times
+
+
+def _nudge(visitor: Any, slider: Any) -> None:
+    slider.press("PageUp")
+    visitor.settle()
+
+
+def _timings(browser: Any, address: str) -> Iterator[Row]:
+    works = (
+        ("Eight WMT systems", "translation", "output", wmt_systems(), 2.0),
+        ("A million labels", "classification", "predictions", [_labels_csv(10**6, 0)], 5.0),
+        ("A million scores, two models", "classification", "predictions", [_scored_csv()], 5.0),
+    )
+    for title, path, role, files, target in works:
+        runs = [_visit(Visitor(browser, address), path, role, files) for _ in range(_RUNS)]
+        for action in runs[0]:
+            seconds = statistics.median(run[action] for run in runs)
+            most = target if action.startswith("upload") else 0.5
+            yield f"{title}, {action}", f"{seconds:.2f} s", f"{most:g} s", seconds <= most
+
+
+def _own_score(address: str, number: int) -> bool:
+    table = "true,predicted\n" + "a,a\nb,b\n" * (50 - number) + "a,b\nb,a\n" * number
+    with sync_playwright() as playwright:
+        visitor = Visitor(launch_browser(playwright), address).open("classification")
+        visitor.upload("predictions", ("p.csv", table)).tab("Items")
+        return bool(visitor.scores["Accuracy"] == f"{100 - 2 * number}.00%")
+
+
+def _crowd(address: str) -> Row:
+    with ThreadPoolExecutor(_VISITORS) as pool:
+        right = sum(pool.map(partial(_own_score, address), range(_VISITORS)))
+    return "Ten visitors at once", f"{right} saw their own score", "all", right == _VISITORS
+
+
+def _memory(browser: Any) -> Row:
+    """One visitor uploads a new file of 200,000 rows, and removes it, again and again."""
+    resident = []
+    with running_app() as server:
+        visitor = Visitor(browser, server.address).open("classification")
+        for upload in range(_UPLOADS):
+            visitor.upload("predictions", _labels_csv(200_000, upload))
+            resident.append(psutil.Process(server.pid).memory_info().rss / 2**20)
+            visitor.remove("labels.csv")
+    early, late = statistics.median(resident[10:30]), statistics.median(resident[-20:])
+    measured = f"{early:.0f} MB over uploads 11 to 30, {late:.0f} MB over the last 20"
+    return f"Server memory, {_UPLOADS} uploads", measured, "level", late <= _LEVEL * early
+
+
+def _rows() -> Iterator[Row]:
+    with running_app() as server:
+        with sync_playwright() as playwright:
+            browser = launch_browser(playwright)
+            yield from _timings(browser, server.address)
+            yield _memory(browser)
+        yield _crowd(server.address)
+
+
+def main() -> int:
+    """Print the results as a Markdown table."""
+    if not DATA.is_dir():
+        sys.exit(f"The public data is not in {DATA}.")
+    print("| Action | Measured | Target | |\n|---|--:|--:|---|")
+    missed = 0
+    for action, measured, target, met in _rows():
+        print(f"| {action} | {measured} | {target} | {'met' if met else 'missed'} |", flush=True)
+        missed += not met
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

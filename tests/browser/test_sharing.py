@@ -1,0 +1,144 @@
+"""Results leaving the app, and work coming back: reports, links, saved work and Home."""
+
+import shlex
+
+import pytest
+
+from jobs.catalogue import PAGES
+from tests.browser.driving import AWKWARD_TEXTS
+from tests.commands import scoreglass
+
+TITLES = [page.title for page in PAGES.values()]
+
+
+def labels(right, wrong):
+    return "p.csv", "true,predicted\n" + "a,a\nb,b\n" * right + "a,b\nb,a\n" * wrong
+
+
+def first_box(visitor):
+    return visitor.page.locator("textarea").first
+
+
+def type_over(visitor, text):
+    first_box(visitor.way("Type")).fill(text)
+    first_box(visitor).blur()
+    return visitor.settle()
+
+
+@pytest.mark.parametrize("job", PAGES)
+def test_a_report_draws_offline_with_the_pages_numbers(job, visitor, browser, tmp_path):
+    scores = visitor.open(PAGES[job].path).scores
+    rows = scores.values() if isinstance(next(iter(scores.values())), dict) else [scores]
+    numbers = [number for row in rows for number in row.values()]
+    (tmp_path / "report.html").write_bytes(visitor.export("Report"))
+    with browser.new_context(offline=True) as context:
+        page, requests, errors = context.new_page(), [], []
+        page.on("request", lambda request: requests.append(request.url))
+        page.on("pageerror", errors.append)
+        page.goto((tmp_path / "report.html").as_uri())
+        page.locator(".plotly-graph-div .main-svg").first.wait_for()
+        charts = page.locator(".plotly-graph-div")
+        assert charts.count() == charts.filter(has=page.locator(".xtick")).count()
+        assert ([url for url in requests if url.startswith("http")], errors) == ([], [])
+        assert page.inner_text(".sg-lead") == visitor.verdict
+        assert [n for n in page.locator(".sg-scores td").all_inner_texts() if n != "–"] == [
+            n for n in numbers if n != "–"
+        ]
+        repeated = scoreglass(*shlex.split(page.inner_text("#command"))[1:])
+    assert all(number in repeated.out for number in numbers)
+
+
+def test_saved_work_restores_every_page_in_a_new_browser(new_visitor):
+    author = new_visitor().open("classification").upload("predictions", labels(9, 1))
+    author.go_to("Cross-entropy").way("Example")
+    author.go_to("Summaries").choose("Rank by", "ROUGE-2 F1")
+    type_over(author.go_to("Translation"), "Something else entirely.")
+    seen = {title: author.go_to(title).scores for title in TITLES}
+    work = author.export("Save all my work")
+
+    reader = new_visitor().open().upload("home", ("work.scoreglass", work))
+    assert reader.page.title().startswith(TITLES[-1])
+    assert {title: reader.go_to(title).scores for title in TITLES} == seen
+    assert first_box(reader.go_to("Translation")).input_value() == "Something else entirely."
+
+    assert "is damaged" in reader.go_to("Home").upload("home", ("w.scoreglass", work[:-40])).text
+    assert reader.go_to("Classification").scores == seen["Classification"]
+
+
+@pytest.mark.parametrize("job", PAGES)
+def test_a_link_carries_typed_text_to_a_new_browser(job, new_visitor):
+    author = new_visitor().open(PAGES[job].path).way("Type")
+    text = first_box(author).input_value().rstrip()
+    type_over(author, text + "1")
+    reader = new_visitor().open(author.page.url)
+    assert first_box(reader).input_value() == text + "1"
+    assert (reader.scores, reader.text) == (author.scores, author.text)
+
+
+def test_a_link_carries_settings_and_says_when_it_is_damaged_or_too_long(new_visitor):
+    author = new_visitor().open("translation").choose("Rank by", "chrF")
+    link, reader = author.page.url, new_visitor()
+    assert "chrF" in reader.open(link).verdict
+    assert "link is damaged" in reader.open(link[:-6]).text
+    assert "link is too long" in reader.open(link + "A" * 7_000).text
+
+
+def test_two_visitors_with_one_file_name_get_their_own_scores_and_no_address(new_visitor):
+    first = new_visitor().open("classification").upload("predictions", labels(9, 1))
+    second = new_visitor().open("classification").upload("predictions", labels(7, 3))
+    assert first.tab("Arithmetic").scores["Accuracy"] == "90.00%"
+    assert second.scores["Accuracy"] == "70.00%"
+    assert first.page.url.endswith("/classification")
+
+
+def test_files_dropped_on_home_land_on_their_page_and_can_be_moved(visitor):
+    files = [
+        ("ref.txt", "the ferry leaves at noon"),
+        ("mine.txt", "the ferry leaves at noon today"),
+    ]
+    visitor.open().upload("home", *files)
+    assert visitor.scores["BLEU"] == "75.98"
+    visitor.click("Wrong page?").page.get_by_role("menuitem", name="Summaries").click()
+    assert visitor.settle().scores["ROUGE-1 F1"] == "90.91%"
+
+
+def test_inputs_outlast_a_change_of_page_or_of_way_and_a_mistake(visitor):
+    visitor.open("classification").upload("predictions", labels(8, 2))
+    type_over(visitor, "true,predicted\na\nb,b,b,b")
+    assert visitor.page.get_by_test_id("stAlertContentError").count() == 1
+    visitor.go_to("Home").go_to("Classification")
+    assert first_box(visitor).input_value() == "true,predicted\na\nb,b,b,b"
+    assert visitor.way("Upload").scores["Accuracy"] == "80.00%"
+
+
+def test_a_wrong_guess_is_changed_in_the_preview(visitor):
+    table = "true,predicted,note\n" + "a,a,b\nb,b,b\n" * 5
+    visitor.open("classification").upload("predictions", ("p.csv", table))
+    visitor.page.get_by_text("p.csv: ").click()
+    visitor.settle().choose("note", "Prediction")
+    assert {row["Accuracy"] for row in visitor.scores.values()} == {"100.00%", "50.00%"}
+
+
+def test_system_names_stay_text_in_the_verdict_the_table_and_the_charts(visitor):
+    outputs = [(f"{name}.txt", f"a cat sat on {name}\n" * 8) for name in AWKWARD_TEXTS]
+    visitor.open().upload("home", ("ref.txt", "a cat sat on the mat\n" * 8), *outputs)
+    assert set(visitor.scores) == set(AWKWARD_TEXTS)
+    assert set(visitor.page.locator(".ytick").all_text_contents()) == set(AWKWARD_TEXTS)
+
+
+def test_a_chart_downloads_as_svg(visitor):
+    chart = visitor.open("translation").page.get_by_test_id("stPlotlyChart").first
+    chart.hover()
+    with visitor.page.expect_download() as download:
+        chart.locator("[data-title^=Download]").click()
+    assert download.value.suggested_filename.endswith(".svg")
+    assert "BLEU (higher is better)" in download.value.path().read_text("utf-8")
+
+
+@pytest.mark.parametrize("job", PAGES)
+def test_every_tab_draws_and_fits_a_phone(job, new_visitor):
+    visitor = new_visitor(width=420).open(PAGES[job].path)
+    main = visitor.page.get_by_test_id("stMain")
+    for tab in visitor.tabs:
+        visitor.tab(tab)
+        assert main.evaluate("main => main.scrollWidth <= main.clientWidth"), tab
