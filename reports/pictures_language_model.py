@@ -40,7 +40,7 @@ def table_pictures(evaluation: Models, name: str, line: int) -> Iterator[Picture
         return
     cells = grid(model, result.lines[line])
     first = f"first {MOST_STEPS} " if len(result.line_nats(line)) > MOST_STEPS else ""
-    framed = f"The framed cells are the sentence's {first}steps."
+    framed = f"Frames mark the line's {first}steps."
     if cells.counts is not None:
         note = f"How often each word came next. {framed}"
         yield Picture(heatmap(cells, cells.counts, "Count"), "Counts", note)

@@ -69,11 +69,11 @@ def _infinite(entry: Entry, name: str) -> Iterator[Finding]:
     if not len(zeros):
         return
     line, place = entry.result.place(int(zeros[0]))
-    others = f" So do {counted(len(zeros) - 1, 'other token')}." if len(zeros) > 2 else ""
+    others = f", the first of {len(zeros):,} such places" if len(zeros) > 1 else ""
     fixes = _smoothings(entry)
     message = (
-        f"The perplexity of {name} is infinite because {_cause(entry, line, place)}, so on line "
-        f"{line + 1:,} it gets probability 0.{others}"
+        f"The perplexity of {name} is infinite because {_cause(entry, line, place)}. It gets "
+        f"probability 0 on line {line + 1:,}{others}."
         + " Smoothing gives unseen words and n-grams a little probability."
         * bool(fixes)
     )

@@ -79,7 +79,10 @@ def _recipes(run: Run, text: Text | None) -> Iterator[Recipe]:
         if source.role == "logprobs":
             yield from from_logprobs(run, source, name, text)
         elif text is None:
-            raise InputError(f"There is no text for {source.name} to score. Add one.")
+            raise InputError(
+                f"There is no text for {source.name} to score. Add one. In a command, it goes "
+                "before the models."
+            )
         else:
             yield from _MODELS[source.role](run, source, name, text)
 
@@ -166,7 +169,9 @@ def _items(entries: Entries, text: Text | None) -> Items:
     lengths = np.array([len(line.split()) for line in lines])
     if text is None or len(text.lines) != count:
         return Items("line", count, columns, lengths=lengths)
-    return Items("line", count, columns, {}, text.numbers, text.slices, lengths, text.documents)
+    return Items(
+        "line", count, columns, slices=text.slices, lengths=lengths, documents=text.documents
+    )
 
 
 JOB = Job(

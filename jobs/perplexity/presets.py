@@ -11,13 +11,13 @@ the cat slept
 the dog chased a cat
 """
 _COUNTS = """\
-,we,want,to,drink,tea,</s>
-<s>,250,4,20,10,15,0
-we,0,200,2,40,0,6
-want,1,0,300,0,20,10
-to,2,0,0,90,3,5
-drink,0,0,12,0,60,40
-tea,4,0,8,1,0,75
+after    we  want    to drink   tea  </s>
+<s>     250     4    20    10    15     0
+we        0   200     2    40     0     6
+want      1     0   300     0    20    10
+to        2     0     0    90     3     5
+drink     0     0    12     0    60    40
+tea       4     0     8     1     0    75
 """
 _UNIGRAMS = "<s> 1000\nwe 600\nwant 400\nto 900\ndrink 240\ntea 150\n</s> 1000\n"
 _FROM_TEXT = (
@@ -76,7 +76,7 @@ FORMS = (
         "from-counts",
         "Bigram counts or probabilities",
         "A row for each previous word and a column for each next word, or rows of previous word, "
-        "word and count. Empty the unigram counts to divide by the rows' sums.",
+        "word and count. Unigram counts are optional.",
         _FROM_COUNTS,
     ),
     Preset(

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 import pyarrow as pa
 
-from core.arrays import Ints
 from core.findings import Finding
 from readers.decoding import sniff
 from readers.language_models.columns import Columns, Options
@@ -20,12 +19,11 @@ _MOST_SLICES = 50
 
 @dataclass(frozen=True, eq=False)
 class Text:
-    """A file's sentences. From a table come their rows' numbers, documents and slices too."""
+    """A file's sentences. From a table come their documents and slices too."""
 
     name: str
     lines: list[str]
     findings: tuple[Finding, ...]
-    numbers: Ints | None = None
     documents: pa.Array | None = None
     slices: Mapping[str, pa.Array] = field(default_factory=dict)
 
@@ -47,7 +45,6 @@ def _from_table(table: Table, options: Options) -> Text:
         table.name,
         table.texts(columns.required("text")),
         table.findings,
-        table.lines,
         table.column(document) if document else None,
         {name: table.column(name) for name in columns.named("slice")},
     )

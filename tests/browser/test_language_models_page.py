@@ -65,4 +65,4 @@ def test_words_that_look_like_markup_stay_words(visitor):
     assert_literal(".sg-coloured")
     visitor.tab("Arithmetic")
     assert_literal(".katex-html")
-    assert line in visitor.tab("Explore").text
+    assert line in visitor.tab("Explore").page.locator(".sg-table").inner_text()

@@ -30,16 +30,13 @@ def sentence_tab(evaluation: Models) -> None:
     if not len(result.line_nats(line)):
         st.caption("This line is empty.")
         return
-    st.markdown(literal(f"“{shortened(text, 300)}” is as likely as all its steps multiplied."))
+    st.markdown(
+        literal(f"The probability P of “{shortened(text, 300)}” is a product, word by word.")
+    )
     has_start = model.reading.start_marker
     _show_chain(f"{_FORMS[has_start]} (in use)", chain(model, text), method(model))
     if model.order > 1:
-        try:
-            _show_chain(
-                _FORMS[not has_start], other_form(evaluation, name, text), _other(has_start)
-            )
-        except InputError as error:
-            st.caption(literal(f"{_FORMS[not has_start]}, there is no chain. {error}"))
+        _show_other_form(evaluation, name, text, not has_start)
     show_halves(table_pictures(evaluation, name, line))
     show_picture(surprise_picture(evaluation, name, line))
 
@@ -72,10 +69,19 @@ def _pick_line(lines: Sequence[int]) -> int:
     )
 
 
-def _other(has_start: bool) -> str:
-    if has_start:
-        return "The first word then takes its share of all the tokens counted, wherever they stood."
-    return "The first word is then predicted from how sentences begin."
+def _show_other_form(evaluation: Models, name: str, text: str, has_start: bool) -> None:
+    try:
+        with st.spinner("Counting the other way…"):
+            found = other_form(evaluation, name, text)
+    except InputError as error:
+        st.caption(literal(f"{_FORMS[has_start]}, there is no chain. {error}"))
+        return
+    source = "how sentences begin" if has_start else "how common it is anywhere"
+    note, entry = f"The first word is then predicted from {source}.", evaluation.detail[name]
+    from_counts = entry.recipe.slot == "counts" and found.factors[0].quotient is not None
+    if from_counts and not has_start and not entry.settings["corpus_size"]:
+        note += " The table is taken as the whole corpus; for an excerpt, set the corpus's size."
+    _show_chain(_FORMS[has_start], found, note)
 
 
 def _show_chain(title: str, found: Chain, note: str) -> None:
@@ -83,7 +89,8 @@ def _show_chain(title: str, found: Chain, note: str) -> None:
     with st.container(gap="xsmall"):
         show_heading(title)
         st.html(factors_html(found))
-        with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        key = f"formulas-{title}"
+        with st.container(horizontal=True, vertical_alignment="center", gap="small", key=key):
             st.latex(product(found), width="content")
             st.latex(root(found), width="content")
         st.caption(literal(f"{note} {what_n_counts(len(found.factors), ends)}"))
