@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from core.findings import Finding, Fix, InputError, listed, quoted
 from core.labels.encoding import ordered
@@ -94,13 +94,12 @@ def read_sheets(
 
 
 def _sheet(file: File, options: ReadOptions) -> Sheet:
-    table = read_table(
-        file.name,
-        file.data,
-        header=options.header,
-        encoding=options.encoding,
-        header_words=_HEADER_WORDS,
+    read = partial(
+        read_table, file.name, file.data, encoding=options.encoding, header_words=_HEADER_WORDS
     )
+    table = read(header=options.header)
+    if options.header is None and not table.has_header and _starts_with_roles(table):
+        table = read(header=True)
     for name in table.names:
         if words(name) & headers.SCORE:
             table = _spread(table, name)
@@ -108,6 +107,13 @@ def _sheet(file: File, options: ReadOptions) -> Sheet:
     found = {key: find_name(key, table.names) or numbered.get(key) for key in file.roles}
     roles = {name: file.roles[key] for key, name in found.items() if name}
     return Sheet(table, file.system, roles, profiles(table))
+
+
+def _starts_with_roles(table: Table) -> bool:
+    """Whether the first row names a prediction. It is a header then, even if it recurs below."""
+    cells = [words(column[0].as_py()) for column in table.columns]
+    plain = [found for found in cells if found and found <= headers.ROLE_WORDS]
+    return len(plain) > 1 and 0 < sum(bool(f & headers.PREDICTED) for f in plain) < len(plain)
 
 
 def _spread(table: Table, name: str) -> Table:
