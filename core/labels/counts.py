@@ -14,7 +14,7 @@ from . import formulas
 from .metrics import ACCURACY, F1_OF_MACRO_MEANS, MCC, averaged_metric
 from .patterns import Patterns
 
-FEW_ROWS = 10
+FEW_ROWS = 15
 _RARE_SHARE = 0.05
 _LARGEST_DENSE = 1 << 16
 

@@ -58,7 +58,11 @@ class Family:
 def class_families(columns: Sequence[Profile], known: Known) -> list[Family]:
     """The families whose names hold known classes."""
     options = {
-        column.name: [(t, middle) for t, middle in splits(column.name) if known.find(middle)]
+        column.name: [
+            (template, middle)
+            for template, middle in splits(column.name)
+            if known.find(middle) and (column.named or not template.text)
+        ]
         for column in columns
     }
     shared = Counter(template for found in options.values() for template, _ in found)

@@ -98,7 +98,11 @@ def _best_named(table: Table, free: Sequence[Profile], answers: set[str]) -> Pro
     def fits(column: Profile) -> bool:
         return column.overlap(answers) >= 0.3
 
-    merit = {c.name: (fits(c), not c.is_prose, rank) for c in free if (rank := _rank(c))}
+    merit = {
+        column.name: (fits(column), not column.is_prose, rank > 1, not column.is_fractional, rank)
+        for column in free
+        if (rank := _rank(column))
+    }
     if not merit:
         return None
     best = [column for column in free if merit.get(column.name) == max(merit.values())]

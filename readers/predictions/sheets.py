@@ -1,6 +1,5 @@
 """Each file as a table with a role for every column, and which file holds the right answers."""
 
-import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -72,7 +71,8 @@ def read_sheets(
     report: Report,
 ) -> Sheets:
     """Read the tables and guess their columns. `names` are those of numbered classes."""
-    sheets = [_sheet(file, options) for file in ([gold, *files] if gold else files)]
+    every = [gold, *files] if gold else files
+    sheets = [_sheet(file, options, alone=len(every) == 1) for file in every]
     try:
         at = 0 if gold else _gold_place(sheets)
         apart = gold is not None or (len(sheets) > 1 and not _has_answers(sheets[at]))
@@ -93,11 +93,14 @@ def read_sheets(
     return Sheets(sheets.pop(at), tuple(sheets), known, (*read, *notes))
 
 
-def _sheet(file: File, options: ReadOptions) -> Sheet:
+def _sheet(file: File, options: ReadOptions, alone: bool) -> Sheet:
     read = partial(
         read_table, file.name, file.data, encoding=options.encoding, header_words=_HEADER_WORDS
     )
     table = read(header=options.header)
+    if alone and len(table.names) == 1 and _is_spaced(table):
+        read = partial(read, separator=" ")
+        table = read(header=options.header)
     if options.header is None and not table.has_header and _starts_with_roles(table):
         table = read(header=True)
     for name in table.names:
@@ -107,6 +110,12 @@ def _sheet(file: File, options: ReadOptions) -> Sheet:
     found = {key: find_name(key, table.names) or numbered.get(key) for key in file.roles}
     roles = {name: file.roles[key] for key, name in found.items() if name}
     return Sheet(table, file.system, roles, profiles(table))
+
+
+def _is_spaced(table: Table) -> bool:
+    """Whether one column is really two or three, set apart by spaces as conlleval reads them."""
+    widths = {len(cell.split()) for cell in table.columns[0][:200].to_pylist()} - {0}
+    return len(widths) == 1 and widths != {1}
 
 
 def _starts_with_roles(table: Table) -> bool:
@@ -221,12 +230,12 @@ def _with_truth_again(sheet: Sheet, gold: Sheet) -> Sheet:
     if said or predicts:
         return sheet.given(roles)
     own, theirs = having(roles, "true"), gold.having("true")
-    same = own and theirs and _tally(sheet.table, own[0]) == _tally(gold.table, theirs[0])
-    return sheet.given(roles) if same else sheet
-
-
-def _tally(table: Table, column: str) -> set[str]:
-    return set(map(json.dumps, table.column(column).value_counts().to_pylist()))
+    if not (own and theirs):
+        return sheet
+    pair = [sheet.table.column(own[0]), gold.table.column(theirs[0])]
+    if any(column.words & headers.ID for column in free):
+        pair = [cells.sort() for cells in pair]
+    return sheet.given(roles) if pair[0].equals(pair[1]) else sheet
 
 
 def _with_answers(sheet: Sheet, gold: Sheet, known: Known) -> Sheet:

@@ -159,7 +159,7 @@ def test_only_rare_classes_bring_a_caution():
     assert classification(even, even).statistics().caution is None
     skewed = np.append(even, [5, 5])
     result = classification(skewed, skewed)
-    assert "1 of the 6 classes has fewer than 10" in result.statistics().caution
+    assert "1 of the 6 classes has fewer than 15" in result.statistics().caution
     assert result.statistics("weighted_f1").caution is None
 
 

@@ -219,6 +219,25 @@ def test_columns_are_never_matched_by_position_unasked():
     assert read(text, **fix.settings).models[0].scores.classes == ("ant", "bee", "cow")
 
 
+def test_unnamed_columns_are_not_classes_by_their_number():
+    text, gold = "0.7,0.1,0.2 0.1,0.6,0.3 0.1,0.1,0.8", "1 2 3"
+    (fix,) = refusal(text, gold=gold).fixes
+    assert read(text, gold=gold, **fix.settings).models[0].scores.classes == ("1", "2", "3")
+
+
+def test_a_class_may_be_named_like_a_role():
+    found = read("label,real,fake real,.9,.1 fake,.3,.7")
+    assert (spelled(found.gold), found.models[0].scores.classes) == ("real fake", ("real", "fake"))
+
+
+def test_a_bare_label_beside_a_score_is_a_prediction():
+    assert sides(read("label,score b,.9 a,.8 c,.7", gold="a b c")) == ["a b c", "b a c"]
+
+
+def test_columns_set_apart_by_spaces():
+    assert sides(read("Ann~PER~PER ran~O~PER  off~O~O")) == ["PER O O", "PER PER O"]
+
+
 def test_lists_of_probabilities_in_gzipped_json_lines():
     rows = [{"label": 0, "logits": [2.5, -1, 0]}, {"label": 2, "logits": [0.5, 1, 3]}]
     data = gzip.compress("\n".join(map(json.dumps, rows)).encode())
