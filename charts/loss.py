@@ -11,7 +11,7 @@ from core.probabilities.calibration import Calibration
 from core.probabilities.forecast import surprise
 
 _CURVE = np.concatenate([np.geomspace(1e-16, 0.01, 60), np.linspace(0.0125, 1, 160)])
-MOST_CLASSES = 30
+MOST_CLASSES = 20
 
 
 def loss_curve(points: LossPoints, positive: str | None) -> go.Figure:

@@ -102,8 +102,7 @@ class ScoredRows:
             f"Padding is left out of both the sum and the count: {counted(self.skipped, 'row')} "
             f"with the true label {listed(map(quoted, self.padding), last='or')}."
         )
-        fixes = (Fix("Score those rows too", {"padding": "none"}),)
-        return [Finding("padding", "notice", message, self.predictions.origin.file, None, fixes)]
+        return [Finding("padding", "notice", message, self.predictions.origin.file)]
 
     def _steps(self) -> Floats | None:
         column = self.predictions.extra("position")

@@ -86,7 +86,9 @@ def _categorical(
         for at in held[:_MOST_TERMS]
     ]
     words = "spreads its truth over several classes, so each counts by its share y."
-    return words, [general, f"= -({_sum(terms, len(held))})", f"= {loss}"]
+    rest = [r"\cdots"] if len(held) > len(terms) else []
+    lines = [f"= -{terms[0]}", *(rf"\quad - {term}" for term in terms[1:] + rest)]
+    return words, [general, *lines, f"= {loss}"]
 
 
 def _stated(forecast: Forecast, row: int, column: int, clip: float | None) -> str:

@@ -18,7 +18,10 @@ def test_an_upload_is_scored_and_is_on_the_other_page_too(visitor):
     assert "confidently wrong" in visitor.tab("Where the loss is").text
     visitor.go_to("Classification")
     assert "spam.csv" in visitor.text
-    visitor.upload("predictions", ("spam.csv", "label,prob_1\n1,0.5\n0,0.5\n"))
+
+
+def test_a_file_from_classification_is_there_on_cross_entropy(visitor):
+    visitor.open("classification").upload("predictions", ("a.csv", "label,prob_1\n1,0.5\n0,0.5\n"))
     assert visitor.go_to("Cross-entropy").scores["Cross-entropy (bits)"] == "1.0000"
 
 
@@ -61,7 +64,7 @@ def test_the_threshold_moves_by_slider_and_by_finder(visitor):
 
 def test_awkward_labels_stay_text(visitor):
     lines = [",".join(["true", *AWKWARD_TEXTS])]
-    lines += [f"{label},0.2,0.2,0.2,0.2,0.2" for label in AWKWARD_TEXTS]
+    lines += [f"{label},0.2,0.2,0.2,0.2,0.2" for label in AWKWARD_TEXTS * 2]
     visitor.open("cross-entropy").upload("predictions", ("a.csv", "\n".join(lines)))
     visitor.tab("Where the loss is")
     assert set(visitor.page.locator(".ytick").all_text_contents()) == set(AWKWARD_TEXTS)

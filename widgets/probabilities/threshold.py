@@ -102,7 +102,7 @@ def _counts(point: OperatingPoint, label: str, rest: str) -> None:
                     st.metric(title, f"{value:.2%}", width="content")
             words = (
                 f"Of {counted(point.tp + point.fp, 'row')} flagged as {quoted(label)}, "
-                f"{point.tp:,} truly are, which is {point.tp:,} of all {point.tp + point.fn:,}."
+                f"{point.tp:,} truly are. Another {point.fn:,} went unflagged."
             )
             empty = "Nothing is flagged, so precision is 0/0, which counts as 0."
             st.markdown(literal(words if point.tp + point.fp else empty))
