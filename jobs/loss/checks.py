@@ -19,11 +19,14 @@ def refuse_unscorable(read: Probabilities) -> None:
     rows, gold = read.rows, read.rows.gold
     if read.covers == "some" and gold is not None:
         row = int(gold.among(read.classes).argmin())
+        offered = [fix for finding in rows.predictions.findings for fix in finding.fixes]
+        merges = [fix for fix in offered if "merge_spellings" in fix.settings]
+        remedy = "Spell each class one way." if merges else "Add a column for each class."
         raise InputError(
             f"{rows.place(rows.predictions.origin, row)} has the true class "
             f"{quoted(gold.classes[gold.codes[row]])}, but {read.origin.file} has probabilities "
-            f"only for {listed(map(quoted, read.classes))}. Add a column for each class.",
-            rows.padding_fixes(row),
+            f"only for {listed(map(quoted, read.classes))}. {remedy}",
+            merges[:1] or rows.padding_fixes(row),
         )
     if isinstance(read.truth, SoftTargets):
         faults = read.truth.shares.faults

@@ -153,6 +153,14 @@ def test_refusals_name_the_place(text, message):
         run(text)
 
 
+@pytest.mark.parametrize("spelling", [" cat ", "CAT"])
+def test_a_second_spelling_of_a_true_class_is_offered_a_merge(spelling):
+    text = f"id,label,prob_cat,prob_dog\n1,{spelling},0.7,0.3\n2,dog,0.2,0.8\n3,cat,0.6,0.4"
+    with pytest.raises(InputError, match="one way") as refusal:
+        run(text)
+    assert loss(run(text, **refusal.value.fixes[0].settings)) == of(0.7, 0.8, 0.6)
+
+
 def test_probabilities_named_as_logits():
     evaluation = run("label,logit_a,logit_b\na,0.8,0.2\nb,0.4,0.6\nb,0.1,0.9")
     assert loss(fixed(evaluation, warnings(evaluation)[0].fixes[0])) == of(0.8, 0.6, 0.9)
