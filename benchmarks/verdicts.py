@@ -53,9 +53,11 @@ def _text(metric: Callable[[list[str], list[str]], Scored], rng: np.random.Gener
 
 def _labels(metric: str, classes: int, rng: np.random.Generator) -> System:
     shares = 1 / np.arange(1, classes + 1)
-    draw = partial(np.random.Generator.choice, a=classes, size=_SIZE, p=shares / shares.sum())
-    true = draw(np.random.default_rng(0))
-    predicted = np.where(rng.random(_SIZE) < _skill(rng), true, draw(rng))
+    shares /= shares.sum()
+    true = np.random.default_rng(0).choice(classes, _SIZE, p=shares)
+    predicted = np.where(
+        rng.random(_SIZE) < _skill(rng), true, rng.choice(classes, _SIZE, p=shares)
+    )
     return lambda items: classification(true[items], predicted[items]).statistics(metric)
 
 

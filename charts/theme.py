@@ -6,7 +6,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from core.findings import shortened
+from core.wording import shortened
 
 # Mid tones after Okabe and Ito and Paul Tol: apart for colour-blind readers, on white and black.
 _COLOURS = (

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from core.findings import InputError, listed
+from core.findings import InputError
 from core.version import VERSION
+from core.wording import listed
 from jobs.catalogue import PAGES
 from jobs.job import Job, Slot
 from jobs.request import Request, Source

@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,7 +11,8 @@ from typing import Any
 from cli.arguments import job_parser, overview, read_file, request_from, run_parser
 from cli.launch import launch
 from cli.terminal import described, guesses, matches_text, with_fixes
-from core.findings import InputError, listed, quoted
+from core.findings import InputError
+from core.wording import listed, quoted
 from jobs import gate, links, saved
 from jobs.catalogue import PAGES
 from jobs.evaluation import Evaluation, evaluate
@@ -20,7 +22,7 @@ from jobs.request import Request
 from reports.formats import FORMATS
 from reports.json_output import as_json, match_entry, result_object
 
-_GATE_FAILED, _BAD_INPUT = 1, 2
+_GATE_FAILED, _BAD_INPUT, _PIPE_CLOSED = 1, 2, 141
 
 
 def run(words: Sequence[str]) -> int:
@@ -43,6 +45,10 @@ def run(words: Sequence[str]) -> int:
     except InputError as error:
         print(f"scoreglass: {error}", file=sys.stderr)
         return _BAD_INPUT
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough. Python would complain again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
 
 
 def _repeated(arguments: argparse.Namespace) -> Sequence[Request]:
@@ -68,10 +74,10 @@ def _carry_out(requests: Sequence[Request], arguments: argparse.Namespace) -> in
             found = [match_entry(system, answer) for system, answer in matches.items()]
             objects.append(result_object(evaluation) | ({"matches": found} if found else {}))
         else:
-            print(described(evaluation) + matches_text(evaluation, matches))
+            print(described(evaluation) + matches_text(evaluation, matches), flush=True)
     if arguments.json:
         every = getattr(arguments, "page", None) == "all"
-        print(as_json({"pages": objects} if every else objects[0]))
+        print(as_json({"pages": objects} if every else objects[0]), flush=True)
     if arguments.save:
         work = saved.SavedWork(tuple(evaluation.request for evaluation in evaluations))
         _write(Path(arguments.save), saved.save(work))

@@ -15,8 +15,10 @@ _Array = TypeVar("_Array", bound=NDArray[Any])
 def ratio(numerator: ArrayLike, denominator: ArrayLike, undefined: float = 0.0) -> Floats:
     """Divide element by element, giving `undefined` where the denominator is 0."""
     top, bottom = np.asarray(numerator), np.asarray(denominator)
-    out = np.full(np.broadcast_shapes(top.shape, bottom.shape), undefined, dtype=np.float64)
-    np.divide(top, bottom, out=out, where=bottom != 0)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        out = np.asarray(np.divide(top, bottom, dtype=np.float64))
+    if not bottom.all():
+        np.copyto(out, undefined, where=bottom == 0)
     return out
 
 

@@ -9,9 +9,10 @@ from core.arrays import Ints
 from core.comparison.compare import compare
 from core.comparison.result import Comparison
 from core.comparison.units import group_codes
-from core.findings import InputError, listed
+from core.findings import InputError
 from core.metric import Metric
 from core.statistics import Statistics
+from core.wording import listed
 from jobs.catalogue import PAGES, Page
 from jobs.job import Job, Run
 from jobs.outcome import Detail, Outcome, Reading, System

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from core.findings import InputError, listed, quoted
+from core.findings import InputError
+from core.wording import listed, quoted
 from jobs.evaluation import Evaluation
 
 

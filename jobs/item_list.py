@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Bools, Floats, Ints
-from core.findings import shortened
+from core.wording import shortened
 from jobs.evaluation import Evaluation
 from jobs.outcome import Column, Items
 

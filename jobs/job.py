@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Generic
 
-from core.findings import InputError, listed, quoted
+from core.findings import InputError
+from core.wording import listed, quoted
 from jobs.outcome import Convention, Detail, Outcome, Reading
 from jobs.request import Origin, Request, Source
 from jobs.settings import COMPARING, READING, Setting

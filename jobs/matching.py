@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from core.findings import InputError, quoted
+from core.findings import InputError
+from core.wording import quoted
 from jobs.evaluation import Evaluation
 from jobs.outcome import Convention
 

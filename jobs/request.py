@@ -2,18 +2,16 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any, Literal, TypeAlias
 
-Origin: TypeAlias = Literal["example", "typed", "files"]
+from core.wording import distinct_names
+from readers.names import file_stem
 
-_ENDINGS = {
-    ".arpa", ".csv", ".gz", ".json", ".jsonl", ".lm", ".log", ".logprobs", ".ods", ".parquet",
-    ".tsv", ".txt", ".xls", ".xlsx",
-}  # fmt: skip
+Origin: TypeAlias = Literal["example", "typed", "files"]
 
 
 @dataclass(frozen=True)
@@ -32,10 +30,7 @@ class Source:
     @property
     def stem(self) -> str:
         """The name without its folder and its usual endings: 'GPT-4' for 'out/GPT-4.txt.gz'."""
-        path = PurePosixPath(PurePosixPath(self.name).name or self.name)
-        while path.suffix.lower() in _ENDINGS:
-            path = path.with_suffix("")
-        return path.name
+        return file_stem(self.name)
 
 
 @dataclass(frozen=True)
@@ -64,24 +59,12 @@ class Request:
         return replace(self, settings=settings)
 
 
-def system_names(sources: Sequence[Source]) -> list[str]:
+def system_names(sources: Sequence[Source]) -> tuple[str, ...]:
     """A distinct name for each source: its stem or, where stems clash, its folder too."""
     stems = Counter(source.stem for source in sources)
-    return distinct(
+    return distinct_names(
         source.stem
         if stems[source.stem] == 1
         else str(PurePosixPath(PurePosixPath(source.name).parent.name, source.stem))
         for source in sources
     )
-
-
-def distinct(names: Iterable[str]) -> list[str]:
-    """The names, with ' (2)', ' (3)' added to repeats."""
-    taken: dict[str, None] = {}
-    for name in names:
-        candidate, count = name, 1
-        while candidate in taken:
-            count += 1
-            candidate = f"{name} ({count})"
-        taken[candidate] = None
-    return list(taken)

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from core.findings import InputError, listed, quoted
+from core.findings import InputError
+from core.wording import listed, quoted
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from core.findings import shortened
+from core.wording import shortened
 
 _TEX = {
     "\\": r"\textbackslash{}",

@@ -8,7 +8,8 @@ import zlib
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from core.findings import Finding, InputError, quoted
+from core.findings import Finding, InputError
+from core.wording import quoted
 from readers import limits
 from readers.code_pages import guess_code_page
 

@@ -6,7 +6,9 @@ from collections.abc import Collection, Iterable
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _WORD = re.compile(r"[^\W\d_]+|\d+")
-_EXTENSION = re.compile(r"(\.(csv|tsv|txt|log|jsonl?|ndjson|xls[xmb]?|ods|parquet))?(\.gz)?$", re.I)
+_EXTENSION = re.compile(
+    r"(\.(csv|tsv|txt|log|jsonl?|ndjson|xls[xmb]?|ods|parquet|arpa|lm|logprobs|gz))+$", re.I
+)
 
 
 def name_words(name: str) -> tuple[str, ...]:
@@ -40,15 +42,3 @@ def file_stem(name: str) -> str:
     """A file's name without its folders and its data extensions: 'runs/a.csv.gz' gives 'a'."""
     base = re.split(r"[/\\]", name)[-1]
     return _EXTENSION.sub("", base, count=1) or base
-
-
-def distinct_names(names: Iterable[str]) -> tuple[str, ...]:
-    """Number the repeats: 'ref', 'ref (2)'."""
-    taken: dict[str, int] = {}
-    for name in names:
-        candidate = name
-        while candidate in taken:
-            taken[name] += 1
-            candidate = f"{name} ({taken[name]})"
-        taken[candidate] = 1
-    return tuple(taken)

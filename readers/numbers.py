@@ -10,7 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Floats
-from core.findings import InputError, quoted
+from core.findings import InputError
+from core.wording import quoted
 from readers.arrow import first_true, float_values
 
 DecimalMark: TypeAlias = Literal[".", ","]

@@ -10,12 +10,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Bools, Floats, Ints, frozen
-from core.findings import Finding, InputError, listed, quoted
+from core.findings import Finding, InputError
+from core.wording import distinct_names, listed, quoted
 from readers import limits
 from readers.arrow import first_true, float_values, is_filled, mask_array
 from readers.decoding import decode, sniff, unpack
 from readers.json_values import read_json
-from readers.names import distinct_names, find_name
+from readers.names import find_name
 from readers.numbers import DecimalMark, decimal_mark, is_number, parse_numbers
 from readers.tables.delimited import read_delimited
 from readers.tables.grid import Grid

@@ -13,15 +13,10 @@ from core.version import VERSION
 from jobs import item_list
 from jobs.command import command
 from jobs.evaluation import Evaluation
-from reports import (
-    loss_pictures,
-    markup,
-    pictures_classification,
-    pictures_curves,
-    pictures_language_model,
-    pictures_text,
-)
-from reports.pictures import Picture, comparison_pictures
+from reports import markup
+from reports.pictures import classification, curves, language_model, loss, text
+from reports.pictures.comparison import comparison_pictures
+from reports.pictures.picture import Picture
 from reports.scoreboard import signatures
 from reports.tables import gap_rows
 
@@ -36,12 +31,12 @@ _LOOK = {
     "plot_bgcolor": "white",
 }
 _PICTURES: dict[str, Callable[[Evaluation[Any]], Iterator[Picture]]] = {
-    "bleu": pictures_text.pictures,
-    "rouge": pictures_text.pictures,
-    "perplexity": pictures_language_model.pictures,
-    "classify": pictures_classification.pictures,
-    "loss": loss_pictures.loss_pictures,
-    "curves": pictures_curves.pictures,
+    "bleu": text.pictures,
+    "rouge": text.pictures,
+    "perplexity": language_model.pictures,
+    "classify": classification.pictures,
+    "loss": loss.pictures,
+    "curves": curves.pictures,
 }
 _EXAMPLES_A_SIDE = 2
 _TERMS = {
@@ -68,7 +63,7 @@ def report(evaluation: Evaluation[Any]) -> str:
         "How to repeat this": _provenance(evaluation),
     }
     bodies = {heading: "\n".join(parts) for heading, parts in sections.items()}
-    body = "\n".join(f"<h2>{heading}</h2>\n{text}" for heading, text in bodies.items() if text)
+    body = "\n".join(f"<h2>{heading}</h2>\n{part}" for heading, part in bodies.items() if part)
     return f"""<!doctype html>
 <html lang="en">
 <head>
@@ -102,8 +97,8 @@ def _figure(picture: Picture) -> str:
     return f"<figure><h3>{escape(picture.title)}</h3>{chart}{caption}</figure>"
 
 
-def _note(text: str) -> str:
-    return f'<p class="note">{escape(text)}</p>'
+def _note(words: str) -> str:
+    return f'<p class="note">{escape(words)}</p>'
 
 
 def _leaderboard(evaluation: Evaluation[Any]) -> Iterator[str]:

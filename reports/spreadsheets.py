@@ -10,9 +10,9 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from core.findings import InputError
+from core.wording import distinct_names
 from jobs import item_list
 from jobs.evaluation import Evaluation
-from jobs.request import distinct
 from reports.scoreboard import scoreboard
 
 # A leading apostrophe keeps these as text: formulas, and codes such as 01 that would lose a digit.
@@ -65,7 +65,7 @@ def items_csv(evaluation: Evaluation[Any]) -> bytes:
 
 
 def _csv(columns: list[tuple[str, Any]]) -> bytes:
-    headings = _as_text(pa.array(distinct(heading for heading, _ in columns))).to_pylist()
+    headings = _as_text(pa.array(distinct_names(heading for heading, _ in columns))).to_pylist()
     table = pa.table([_cells(column) for _, column in columns], names=headings)
     buffer = io.BytesIO()
     buffer.write(b"\xef\xbb\xbf")

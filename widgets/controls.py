@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.findings import shortened
+from core.wording import shortened
 from jobs.evaluation import Evaluation
 from jobs.job import Job
 from jobs.settings import Setting

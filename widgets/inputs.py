@@ -6,7 +6,7 @@ from functools import partial
 
 import streamlit as st
 
-from core.findings import shortened
+from core.wording import shortened
 from jobs.job import Slot
 from jobs.request import Origin, Source
 from widgets.arrival import other_page_control

@@ -7,11 +7,10 @@ import pandas as pd
 import streamlit as st
 
 from core.arrays import Ints
-from core.findings import counted, shortened
+from core.wording import counted, distinct_names, shortened
 from jobs import item_list
 from jobs.evaluation import Evaluation
 from jobs.outcome import Detail, Items
-from jobs.request import distinct
 from widgets.controls import pick, pick_two
 from widgets.escape import literal
 from widgets.pieces import show_heading
@@ -83,7 +82,7 @@ def item_table(
 def _orders(names: Sequence[str]) -> dict[str, int]:
     if len(names) == 1:
         return {"Worst first": -1, "Best first": 1, "As in the file": 0}
-    first, second = distinct(shortened(name, 20) for name in names)
+    first, second = distinct_names(shortened(name, 20) for name in names)
     return {f"{first} wins most": 1, f"{second} wins most": -1, "As in the file": 0}
 
 
@@ -96,6 +95,6 @@ def _frame(
         columns.append((heading, [item_list.item_score(evaluation, name, i) for i in shown]))
     for heading, column in item_list.texts(items, names).items():
         columns.append((heading, item_list.cells(column, shown)))
-    cells = dict(zip(distinct(h for h, _ in columns), (c for _, c in columns), strict=True))
+    cells = dict(zip(distinct_names(h for h, _ in columns), (c for _, c in columns), strict=True))
     wide = [h for h, texts in cells.items() if max(len(str(text)) for text in texts) > 40]
     return pd.DataFrame(cells), {heading: st.column_config.Column(width=260) for heading in wide}

@@ -8,7 +8,7 @@ import streamlit as st
 from charts.comparison import slice_chart, wins
 from jobs.evaluation import Evaluation
 from jobs.slicing import slice_choices, slices
-from reports.pictures import comparison_pictures
+from reports.pictures.comparison import comparison_pictures
 from reports.tables import gap_rows
 from widgets.controls import bound, pick, pick_two
 from widgets.escape import literal

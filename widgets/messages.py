@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from core.findings import Finding, Fix, InputError, counted
+from core.findings import Finding, Fix, InputError
+from core.wording import counted
 from widgets.escape import literal
 from widgets.work import change_settings
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.findings import listed, quoted, shortened
+from core.wording import listed, quoted, shortened
 from jobs.job import Job
 from jobs.outcome import Reading
 from widgets.controls import bound

@@ -9,9 +9,10 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from ..arrays import Floats
-from ..findings import InputError, listed
+from ..findings import InputError
 from ..metric import Metric
 from ..statistics import Scored, Statistics, mean_statistics
+from ..wording import listed
 from .resampling import bootstrap, bootstrap_p, holm, interval, mcnemar, randomisation
 from .result import LEVEL, Comparison, Pair, Standing
 from .units import Units, group_codes, units_of

@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass, replace
 
-from ..findings import counted, listed
 from ..metric import Metric
+from ..wording import counted, listed
 
 LEVEL = 0.05
 """A corrected p-value below this names a winner."""

@@ -42,7 +42,8 @@ class Units:
     def sums(self, times: Floats) -> list[Floats]:
         """For each system, its totals under each row of `times` (draws × units)."""
         ends = np.cumsum([table.shape[1] for table in self.tables])
-        return np.split(np.asarray(times @ self._side_by_side), ends[:-1], axis=1)
+        # Transposed, each column of totals is contiguous, and that is how formulas walk them.
+        return np.split(np.asarray(self._side_by_side.T @ times.T).T, ends[:-1], axis=1)
 
     @cached_property
     def _side_by_side(self) -> Counts:

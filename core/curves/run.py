@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats
 from ..findings import InputError
-from ..version import VERSION
+from ..version import signature
 from .curve import Curve, split_at_resumes
 from .story import Side, Story, loss_text, spike_sentence, step_text, tell
 
@@ -40,7 +40,7 @@ class TrainingRun:
     @property
     def signature(self) -> str:
         """How the best loss was found."""
-        return f"best:{self.judged_on}|smoothing:none|unit:{self.unit}|scoreglass:{VERSION}"
+        return signature({"best": self.judged_on, "smoothing": "none", "unit": self.unit})
 
     @property
     def best_place(self) -> str:

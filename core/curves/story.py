@@ -5,8 +5,8 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from ..findings import counted, listed
 from ..metric import written
+from ..wording import counted, listed
 from .curve import Curve
 from .shape import FEWEST_POINTS, Trend, spikes
 

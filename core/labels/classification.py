@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Ints
-from ..findings import InputError, counted, listed, quoted
+from ..findings import InputError
+from ..wording import counted, listed, quoted
 from .counts import recipes
 from .encoding import LabelColumn, Labels, encode, label_name
 from .label_sets import encode_sets, holds_sets

@@ -7,9 +7,9 @@ from functools import cached_property, partial
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..findings import counted
 from ..metric import Metric
 from ..statistics import Counts, Formula, Statistics
+from ..wording import counted
 from . import formulas
 from .metrics import ACCURACY, F1_OF_MACRO_MEANS, MCC, averaged_metric
 from .patterns import Patterns

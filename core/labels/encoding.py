@@ -10,7 +10,8 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from ..arrays import Ints
-from ..findings import InputError, counted
+from ..findings import InputError
+from ..wording import counted
 
 LabelColumn: TypeAlias = Any
 """One label a row: a list, a NumPy array, a pandas column, an Arrow array or `Labels`."""

@@ -8,10 +8,11 @@ from types import MappingProxyType
 import numpy as np
 
 from ..arrays import Ints
-from ..findings import Finding, InputError, listed, quoted
+from ..findings import Finding, InputError
 from ..metric import Metric
 from ..statistics import Statistics
-from ..version import VERSION
+from ..version import signature
+from ..wording import listed, quoted
 from .counts import Recipe
 from .formulas import Measure, measures
 from .patterns import Patterns
@@ -88,9 +89,8 @@ class Classification:
             "positive": self.positive,
             "beta": f"{self.beta:g}",
             "zero_division": self.zero_division,
-            "scoreglass": VERSION,
         }
-        return "|".join(f"{key}:{value}" for key, value in parts.items() if value is not None)
+        return signature(parts)
 
     @cached_property
     def per_class(self) -> Mapping[str, ClassScores]:

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..findings import InputError, quoted
+from ..findings import InputError
+from ..wording import quoted
 from .model import LanguageModel
 from .sentences import END, START, UNKNOWN, Reading
 from .trie import Step, Trie, picked

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints, frozen
-from ..findings import InputError, counted
-from ..version import VERSION
+from ..findings import InputError
+from ..version import signature
+from ..wording import counted
 from .result import Perplexity
 from .sentences import END, SPECIAL, Tokens, checked_lines, numbered, without_markers
 
@@ -47,8 +48,8 @@ def perplexity_from_logprobs(
         )
     named = _words_as_tokens(text, offsets) if tokens is None else _given_tokens(tokens, offsets)
     nats = np.maximum(0.0 - values * math.log(base), 0.0)
-    signature = f"model:logprobs|base:{'e' if base == math.e else f'{base:g}'}|scoreglass:{VERSION}"
-    return Perplexity(frozen(nats), frozen(offsets), signature, text, named)
+    signed = signature({"model": "logprobs", "base": "e" if base == math.e else f"{base:g}"})
+    return Perplexity(frozen(nats), frozen(offsets), signed, text, named)
 
 
 def _flattened(logprobs: Iterable[ArrayLike]) -> tuple[Floats, Ints]:

@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Floats, Ints, ratio
-from ..findings import Finding, listed
+from ..findings import Finding
+from ..wording import listed
 from .counts import Counts, count_ngrams, cut_off
 from .mixtures import (
     FALLBACK_DISCOUNTS,

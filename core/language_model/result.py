@@ -7,10 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, ratio
-from ..findings import InputError, listed
+from ..findings import InputError
 from ..metric import Metric
 from ..statistics import Statistics
 from ..surprise import bits_formula, perplexity_formula, surprise_counts, surprise_statistics
+from ..wording import listed
 from .sentences import END, Tokens, blocks, without_markers
 
 WORD_PERPLEXITY = Metric(

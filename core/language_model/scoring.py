@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import frozen
 from ..findings import InputError
-from ..version import VERSION
+from ..version import signature
 from .model import LanguageModel
 from .result import Perplexity
 from .sentences import UNKNOWN, blocks, checked_lines, encode
@@ -33,5 +33,5 @@ def perplexity(model: LanguageModel, lines: Iterable[str]) -> Perplexity:
         words = numbers[tokens.ids[span]]
         nats[span] = model.surprise(model.walk(words, firsts))
         unknown[span] = words == UNKNOWN
-    signature = f"{model.signature}|scoreglass:{VERSION}"
-    return Perplexity(frozen(nats), tokens.offsets, signature, text, tokens, frozen(unknown))
+    signed = signature({}, model.signature)
+    return Perplexity(frozen(nats), tokens.offsets, signed, text, tokens, frozen(unknown))

@@ -12,7 +12,8 @@ import numpy as np
 import regex
 
 from ..arrays import Ints, frozen
-from ..findings import InputError, listed
+from ..findings import InputError
+from ..wording import listed
 
 SPECIAL = ("<unk>", "<s>", "</s>")
 UNKNOWN, START, END = range(len(SPECIAL))

@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass
 from numbers import Integral, Real
 
-from ..findings import InputError, listed
+from ..findings import InputError
+from ..wording import listed
 
 METHODS = ("none", "add-k", "interpolation", "kneser-ney")
 MAX_ORDER = 5

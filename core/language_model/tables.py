@@ -8,7 +8,8 @@ from numbers import Real
 import numpy as np
 
 from ..arrays import Floats
-from ..findings import Fix, InputError, quoted
+from ..findings import Fix, InputError
+from ..wording import quoted
 from .counts import Counts, sum_by_context
 from .ngram import NgramModel
 from .sentences import END, SPECIAL, START, Reading, numbered

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Ints
-from ..findings import InputError, listed, quoted
+from ..findings import InputError
 from ..labels.encoding import MISSING, Labels, encode, label_name
+from ..wording import listed, quoted
 from .forecast import Forecast, Values
 from .sequences import Sequences
 from .truth import SoftTargets, TrueClasses, Truth

@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats, Ints, frozen
-from ..findings import InputError, counted, listed
+from ..findings import InputError
 from ..statistics import Statistics
 from ..surprise import CROSS_ENTROPY, surprise_counts, surprise_statistics
-from ..version import VERSION
+from ..version import signature
+from ..wording import counted, listed
 from .arguments import gathered
 from .calibration import BRIER, Calibration, brier_statistics, forecast_calibration
 from .forecast import Forecast
@@ -141,12 +142,15 @@ def scored(
 ) -> CrossEntropy:
     """The cross-entropy of rows that have been checked."""
     forecast = forecast.rescaled() if renormalise else forecast
-    signature = (
-        f"values:{'logits' if forecast.logits else 'probabilities'}|clip:{clip or 'none'}"
-        f"|renormalise:{'yes' if renormalise else 'no'}|padding:{padding}|scoreglass:{VERSION}"
-    )
+    values = "logits" if forecast.logits else "probabilities"
+    parts = {
+        "values": values,
+        "clip": clip or "none",
+        "renormalise": bool(renormalise),
+        "padding": padding,
+    }
     losses = frozen(row_losses(truth, forecast, clip))
-    return CrossEntropy(losses, padding, signature, truth, forecast, sequences)
+    return CrossEntropy(losses, padding, signature(parts), truth, forecast, sequences)
 
 
 def _refuse_faults(

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, frozen, ratio
-from ..findings import InputError, listed, quoted
+from ..findings import InputError
 from ..labels.encoding import encode, label_name
+from ..wording import listed, quoted
 from .arguments import binary_classes, numbers, same_length
 
 

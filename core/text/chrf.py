@@ -10,11 +10,12 @@ import numpy as np
 from ..arrays import Floats, Ints, ratio
 from ..metric import Metric
 from ..statistics import Statistics
+from ..version import signature
 from .corpus import Chunk, Corpus, Outputs, Progress, References
 from .ngrams import clipped_matches, ngram_totals
 from .scanning import code_points
 from .sequences import Sequences, offsets_of
-from .settings import check_amount, check_choice, check_order, signature
+from .settings import check_amount, check_choice, check_order
 from .tokenisers import CHRF_WORDS
 
 

@@ -11,7 +11,8 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 
 from ..arrays import Floats, Ints, frozen
-from ..findings import InputError, counted
+from ..findings import InputError
+from ..wording import counted
 from .sequences import batch_starts, offsets_of
 
 Outputs: TypeAlias = Iterable[str]

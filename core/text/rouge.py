@@ -11,11 +11,12 @@ from ..arrays import Floats, Ints, ratio
 from ..findings import InputError
 from ..metric import Metric
 from ..statistics import Statistics, mean_statistics
+from ..version import signature
 from .corpus import Chunk, Corpus, Outputs, Progress, References
 from .ngrams import clipped_matches, ngram_totals
 from .scanning import Tokens
 from .sequences import Sequences
-from .settings import MOST_ORDER, check_choice, check_order, signature
+from .settings import MOST_ORDER, check_choice, check_order
 from .stemming import stemmer
 from .subsequences import lcs_lengths, union_lcs_hits
 from .tokenisers import ROUGE_TOKENISERS

@@ -1,11 +1,11 @@
-"""Checks on the text metrics' settings, and the signature that states them."""
+"""Checks on the text metrics' settings."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from numbers import Integral, Real
 
-from ..findings import InputError, listed
-from ..version import VERSION
+from ..findings import InputError
+from ..wording import listed
 
 MOST_ORDER = 100
 """The longest n-gram that any text metric counts."""
@@ -26,11 +26,3 @@ def check_order(name: str, value: object, least: int = 1) -> None:
 def check_amount(name: str, value: object) -> None:
     if not isinstance(value, Real) or not 0 <= float(value) < math.inf:
         raise InputError(f"{name} must be a number of 0 or more, not {value!r}.")
-
-
-def signature(parts: Mapping[str, object]) -> str:
-    """'key:value|...|scoreglass:VERSION', with switches as yes and no."""
-    return "|".join(
-        f"{key}:{('yes' if value else 'no') if isinstance(value, bool) else value}"
-        for key, value in {**parts, "scoreglass": VERSION}.items()
-    )

@@ -7,10 +7,11 @@ from typing import Literal
 
 import numpy as np
 
-from core.findings import Finding, Fix, counted, listed, quoted
+from core.findings import Finding, Fix
 from core.labels.encoding import ordered
 from core.labels.metrics import ACCURACY
 from core.labels.result import Classification
+from core.wording import counted, listed, quoted
 from readers.predictions.answers import NO_ANSWER
 from readers.predictions.rows import PADDING
 from readers.predictions.spelling import loose_key

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from core.findings import quoted
 from core.labels.classification import scored_patterns
 from core.labels.result import Classification
+from core.wording import quoted
 from jobs.classification.detail import Classified
 from jobs.outcome import Convention, Outcome
 

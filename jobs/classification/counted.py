@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from core.findings import Finding, Fix, InputError, listed, quoted
+from core.findings import Finding, Fix, InputError
 from core.labels.classification import classification_from_matrix
 from core.labels.patterns import Patterns
+from core.wording import listed, quoted
 from jobs.job import Run, Slot
 from jobs.request import Source, system_names
 from jobs.settings import Setting

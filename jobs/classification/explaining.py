@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from core.findings import counted, listed, quoted
 from core.labels.metrics import ACCURACY
 from core.labels.result import Classification, ClassScores
+from core.wording import counted, listed, quoted
 from jobs.classification.detail import Classified
 from jobs.outcome import Outcome
 from jobs.working import Step, tex_fraction, tex_number

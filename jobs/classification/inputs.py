@@ -8,9 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Bools, Ints
-from core.findings import Fix, InputError, listed, quoted
+from core.findings import Fix, InputError
 from core.labels.encoding import Labels
 from core.labels.label_sets import LabelSets
+from core.wording import listed, quoted
 from jobs.job import Run, Slot
 from jobs.outcome import Column, Items, Reading
 from jobs.request import Source, system_names

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from core.findings import Finding, Fix, InputError, counted, listed, quoted
+from core.findings import Finding, Fix, InputError
 from core.labels.classification import scored_patterns
 from core.labels.encoding import Labels
 from core.labels.label_sets import LabelSets, from_table
@@ -13,6 +13,7 @@ from core.labels.patterns import Patterns, label_patterns, set_patterns, with_cl
 from core.labels.positive import likely_positive
 from core.labels.result import Classification
 from core.metric import Metric
+from core.wording import counted, listed, quoted
 from jobs.classification.checks import label_findings
 from jobs.classification.counted import read_counts
 from jobs.classification.detail import Classified

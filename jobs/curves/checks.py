@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping
 
 from core.curves.run import TrainingRun
 from core.curves.story import loss_text, step_text
-from core.findings import Finding, Fix, counted, listed, quoted
+from core.findings import Finding, Fix
+from core.wording import counted, listed, quoted
 
 
 def run_findings(name: str, file: str, run: TrainingRun) -> Iterator[Finding]:

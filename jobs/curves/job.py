@@ -8,8 +8,9 @@ import numpy as np
 from core.curves.curve import counted_on
 from core.curves.run import TrainingRun, read_run
 from core.curves.seeds import Experiment, by_seed, experiments
-from core.findings import InputError, quoted
+from core.findings import InputError
 from core.metric import Metric
+from core.wording import quoted
 from jobs.curves import wording
 from jobs.curves.checks import comparison_findings, run_findings
 from jobs.curves.presets import EXAMPLES, FORMS

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from core.curves.run import TrainingRun
 from core.curves.seeds import Experiment
 from core.curves.story import loss_text, spike_sentence, step_text
-from core.findings import listed, quoted
+from core.wording import listed, quoted
 from jobs.working import Step, tex_number, tex_text
 
 _LARGEST_EXPONENT = 700

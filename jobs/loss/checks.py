@@ -4,10 +4,11 @@ import math
 
 import numpy as np
 
-from core.findings import Finding, Fix, InputError, counted, listed, quoted
+from core.findings import Finding, Fix, InputError
 from core.probabilities.breakdown import class_share_loss
 from core.probabilities.loss import CrossEntropy
 from core.probabilities.truth import SoftTargets, row_losses
+from core.wording import counted, listed, quoted
 from jobs.loss.probabilities import Probabilities
 
 SKLEARN_CLIP = float(np.finfo(np.float64).eps)

@@ -6,15 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.arrays import Ints
-from core.findings import counted, shortened
 from core.metric import written
 from core.probabilities import breakdown
 from core.probabilities.loss import CrossEntropy
+from core.wording import counted, distinct_names, shortened
 from jobs.item_list import cells
 from jobs.loss.detail import LossDetail
-from jobs.request import distinct
 
-Table = tuple[list[str], list[tuple[str, ...]]]
+Table = tuple[tuple[str, ...], list[tuple[str, ...]]]
 """Headings, and rows of text."""
 
 _MOST_CLASSES = 10
@@ -33,7 +32,7 @@ def row_table(detail: LossDetail, rows: Ints, names: Sequence[str]) -> Table:
         given = breakdown.true_probability(result, rows)
         columns.append((f"{whose}P(truth)", [_probability(value) for value in given]))
         columns.append((f"{whose}Loss", [written(loss, 4) for loss in result.losses[rows]]))
-    return distinct(h for h, _ in columns), list(zip(*(c for _, c in columns), strict=True))
+    return distinct_names(h for h, _ in columns), list(zip(*(c for _, c in columns), strict=True))
 
 
 def class_table(detail: LossDetail, row: int, names: Sequence[str]) -> Table | None:

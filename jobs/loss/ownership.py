@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from core.arrays import Bools
-from core.findings import Finding, Fix, InputError, counted, listed, quoted
+from core.findings import Finding, Fix, InputError
 from core.labels.encoding import Labels
 from core.labels.positive import usual_positive
 from core.probabilities.forecast import Forecast, Values
 from core.probabilities.truth import TrueClasses, row_losses
+from core.wording import counted, listed, quoted
 from jobs.loss.rows import ScoredRows
 from jobs.loss.scale import columns_named
 from readers.predictions.data import Origin, Scores

@@ -7,13 +7,14 @@ from typing import Any, Literal
 
 import numpy as np
 
-from core.findings import Finding, Fix, InputError, counted
+from core.findings import Finding, Fix, InputError
 from core.labels.encoding import Labels
 from core.metric import Metric
 from core.probabilities.calibration import Calibration, forecast_calibration, reliability
 from core.probabilities.forecast import Forecast
 from core.probabilities.thresholds import ThresholdCurve, sorted_curve
 from core.probabilities.truth import SoftTargets, TrueClasses, Truth
+from core.wording import counted
 from jobs.loss import ownership
 from jobs.loss.rows import ScoredRows, without_padding
 from jobs.loss.scale import on_scale, reading_fix

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.findings import Finding, Fix, InputError, counted, listed, quoted
+from core.findings import Finding, Fix, InputError
 from core.labels.encoding import Labels, encode_with_gaps
 from core.probabilities.sequences import Sequences
+from core.wording import counted, listed, quoted
 from readers.numbers import parse_numbers
 from readers.predictions.data import Origin, Predictions
 

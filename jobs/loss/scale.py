@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.findings import Finding, Fix, InputError, counted, listed, quoted
+from core.findings import Finding, Fix, InputError
 from core.probabilities.forecast import Forecast, Values
+from core.wording import counted, listed, quoted
 from jobs.loss.rows import ScoredRows
 from readers.predictions.data import Origin, Scores
 

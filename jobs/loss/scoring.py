@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from core.findings import Finding, InputError, counted, listed
+from core.findings import Finding, InputError
 from core.labels.encoding import Labels
 from core.labels.label_sets import LabelSets
 from core.labels.positive import likely_positive
@@ -14,7 +14,8 @@ from core.probabilities.calibration import BRIER, CALIBRATION_ERROR
 from core.probabilities.loss import CrossEntropy, scored
 from core.probabilities.reductions import other_reductions
 from core.surprise import CROSS_ENTROPY, CROSS_ENTROPY_BITS, PERPLEXITY
-from core.version import VERSION
+from core.version import signature
+from core.wording import counted, listed
 from jobs.classification.inputs import read_inputs
 from jobs.job import Run
 from jobs.loss import checks
@@ -115,7 +116,7 @@ def _system(name: str, detail: LossDetail) -> System:
             f"{name} has no cross-entropy, but its confidence is on average {error} percentage "
             "points from how often it is right."
         )
-        return System(name, f"bins:10|scoreglass:{VERSION}", meaning, facts=facts)
+        return System(name, signature({"bins": 10}), meaning, facts=facts)
     statistics = {metric.name: result.statistics(metric.name) for metric in _SHOWN}
     if result.truth is not None:
         statistics[BRIER.name] = result.statistics(BRIER.name)

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from core.findings import counted, quoted
 from core.probabilities.breakdown import costliest
 from core.probabilities.forecast import Forecast
 from core.probabilities.loss import CrossEntropy
 from core.probabilities.truth import TrueClasses, Truth
+from core.wording import counted, quoted
 from jobs.loss.detail import LossDetail
 from jobs.loss.probabilities import Probabilities
 from jobs.outcome import Outcome

@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.findings import Finding, Fix, counted, listed, quoted
+from core.findings import Finding, Fix
 from core.language_model.backoff import BackoffModel
 from core.language_model.chain import chain
 from core.language_model.ngram import NgramModel
 from core.language_model.result import UNKNOWN_RATE, Perplexity
 from core.language_model.sentences import SPECIAL, UNKNOWN, Reading, without_markers
 from core.language_model.tables import PROBABILITY_TABLE
+from core.wording import counted, listed, quoted
 from jobs.perplexity.entries import Entry, Settings
 from readers.language_models.texts import Text
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.findings import Finding, Fix, InputError, listed
+from core.findings import Finding, Fix, InputError
 from core.language_model.averages import line_averages
 from core.language_model.ngram import NgramModel
 from core.language_model.result import (
@@ -17,6 +17,7 @@ from core.language_model.result import (
 )
 from core.metric import Metric
 from core.surprise import CROSS_ENTROPY, PERPLEXITY
+from core.wording import distinct_names, listed
 from jobs.job import Job, Run
 from jobs.outcome import Items, Outcome, System
 from jobs.perplexity import models
@@ -29,7 +30,7 @@ from jobs.perplexity.inputs import options, place
 from jobs.perplexity.logprobs import BASES, from_logprobs
 from jobs.perplexity.presets import EXAMPLES, FORMS
 from jobs.perplexity.working import working
-from jobs.request import distinct, system_names
+from jobs.request import system_names
 from readers.arrow import text_array
 from readers.language_models.columns import ROLES
 from readers.language_models.texts import Text, read_text
@@ -45,7 +46,9 @@ def score(run: Run) -> Outcome[Entries]:
     """Read every model, score the text with each, and check that the scores compare."""
     text = next((read_text(s.name, s.data, options(run, s)) for s in run.request.of("text")), None)
     recipes, entries = list(_recipes(run, text)), {}
-    for name, recipe in zip(distinct(recipe.name for recipe in recipes), recipes, strict=True):
+    for name, recipe in zip(
+        distinct_names(recipe.name for recipe in recipes), recipes, strict=True
+    ):
         entries[name] = Entry.scored(recipe, run.settings)
         run.progress(len(entries) / len(recipes))
     fair = fairness(entries)

@@ -9,8 +9,9 @@ from itertools import pairwise
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.findings import Finding, Fix, InputError, counted, quoted
+from core.findings import Finding, Fix, InputError
 from core.language_model.logprobs import ROUNDING, perplexity_from_logprobs
+from core.wording import counted, quoted
 from jobs.job import Run
 from jobs.perplexity.entries import Recipe, Scoring, Settings
 from jobs.perplexity.inputs import options

@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from core.findings import Finding, Fix, InputError, quoted
+from core.findings import Finding, Fix, InputError
 from core.language_model.model import LanguageModel
 from core.language_model.ngram import NgramModel, ngram_model
 from core.language_model.scoring import perplexity
 from core.language_model.sentences import Reading
 from core.language_model.smoothing import Smoothing
 from core.language_model.tables import count_table_model, probability_table_model
+from core.wording import quoted
 from jobs.job import Run
 from jobs.perplexity.declarations import READING_KEYS, RIVALS, described
 from jobs.perplexity.entries import Recipe, Scoring, Settings

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
-from core.findings import counted
 from core.language_model.chain import Chain, Factor, Quotient, chain
 from core.language_model.mixtures import FALLBACK_DISCOUNTS
 from core.language_model.model import LanguageModel
@@ -12,6 +11,7 @@ from core.language_model.ngram import NgramModel
 from core.language_model.result import BITS_PER_BYTE, KNOWN_PERPLEXITY, WORD_PERPLEXITY, Perplexity
 from core.language_model.tables import PROBABILITY_TABLE
 from core.metric import written
+from core.wording import counted
 from jobs.outcome import Outcome
 from jobs.perplexity.entries import Entries
 from jobs.working import Step, tex_number, tex_text

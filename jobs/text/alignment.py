@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from core.findings import Finding, Fix, InputError, counted, quoted
+from core.findings import Finding, Fix, InputError
 from core.text_checks.shifts import Shift, find_shift, realign
+from core.wording import counted, quoted
 from jobs.text.texts import SCORED_ROLES, Column, Texts
 
 REALIGN = Fix("Put the lines back in step", {"realign": True})

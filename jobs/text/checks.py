@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import Any, Literal
 
-from core.findings import Finding, Fix, counted, listed
+from core.findings import Finding, Fix
 from core.text_checks.preprocessing import find_subwords, looks_tokenized, normal_forms
+from core.wording import counted, listed
 from jobs.job import Run
 from jobs.text.texts import Column, Texts
 

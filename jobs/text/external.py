@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.findings import Finding, Fix, listed
+from core.findings import Finding, Fix
 from core.metric import Metric
 from core.statistics import Statistics, mean_statistics
+from core.wording import listed
 from jobs.text.texts import Column, Texts
 from readers.names import file_stem, has_word
 

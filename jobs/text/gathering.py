@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from core.findings import Finding, InputError, counted, listed, quoted
+from core.findings import Finding, InputError
 from core.text_checks.preprocessing import compose, detokenize, find_subwords, looks_tokenized
+from core.wording import counted, distinct_names, listed, quoted
 from jobs.job import Run
-from jobs.request import distinct, system_names
+from jobs.request import system_names
 from jobs.text.alignment import aligned
 from jobs.text.reading import read_file
 from jobs.text.texts import Column, Texts
@@ -45,7 +46,7 @@ def _check_chosen_columns(run: Run) -> None:
 def _named(columns: list[Column], left_out: Sequence[str]) -> list[Column]:
     """Give the systems distinct names, and drop those that the user left out."""
     outputs = [column for column in columns if column.role == "output"]
-    names = distinct(column.name for column in outputs)
+    names = distinct_names(column.name for column in outputs)
     named = [replace(column, name=name) for column, name in zip(outputs, names, strict=True)]
     kept = [column for column in named if column.name not in left_out] or named
     return kept + [column for column in columns if column.role != "output"]

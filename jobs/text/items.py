@@ -7,8 +7,8 @@ import numpy as np
 from core.arrays import Ints
 from core.metric import Metric
 from core.statistics import Statistics
+from core.wording import distinct_names
 from jobs.outcome import Items
-from jobs.request import distinct
 from jobs.text.texts import Column, Texts
 from readers.arrow import text_array
 
@@ -39,5 +39,5 @@ def metrics_of(scores: Mapping[str, Mapping[str, Statistics]]) -> tuple[Metric, 
 
 
 def _arrays(headings: Sequence[str], columns: Sequence[Column]) -> dict[str, object]:
-    pairs = zip(distinct(headings), columns, strict=True)
+    pairs = zip(distinct_names(headings), columns, strict=True)
     return {heading: text_array(column.cells) for heading, column in pairs}

@@ -10,7 +10,8 @@ from itertools import zip_longest
 
 import numpy as np
 
-from core.findings import Finding, Fix, InputError, counted, quoted
+from core.findings import Finding, Fix, InputError
+from core.wording import counted, quoted
 from jobs.job import Run
 from jobs.outcome import Reading
 from jobs.request import Source

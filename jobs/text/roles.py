@@ -5,8 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import mean
 
-from core.findings import Fix, InputError, listed, quoted
+from core.findings import Fix, InputError
 from core.text_checks.sampling import spread
+from core.wording import listed, quoted
 from jobs.request import Source
 from readers.names import has_word, name_words
 from readers.table import Table

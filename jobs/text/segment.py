@@ -7,7 +7,6 @@ from typing import TypeAlias
 
 import numpy as np
 
-from core.findings import listed, quoted
 from core.text.overlap import (
     Mark,
     Overlap,
@@ -18,6 +17,7 @@ from core.text.overlap import (
     words_of,
 )
 from core.text.rouge import RougeSettings, rouge_measures, rouge_order
+from core.wording import listed, quoted
 from jobs.text.detail import TextDetail
 from jobs.text.wording import kind_name, ngram_name, unit_of
 

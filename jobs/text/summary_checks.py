@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from functools import partial
 
-from core.findings import Finding, Fix, listed
+from core.findings import Finding, Fix
 from core.text_checks.sampling import sample
 from core.text_checks.scripts import letters_beyond_ascii
 from core.text_checks.sentences import break_at_marks, sentence_marks, split_sentences
+from core.wording import listed
 from jobs.text.checks import DETOKENIZE, places, severity_of, tokenized
 from jobs.text.texts import Column, Texts
 

@@ -1,8 +1,8 @@
 """ROUGE written out, for one summary or as the mean over all."""
 
 from core.arrays import Ints
-from core.findings import counted
 from core.text.rouge import rouge_label, rouge_measures
+from core.wording import counted
 from jobs.outcome import Outcome
 from jobs.text.detail import Summaries
 from jobs.text.wording import kind_name

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from core.findings import quoted
+from core.wording import quoted
 
 SCORED_ROLES = ("output", "reference")
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 
-from core.findings import Finding, Fix, listed
+from core.findings import Finding, Fix
 from core.text.bleu import Bleu, BleuSettings
 from core.text_checks.sampling import sample
 from core.text_checks.scripts import special_script
+from core.wording import listed
 from jobs.text.checks import DETOKENIZE, blank_references, places, tokenized
 from jobs.text.texts import Texts
 from jobs.text.wording import ngram_name, unit_of

@@ -9,9 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Floats, Ints
-from core.findings import Finding, InputError, counted, quoted
+from core.findings import Finding, InputError
 from core.language_model.backoff import BackoffModel, Section, backoff_model
 from core.language_model.sentences import SPECIAL, UNKNOWN
+from core.wording import counted, quoted
 from readers import limits
 from readers.arrow import float_values, text_array
 from readers.decoding import decode, unfenced

@@ -7,7 +7,8 @@ from typing import TypeVar
 import numpy as np
 
 from core.arrays import Floats
-from core.findings import Finding, InputError, quoted
+from core.findings import Finding, InputError
+from core.wording import quoted
 from readers.language_models.columns import Columns, Options
 from readers.language_models.reshaping import TOTAL, turned, with_plain_numbers, without_total_row
 from readers.names import has_word, name_key

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from core.findings import InputError, counted, quoted
+from core.findings import InputError
+from core.wording import counted, quoted
 from readers.json_values import JsonValues
 from readers.language_models.token_values import TokenValues, line_place
 from readers.names import name_key

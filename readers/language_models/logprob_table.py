@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow.compute as pc
 
 from core.arrays import Ints
-from core.findings import InputError, listed, quoted
+from core.findings import InputError
+from core.wording import listed, quoted
 from readers.arrow import float_values
 from readers.language_models.columns import Columns, Options
 from readers.language_models.token_values import TokenValues, line_place, number_lists

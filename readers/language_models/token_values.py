@@ -10,7 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Floats, Ints
-from core.findings import Finding, InputError, counted
+from core.findings import Finding, InputError
+from core.wording import counted
 from readers.language_models.fields import split_fields
 from readers.numbers import DecimalMark, parse_numbers
 

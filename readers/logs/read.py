@@ -7,6 +7,7 @@ from itertools import zip_longest
 from core.curves.curve import Curve
 from core.curves.story import Side
 from core.findings import InputError
+from core.wording import distinct_names
 from readers import limits
 from readers.decoding import sniff, unpack
 from readers.logs.events import read_scalars
@@ -14,7 +15,6 @@ from readers.logs.naming import HEADER_WORDS, guess_losses, loss_name, run_of_fi
 from readers.logs.roles import guess_roles, no_loss_error, unused_losses, with_choices
 from readers.logs.series import SIDES, Columns, Log, Series
 from readers.logs.tabular import logged_rows, table_log
-from readers.names import distinct_names
 from readers.table import read_table
 
 _PREVIEW_ROWS = 5

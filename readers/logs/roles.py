@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 import pyarrow.compute as pc
 
-from core.findings import Finding, Fix, InputError, listed, quoted
+from core.findings import Finding, Fix, InputError
+from core.wording import listed, quoted
 from readers.logs.naming import guess_losses, is_loss, is_other_measure, loss_name
 from readers.logs.series import SIDES
 from readers.names import find_name, name_key

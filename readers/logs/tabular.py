@@ -10,7 +10,8 @@ from core.arrays import Bools, Floats
 from core.curves.curve import Curve
 from core.curves.run import without_gaps
 from core.curves.story import Side
-from core.findings import Finding, InputError, listed, quoted
+from core.findings import Finding, InputError
+from core.wording import listed, quoted
 from readers import limits
 from readers.arrow import float_values, text_array
 from readers.logs.naming import guess_losses

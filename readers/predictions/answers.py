@@ -7,9 +7,10 @@ from typing import cast
 import numpy as np
 
 from core.arrays import Floats
-from core.findings import Finding, Fix, InputError, listed, quoted
+from core.findings import Finding, Fix, InputError
 from core.labels.encoding import MISSING, Labels, encode_with_gaps
 from core.labels.label_sets import LabelSets, from_table
+from core.wording import listed, quoted
 from readers.predictions.cells import label_sets
 from readers.predictions.data import Model, Origin, ScoreKind, Scores
 from readers.predictions.families import Family, Known, score_families

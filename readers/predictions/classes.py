@@ -6,9 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.findings import Finding, Fix, listed, quoted
+from core.findings import Finding, Fix
 from core.labels.encoding import Labels, ordered
 from core.labels.label_sets import LabelSets
+from core.wording import listed, quoted
 from readers.predictions.data import Model, Predictions
 from readers.predictions.options import ReadOptions
 from readers.predictions.spelling import (

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from core.findings import InputError, listed, quoted
+from core.findings import InputError
+from core.wording import listed, quoted
 from readers.predictions.headers import (
     ID,
     LABEL,

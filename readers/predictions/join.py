@@ -7,7 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Bools
-from core.findings import Finding, Fix, InputError, counted, quoted
+from core.findings import Finding, Fix, InputError
+from core.wording import counted, quoted
 from readers.arrow import float_values
 from readers.predictions.options import ReadOptions
 from readers.predictions.sheets import Sheet

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.arrays import Floats
-from core.findings import Finding, InputError, counted, listed, quoted
+from core.findings import Finding, InputError
+from core.wording import counted, listed, quoted
 from readers import limits
 from readers.arrow import text_array
 from readers.names import has_word

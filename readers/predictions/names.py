@@ -2,7 +2,8 @@
 
 import re
 
-from core.findings import InputError, quoted
+from core.findings import InputError
+from core.wording import quoted
 from readers import limits
 from readers.decoding import sniff, unpack
 from readers.json_values import read_json

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from core.arrays import Floats
-from core.findings import Finding, Fix, InputError, counted, quoted
+from core.findings import Finding, Fix, InputError
 from core.labels.encoding import Labels
 from core.labels.label_sets import LabelSets, from_table
+from core.wording import counted, distinct_names, quoted
 from readers import limits
-from readers.names import distinct_names
 from readers.predictions.answers import column_labels, models, target_values
 from readers.predictions.cells import LISTS, separator_of
 from readers.predictions.classes import unified

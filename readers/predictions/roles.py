@@ -8,7 +8,8 @@ from statistics import median
 import numpy as np
 
 from core.arrays import Floats
-from core.findings import Fix, InputError, quoted
+from core.findings import Fix, InputError
+from core.wording import quoted
 from readers.arrow import text_array
 from readers.numbers import is_number, parse_numbers
 from readers.predictions.cells import separator_of, split

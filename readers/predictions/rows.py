@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow.compute as pc
 
 from core.arrays import Bools
-from core.findings import Finding, Fix, InputError, counted, listed, quoted
+from core.findings import Finding, Fix, InputError
+from core.wording import counted, listed, quoted
 from readers.arrow import float_values, text_array
 from readers.predictions.join import SKIP, WRONG
 from readers.predictions.options import ReadOptions

@@ -4,11 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
-from core.findings import Finding, Fix, InputError, listed, quoted
+from core.findings import Finding, Fix, InputError
 from core.labels.encoding import ordered
+from core.wording import distinct_names, listed, quoted
 from readers import limits
 from readers.arrow import text_array
-from readers.names import distinct_names, find_name, has_word
+from readers.names import find_name, has_word
 from readers.predictions import headers
 from readers.predictions.cells import bracketed, split
 from readers.predictions.families import Known

@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from core.findings import Finding, listed, quoted
+from core.findings import Finding
+from core.wording import listed, quoted
 
 _WHOLE = re.compile(r"\+?(-?(?:0|[1-9][0-9]*))(?:[.,]0+)?")
 _EXPONENT = re.compile(r"-?[0-9](\.[0-9]+)?e\+0{0,2}[0-9]")

@@ -9,7 +9,8 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from core.arrays import Ints
-from core.findings import Finding, InputError, counted, quoted
+from core.findings import Finding, InputError
+from core.wording import counted, quoted
 from readers import limits
 from readers.arrow import float_values, text_array
 from readers.decoding import unfenced

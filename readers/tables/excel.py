@@ -9,7 +9,8 @@ from itertools import islice
 import numpy as np
 from python_calamine import CalamineWorkbook
 
-from core.findings import Finding, InputError, counted, listed, quoted
+from core.findings import Finding, InputError
+from core.wording import counted, listed, quoted
 from readers import limits
 from readers.arrow import text_array
 from readers.tables.grid import Grid

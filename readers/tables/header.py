@@ -5,7 +5,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from statistics import median
 
-from core.findings import Finding, counted, quoted
+from core.findings import Finding
+from core.wording import counted, quoted
 from readers.names import has_word, name_words
 from readers.numbers import is_number
 

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from core.findings import Finding, InputError, listed, quoted
+from core.findings import Finding, InputError
+from core.wording import listed, quoted
 from readers import limits
 from readers.arrow import text_array
 from readers.json_values import JsonValues

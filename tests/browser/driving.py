@@ -75,7 +75,7 @@ class Visitor:
         self.context = browser.new_context(
             viewport={"width": width, "height": height}, color_scheme="dark" if dark else "light"
         )
-        self.context.set_default_timeout(90_000)
+        self.context.set_default_timeout(30_000)
         self.page = self.context.new_page()
 
     def leave(self):

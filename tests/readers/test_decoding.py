@@ -6,11 +6,12 @@ import random
 import pytest
 
 from core.findings import InputError
+from core.wording import distinct_names
 from readers import limits
 from readers.decoding import decode, sniff
 from readers.json_values import read_json
 from readers.lines import read_lines
-from readers.names import distinct_names, find_name, has_word, name_words
+from readers.names import find_name, has_word, name_words
 from tests.readers.fuzzing import fuzz
 
 TEXTS = {

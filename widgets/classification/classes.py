@@ -7,12 +7,12 @@ import pandas as pd
 import streamlit as st
 
 from charts.classification import MOST_BARS
-from core.findings import shortened
 from core.labels.metrics import ACCURACY, averaged_metric
 from core.labels.result import Classification, ClassScores
+from core.wording import shortened
 from jobs.classification.detail import Classified
 from jobs.evaluation import Evaluation
-from reports.pictures_classification import bars_picture
+from reports.pictures.classification import bars_picture
 from widgets.controls import pick, pick_two
 from widgets.escape import literal
 from widgets.pieces import show_chart, show_heading, show_table

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import streamlit as st
 
 from charts.classification import matrix_difference
-from core.findings import counted
 from core.labels.confusion import confusion, fixed_and_broken
+from core.wording import counted
 from jobs.classification.detail import Classified
 from jobs.evaluation import Evaluation
 from widgets.classification.matrix import matrix_frame, pick_classes

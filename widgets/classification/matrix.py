@@ -7,11 +7,11 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from charts.classification import READABLE_CLASSES
-from core.findings import counted, quoted
 from core.labels.confusion import Confusion, Shares, against_the_rest, confusion
+from core.wording import counted, quoted
 from jobs.classification.detail import Classified
 from jobs.evaluation import Evaluation
-from reports.pictures_classification import matrix_picture
+from reports.pictures.classification import matrix_picture
 from widgets.classification.row import row_list
 from widgets.controls import bound, pick, pick_system
 from widgets.pieces import show_chart, show_heading

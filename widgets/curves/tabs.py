@@ -6,7 +6,7 @@ from charts.curves import chosen_view
 from core.curves.story import loss_text
 from jobs.curves.job import Curves
 from jobs.evaluation import Evaluation
-from reports.pictures_curves import pictures
+from reports.pictures.curves import pictures
 from widgets.controls import bound, setting_control
 from widgets.escape import literal
 from widgets.pieces import show_chart, show_heading, show_table

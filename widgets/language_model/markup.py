@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from html import escape
 
 from core.arrays import Floats
-from core.findings import shortened
 from core.language_model.chain import Chain, Factor
 from core.language_model.sentences import END, SPECIAL
 from core.metric import written
+from core.wording import shortened
 from jobs.perplexity.working import spelt
 
 MOST_FACTORS = 40

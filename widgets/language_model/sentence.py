@@ -4,13 +4,14 @@ from collections.abc import Iterable, Sequence
 
 import streamlit as st
 
-from core.findings import InputError, shortened
+from core.findings import InputError
 from core.language_model.chain import Chain, chain
 from core.language_model.sentences import END, SPECIAL
+from core.wording import shortened
 from jobs.perplexity.views import Models, other_form, scored_lines
 from jobs.perplexity.working import method, product, root, what_n_counts
-from reports.pictures import Picture
-from reports.pictures_language_model import surprise_picture, table_pictures
+from reports.pictures.language_model import surprise_picture, table_pictures
+from reports.pictures.picture import Picture
 from widgets.controls import pick
 from widgets.escape import literal
 from widgets.language_model.markup import factors_html

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from core.findings import shortened
 from core.language_model.result import Perplexity
 from core.metric import written
+from core.wording import shortened
 from jobs.perplexity.views import Models, line_tokens, scored_lines
-from reports.pictures_language_model import surprise_picture
+from reports.pictures.language_model import surprise_picture
 from widgets.language_model.markup import coloured_html
 from widgets.language_model.sentence import pick_model, show_picture
 from widgets.pieces import show_heading, show_table

@@ -3,13 +3,13 @@
 import streamlit as st
 
 from charts.loss import marked
-from core.findings import quoted
 from core.metric import written
 from core.probabilities.breakdown import binary_losses
 from core.probabilities.calibration import BRIER, CALIBRATION_ERROR
+from core.wording import quoted
 from jobs.evaluation import Evaluation
 from jobs.loss.detail import LossDetail
-from reports.loss_pictures import breakdown_pictures, curve_picture, reliability_picture
+from reports.pictures.loss import breakdown_pictures, curve_picture, reliability_picture
 from widgets.controls import pick
 from widgets.escape import literal
 from widgets.pieces import show_chart, show_table

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import streamlit as st
 
-from core.findings import shortened
 from core.probabilities.breakdown import confidently_wrong, costliest
+from core.wording import shortened
 from jobs.evaluation import Evaluation
 from jobs.item_list import cells
 from jobs.loss.detail import LossDetail

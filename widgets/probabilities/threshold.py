@@ -7,8 +7,9 @@ from typing import Any
 import streamlit as st
 
 from charts import thresholds as charts
-from core.findings import InputError, counted, quoted
+from core.findings import InputError
 from core.probabilities.thresholds import OperatingPoint, ThresholdCurve
+from core.wording import counted, quoted
 from jobs.evaluation import Evaluation
 from jobs.loss.probabilities import AVERAGE_PRECISION, ROC_AUC, Probabilities
 from widgets.controls import bound, pick

@@ -6,8 +6,8 @@ from itertools import zip_longest
 import streamlit as st
 
 from charts.text import length_chart
-from core.findings import shortened
 from core.text.differences import lengths_of, ngram_differences, word_errors
+from core.wording import shortened
 from jobs.evaluation import Evaluation
 from jobs.text.detail import AnyTexts, Summaries
 from jobs.text.lead import LEAD, lead_result

@@ -9,8 +9,8 @@ from jobs.evaluation import Evaluation
 from jobs.text.detail import AnyTexts
 from jobs.text.segment import Kind, Segment, kinds, segment
 from jobs.working import Step
-from reports.pictures import Picture
-from reports.pictures_text import pictures
+from reports.pictures.picture import Picture
+from reports.pictures.text import pictures
 from widgets.controls import pick, pick_system
 from widgets.escape import literal
 from widgets.pieces import show_chart, show_steps

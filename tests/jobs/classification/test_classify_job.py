@@ -8,7 +8,7 @@ from core.findings import InputError
 from jobs.classification.job import JOB
 from jobs.evaluation import evaluate
 from jobs.request import Request, Source
-from reports.pictures_classification import pictures
+from reports.pictures.classification import pictures
 from tests.commands import scoreglass, scoreglass_json
 from tests.support import CASES, case_variants, close, expected, shared
 

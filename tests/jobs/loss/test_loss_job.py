@@ -9,7 +9,7 @@ from jobs.evaluation import evaluate
 from jobs.loss.job import JOB
 from jobs.loss.listing import class_table, row_table
 from jobs.request import Request, Source
-from reports.loss_pictures import loss_pictures
+from reports.pictures.loss import loss_pictures
 from tests.commands import scoreglass, scoreglass_json
 from tests.support import CASES, close, shared
 

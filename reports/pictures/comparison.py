@@ -1,23 +1,12 @@
-"""The charts of a report, each with its title and a note on how to read it."""
+"""The leaderboard's pictures."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
-
-import plotly.graph_objects as go
 
 from charts.comparison import gaps, leaderboard
 from core.comparison.result import Comparison
 from jobs.evaluation import Evaluation
-
-
-@dataclass(frozen=True)
-class Picture:
-    """A chart as it is shown, on a page or in a report."""
-
-    figure: go.Figure
-    title: str
-    note: str
+from reports.pictures.picture import Picture
 
 
 def comparison_pictures(evaluation: Evaluation[Any], comparison: Comparison) -> Iterator[Picture]:

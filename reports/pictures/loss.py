@@ -4,16 +4,16 @@ import math
 from collections.abc import Iterator
 
 from charts import loss as charts
-from core.findings import listed, quoted
 from core.probabilities.breakdown import loss_by, loss_points
+from core.wording import listed, quoted
 from jobs.evaluation import Evaluation
 from jobs.loss.detail import LossDetail
-from reports.pictures import Picture
+from reports.pictures.picture import Picture
 
 _MOST_POINTS = 1000
 
 
-def loss_pictures(evaluation: Evaluation[LossDetail]) -> Iterator[Picture]:
+def pictures(evaluation: Evaluation[LossDetail]) -> Iterator[Picture]:
     """All of them, with the best model's rows on the loss curve."""
     best = evaluation.ranked[0].name
     if best in evaluation.detail.results:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from charts.curves import chosen_view, curves_note, loss_curves
 from jobs.curves.job import Curves
 from jobs.evaluation import Evaluation
-from reports.pictures import Picture
+from reports.pictures.picture import Picture
 
 
 def pictures(evaluation: Evaluation[Curves]) -> Iterator[Picture]:

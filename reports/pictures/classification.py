@@ -7,7 +7,7 @@ from core.labels.confusion import Confusion, Shares, confusion
 from core.labels.metrics import averaged_metric
 from jobs.classification.detail import Classified
 from jobs.evaluation import Evaluation
-from reports.pictures import Picture
+from reports.pictures.picture import Picture
 
 
 def pictures(evaluation: Evaluation[Classified]) -> Iterator[Picture]:

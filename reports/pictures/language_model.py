@@ -9,7 +9,7 @@ from core.language_model.sweeps import Sweep
 from core.metric import written
 from jobs.perplexity.declarations import ORDERS, SMOOTHINGS
 from jobs.perplexity.views import Models, line_tokens, sweeps, swept_smoothing
-from reports.pictures import Picture
+from reports.pictures.picture import Picture
 
 
 def pictures(evaluation: Models) -> Iterator[Picture]:

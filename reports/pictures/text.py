@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from charts.text import precision_chart, rouge_chart, spread_chart
 from jobs.evaluation import Evaluation
 from jobs.text.detail import AnyTexts, Summaries, Translations
-from reports.pictures import Picture
+from reports.pictures.picture import Picture
 
 
 def pictures(evaluation: Evaluation[AnyTexts]) -> Iterator[Picture]:

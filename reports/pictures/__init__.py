@@ -1,0 +1,1 @@
+"""Charts with their titles and notes, shown alike on a page and in its report."""
