@@ -28,7 +28,7 @@ def described(evaluation: Evaluation[Any]) -> str:
     if comparison and comparison.pairs:
         parts.append(_aligned(*gap_rows(comparison, evaluation.baseline)))
     notes = [*comparison.cautions, comparison.method] if comparison else []
-    parts.append(notes + signature_lines(evaluation))
+    parts.append([*filter(None, notes), *signature_lines(evaluation)])
     return _printable("\n\n".join("\n".join(lines) for lines in parts if lines))
 
 

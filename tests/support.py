@@ -30,13 +30,16 @@ def expected(dataset):
 
 def case_variants(metric):
     """One pytest parameter (input, settings, expected) for each variant of a metric's cases."""
+    variants = []
     for name, case in CASES.items():
         if case["metric"] != metric or "expected" not in case:
             continue
         settings = {key: value for key, value in case["settings"].items() if key != "variants"}
         for variant, overrides in case["settings"].get("variants", {"": {}}).items():
             wanted = case["expected"][variant] if variant else case["expected"]
-            yield pytest.param(case["input"], settings | overrides, wanted, id=f"{name} {variant}")
+            values = case["input"], settings | overrides, wanted
+            variants.append(pytest.param(*values, id=f"{name} {variant}"))
+    return variants
 
 
 def close(value):

@@ -11,9 +11,9 @@ from widgets.work import put
 
 
 def read_address(job: str) -> None:
-    """Open the link that the visitor came by, unless this page wrote the address itself."""
+    """Open the link that the visitor came by. Later addresses are ours, and may lag behind."""
     text = st.query_params.get(links.PARAMETER)
-    if text is None or text == st.session_state.get("address"):
+    if text is None or "address_written" in st.session_state:
         return
     try:
         if len(text) > links.MOST_CHARACTERS:
@@ -35,7 +35,7 @@ def write_address(request: Request) -> None:
     job = PAGES[request.job].job
     opening = request == job.examples[0].request(job.name, "example")
     text = None if opening else link_text(request)
-    st.session_state["address"] = text
+    st.session_state["address_written"] = True
     if text is None and links.PARAMETER in st.query_params:
         del st.query_params[links.PARAMETER]
     elif text is not None and st.query_params.get(links.PARAMETER) != text:

@@ -1,6 +1,6 @@
 """Controls that show a value held elsewhere, and report a change to it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import streamlit as st
@@ -15,9 +15,20 @@ from widgets.work import change_settings, put, work_on
 
 def bound(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
     """Keyword arguments that make a widget show `value` and hand each change to `store`."""
+    shown: dict[str, tuple[int, Any]] = st.session_state.setdefault("bound", {})
+    version, last = shown.get(key, (0, value))
+    # A value changed from elsewhere needs a new widget: one in a closed popover would miss the
+    # change, and report its old value back.
+    version += last != value
+    shown[key], widget = (version, value), f"{key}.{version}"
     # Assigned on every run: a widget that returns to the page would otherwise report its default.
-    st.session_state[key] = value
-    return {"key": key, "on_change": lambda: store(st.session_state[key])}
+    st.session_state[widget] = value
+
+    def changed() -> None:
+        shown[key] = version, st.session_state[widget]
+        store(st.session_state[widget])
+
+    return {"key": widget, "on_change": changed}
 
 
 def setting_control(
@@ -50,10 +61,10 @@ def settings_control(job: Job[Any], choices: Mapping[str, Sequence[str]]) -> Non
             st.button("Back to the defaults", on_click=_reset, args=(job, changed))
 
 
-def pick_system(evaluation: Evaluation[Any], label: str = "System") -> str:
+def pick_system(evaluation: Evaluation[Any]) -> str:
     """One system, the best at first. The choice holds across the page's tabs."""
     names = [system.name for system in evaluation.ranked]
-    return pick(label, names, f"{evaluation.request.job}.system")
+    return pick("System" if evaluation.job.ranks else "Run", names, f"{evaluation.request.job}.system")
 
 
 def pick_two(evaluation: Evaluation[Any]) -> list[str]:
@@ -73,8 +84,13 @@ def pick(label: str, options: Sequence[str], key: str) -> str:
     chosen = choices[key] if choices.get(key) in options else options[0]
     if len(options) > 1:
         keep = bound(key, chosen, lambda value: choices.update({key: value}))
-        st.selectbox(label, options, width=180, **keep)
+        st.selectbox(label, options, width=box_width(options), **keep)
     return chosen
+
+
+def box_width(options: Iterable[str]) -> int:
+    """Pixels enough for a select box to show its longest option, within what a phone has."""
+    return min(max(180, 60 + 7 * max(map(len, options), default=0)), 360)
 
 
 def _as_labels(choices: Mapping[str, Sequence[str]], key: str) -> dict[str, str]:

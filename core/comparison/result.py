@@ -102,12 +102,16 @@ class Comparison:
     def method(self) -> str:
         """The intervals and the test, named as a paper would name them."""
         moved = self._these if self.documents is None else f"whole documents ({self.documents:,})"
-        text = f"95% intervals from {self.resamples:,} bootstrap resamples of {moved}."
-        if not self.pairs:
-            return text
         tested = sum(pair.p_value is not None for pair in self.pairs)
         corrected = f", with Holm's correction over {tested:,} pairs" if tested > 1 else ""
-        return f"{text} Test: {self.test_name}, at the 5% level{corrected}."
+        sentences = []
+        if any(standing.interval for standing in self.standings):
+            sentences.append(
+                f"95% intervals from {self.resamples:,} bootstrap resamples of {moved}."
+            )
+        if tested:
+            sentences.append(f"Test: {self.test_name}, at the 5% level{corrected}.")
+        return " ".join(sentences)
 
     @property
     def test_name(self) -> str:

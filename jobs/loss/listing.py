@@ -47,7 +47,7 @@ def class_table(detail: LossDetail, row: int, names: Sequence[str]) -> Table | N
         return None
     first, true = next(iter(given.values())), gold.classes[gold.codes[row]]
     classes = sorted(first, key=lambda label: (label != true, -first[label]))[:_MOST_CLASSES]
-    return ["Class", *given], [
+    return ("Class", *given), [
         (
             label + " (true)" * (label == true),
             *(_probability(each.get(label, math.nan)) for each in given.values()),

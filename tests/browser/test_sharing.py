@@ -115,7 +115,7 @@ def test_a_wrong_guess_is_changed_in_the_preview(visitor):
     table = "true,predicted,note\n" + "a,a,b\nb,b,b\n" * 5
     visitor.open("classification").upload("predictions", ("p.csv", table))
     visitor.page.get_by_text("p.csv: ").click()
-    visitor.settle().choose("note", "Prediction")
+    visitor.settle().choose("note", "prediction")
     assert {row["Accuracy"] for row in visitor.scores.values()} == {"100.00%", "50.00%"}
 
 
@@ -142,3 +142,18 @@ def test_every_tab_draws_and_fits_a_phone(job, new_visitor):
     for tab in visitor.tabs:
         visitor.tab(tab)
         assert main.evaluate("main => main.scrollWidth <= main.clientWidth"), tab
+
+
+def test_a_fix_holds_after_the_settings_were_opened_and_closed(visitor):
+    visitor.open("translation").choose("Example", "A perfect match that scores 0")
+    visitor.click("Settings").page.keyboard.press("Escape")
+    assert visitor.settle().scores["BLEU"] == "0.00"
+    visitor.page.locator("[class*=st-key-bleu-fix] button").first.click()
+    assert visitor.settle().tab("Arithmetic").tab("Overlap").scores["BLEU"] == "100.00"
+
+
+def test_text_is_kept_when_a_click_follows_the_typing_at_once(visitor):
+    visitor.open("translation").way("Type")
+    first_box(visitor).fill("The train departs from platform two at noon.")
+    visitor.page.get_by_role("tab", name="Arithmetic").click(delay=40)
+    assert visitor.settle().scores["BLEU"] == "100.00"

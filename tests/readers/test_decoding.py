@@ -56,7 +56,7 @@ def test_a_chosen_encoding_replaces_the_guess():
         (random.Random(0).randbytes(2000), "binary"),
         (pickle.dumps([1]), "pickle"),
         (b"%PDF-1.7", "PDF"),
-        (gzip.compress(b"abc" * 99)[:-9], "gzip"),
+        (gzip.compress(b"abc" * 99, mtime=0)[:-9], "gzip"),
         ("schön\ngrün\nfrüh\n".encode() + b"caf\xc3", "line 4"),
         (b"", "empty"),
     ],

@@ -9,7 +9,7 @@ from jobs.evaluation import evaluate
 from jobs.loss.job import JOB
 from jobs.loss.listing import class_table, row_table
 from jobs.request import Request, Source
-from reports.pictures.loss import loss_pictures
+from reports.pictures.loss import pictures
 from tests.commands import scoreglass, scoreglass_json
 from tests.support import CASES, close, shared
 
@@ -240,7 +240,7 @@ def test_presets_are_sound_and_explained(asked):
     assert not warnings(evaluation)
     formulas = " ".join(" ".join(step.formulas) for step in JOB.working(evaluation.outcome, name))
     assert f"{loss(evaluation):.4f}" in formulas
-    assert len(list(loss_pictures(evaluation))) >= 3
+    assert len(list(pictures(evaluation))) >= 3
     first = evaluation.detail.results[name].losses[0]
     assert row_table(evaluation.detail, np.array([0]), [name])[1][0][-1] == f"{first:.4f}"
 
