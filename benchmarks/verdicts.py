@@ -34,8 +34,8 @@ class Rates:
 
 
 def _skill(rng: np.random.Generator) -> Floats:
-    """A system's chance of getting a piece of each item right."""
-    return np.repeat(rng.uniform(0.45, 0.95, _DOCUMENTS), _DOCUMENT_SIZE)
+    """A system's chance of getting a piece of each item right. Its mean is the same for all."""
+    return np.repeat(rng.permutation(np.linspace(0.45, 0.95, _DOCUMENTS)), _DOCUMENT_SIZE)
 
 
 def _text(metric: Callable[[list[str], list[str]], Scored], rng: np.random.Generator) -> System:

@@ -4,7 +4,7 @@ Every metric hands its counts over in this one shape, so that slices, intervals 
 are written once and can never disagree with the score.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Protocol, TypeAlias
@@ -36,8 +36,8 @@ class Statistics:
         right_or_wrong: Each item scores 0 or 1 and the score is their mean, so that McNemar's
             exact test applies.
         caution: Why an interval from these counts should not be trusted, if so.
-        align: Where systems' columns may stand for different things (each has its own list of
-            classes), a function that restates all their statistics over the same columns.
+        classes: Where columns stand for classes, their names. Two systems' lists may differ.
+        over: Given a longer list of classes, the same counts and formula laid out for that list.
     """
 
     metric: Metric
@@ -48,7 +48,8 @@ class Statistics:
     item_formula: Callable[[Counts], Floats] | None = None
     right_or_wrong: bool = False
     caution: str | None = None
-    align: "Callable[[Sequence[Statistics]], Sequence[Statistics]] | None" = None
+    classes: tuple[str, ...] = ()
+    over: Callable[[tuple[str, ...]], tuple[Counts, Formula]] | None = None
 
     @property
     def size(self) -> int:

@@ -65,7 +65,8 @@ def compare(
     least = _RESAMPLES if used == "bootstrap" else _LEAST_TRIALS
     trials = max(least, _TRIALS_A_PAIR * math.comb(len(names), 2))
     resamples = trials if used == "bootstrap" else _RESAMPLES
-    samples = bootstrap(units, [counts.formula for counts in statistics], resamples, rng)
+    formulas = [counts.formula for counts in statistics]
+    samples = bootstrap(units, formulas, resamples, rng)
     standings = standings_of(names, statistics, samples, units)
     pairs = _pairs(standings, statistics, samples)
     tested = [pair for pair in pairs if all(math.isfinite(standings[i].score) for i in pair)]
@@ -76,7 +77,7 @@ def compare(
             [bootstrap_p(samples[b] - samples[a], pairs[a, b].difference) for a, b in tested]
         )
     else:
-        p = randomisation(units, first.formula, tested, trials, rng) if tested else np.empty(0)
+        p = randomisation(units, formulas, tested, trials, rng) if tested else np.empty(0)
     for key, p_value, p_adjusted in zip(tested, p, holm(p), strict=True):
         pairs[key] = _judged(pairs[key], first.metric, float(p_value), float(p_adjusted))
     return Comparison(
@@ -133,12 +134,24 @@ def _paired(names: Sequence[str], statistics: Sequence[Statistics]) -> Sequence[
         raise InputError(f"Systems must be scored on the same items, but {sizes}.")
     if len(statistics) > 1 and any(counts.weights is not None for counts in statistics):
         raise InputError("A confusion matrix has no rows to pair. Compare from the labels.")
-    alike = len({counts.metric.name for counts in statistics}) == 1
-    if alike and statistics[0].align:
-        statistics = statistics[0].align(statistics)
-    if not alike or len({counts.counts.shape[1] for counts in statistics}) > 1:
+    laid_out = _over_all_classes(statistics)
+    kinds = {(counts.metric.name, counts.counts.shape[1]) for counts in laid_out}
+    kept = np.allclose([s.score for s in laid_out], [s.score for s in statistics], equal_nan=True)
+    if len(kinds) > 1 or not kept:
         raise InputError("Systems must be scored with the same metric and the same settings.")
-    return statistics
+    return laid_out
+
+
+def _over_all_classes(statistics: Sequence[Statistics]) -> list[Statistics]:
+    """Swapping rows between systems needs each column to mean the same class in all of them."""
+    classes = tuple(dict.fromkeys(name for own in statistics for name in own.classes))
+    laid_out = []
+    for own in statistics:
+        if own.over and own.classes != classes:
+            counts, formula = own.over(classes)
+            own = replace(own, counts=counts, formula=formula, classes=classes)
+        laid_out.append(own)
+    return laid_out
 
 
 def _pairs(

@@ -42,14 +42,14 @@ def interval(samples: Floats) -> tuple[float, float] | None:
 
 def randomisation(
     units: Units,
-    formula: Formula,
+    formulas: Sequence[Formula],
     pairs: Sequence[tuple[int, int]],
     trials: int,
     rng: np.random.Generator,
 ) -> Floats:
     """Two-sided p-values: how often swapping outputs at random gives a gap at least as large."""
     totals = [total[0] for total in units.sums(np.ones((1, units.rows)))]
-    scores = [float(formula(total)) for total in totals]
+    scores = [float(formula(total)) for formula, total in zip(formulas, totals, strict=True)]
     as_large = np.zeros(len(pairs))
     for draws in units.blocks(trials):
         coins = rng.integers(256, size=(draws, -(-units.rows // 8)), dtype=np.uint8)
@@ -57,7 +57,7 @@ def randomisation(
         for number, (a, b) in enumerate(pairs):
             moved = swapped[b] - swapped[a]
             with np.errstate(invalid="ignore"):
-                gaps = np.abs(formula(totals[a] + moved) - formula(totals[b] - moved))
+                gaps = np.abs(formulas[a](totals[a] + moved) - formulas[b](totals[b] - moved))
             gap = abs(scores[a] - scores[b]) - _TIE * max(abs(scores[a]), abs(scores[b]), 1.0)
             as_large[number] += draws - np.count_nonzero(gaps < gap)
     return (as_large + 1) / (trials + 1)

@@ -1,18 +1,18 @@
 """Each classification score's statistics, built from the patterns when first asked for."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from ..metric import Metric
 from ..statistics import Counts, Formula, Statistics
 from ..wording import counted
 from . import formulas
 from .metrics import ACCURACY, F1_OF_MACRO_MEANS, MCC, averaged_metric
-from .patterns import Patterns
+from .patterns import Patterns, with_classes
 
 FEW_ROWS = 15
 _RARE_SHARE = 0.05
@@ -26,6 +26,16 @@ class ClassCounts:
     patterns: Patterns
     classes: Ints
     pooled: bool = False
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The classes' names."""
+        return tuple(self.patterns.classes[at] for at in self.classes)
+
+    @property
+    def asked_for(self) -> Bools:
+        """The classes that no row has. They are here by request, so every resample counts them."""
+        return np.equal(self.patterns.by_class[:, self.classes].sum(axis=0), 0)
 
     @property
     def totals(self) -> Floats:
@@ -83,6 +93,19 @@ class Recipe:
     source: ClassCounts | RowScores
     formula: Formula
     caution: Callable[[], str | None] | None = None
+    by_class: Callable[[Bools, Floats], Floats] | None = None
+
+    @classmethod
+    def over_classes(
+        cls,
+        metric: Metric,
+        source: ClassCounts,
+        formula: Callable[[Bools, Floats], Floats],
+        by_size: bool,
+    ) -> "Recipe":
+        """A score from each class's own counts. `formula` first takes `asked_for`."""
+        caution = partial(_rare_classes, source, by_size)
+        return cls(metric, source, partial(formula, source.asked_for), caution, formula)
 
     @property
     def score(self) -> float:
@@ -92,8 +115,8 @@ class Recipe:
     @cached_property
     def statistics(self) -> Statistics:
         """The counts that intervals, tests and slices work on."""
-        patterns = self.source.patterns
-        return Statistics(
+        source, patterns = self.source, self.source.patterns
+        statistics = Statistics(
             self.metric,
             self.source.counts,
             self.formula,
@@ -103,6 +126,19 @@ class Recipe:
             right_or_wrong=self.metric is ACCURACY,
             caution=self.caution() if self.caution else None,
         )
+        if self.by_class is None or isinstance(source, RowScores):
+            return statistics
+        return replace(statistics, classes=source.names, over=partial(_over, source, self.by_class))
+
+
+def _over(
+    source: ClassCounts, formula: Callable[[Bools, Floats], Floats], names: tuple[str, ...]
+) -> tuple[Counts, Formula]:
+    """The counts and formula over more classes: those that only other systems predicted."""
+    patterns = with_classes(source.patterns, names)
+    place = {name: at for at, name in enumerate(patterns.classes)}
+    wider = ClassCounts(patterns, np.array([place[name] for name in names]))
+    return wider.counts, partial(formula, wider.asked_for & np.isin(wider.classes, source.classes))
 
 
 def recipes(
@@ -111,17 +147,17 @@ def recipes(
     """Every score that these patterns have, by name, with averages over the `chosen` classes."""
     every = np.arange(len(patterns.classes))
     apart, together = ClassCounts(patterns, chosen), ClassCounts(patterns, chosen, pooled=True)
-    always = np.equal(patterns.by_class[:, chosen].sum(axis=0), 0)
-    evenly, by_size = (partial(_rare_classes, apart, weigh) for weigh in (False, True))
     measures = formulas.measures(beta, zero_division)
 
     found = [Recipe(ACCURACY, RowScores(patterns, _right(patterns)), formulas.mean)]
     for name, measure in measures.items():
         metric = partial(averaged_metric, measure=name, beta=beta)
         found += [
-            Recipe(metric("macro"), apart, partial(formulas.macro, measure, always), evenly),
+            Recipe.over_classes(metric("macro"), apart, partial(formulas.macro, measure), False),
             Recipe(metric("micro"), together, partial(formulas.pooled, measure)),
-            Recipe(metric("weighted"), apart, partial(formulas.weighted, measure, always), by_size),
+            Recipe.over_classes(
+                metric("weighted"), apart, partial(formulas.weighted, measure), True
+            ),
         ]
         if positive is not None:
             one = ClassCounts(patterns, np.array([positive]), pooled=True)
@@ -130,11 +166,11 @@ def recipes(
         if patterns.multi_label:
             own = formulas.pooled(measure, together.counts)
             found.append(Recipe(metric("samples"), RowScores(patterns, own), formulas.mean))
-    other_reading = partial(formulas.f1_of_macro_means, zero_division, always)
-    found.append(Recipe(F1_OF_MACRO_MEANS, apart, other_reading, evenly))
+    other_reading = partial(formulas.f1_of_macro_means, zero_division)
+    found.append(Recipe.over_classes(F1_OF_MACRO_MEANS, apart, other_reading, False))
     if not patterns.multi_label:
         whole = ClassCounts(patterns, every)
-        found.append(Recipe(MCC, whole, formulas.mcc, partial(_rare_classes, whole, True)))
+        found.append(Recipe.over_classes(MCC, whole, lambda _, totals: formulas.mcc(totals), True))
     return {recipe.metric.name: recipe for recipe in found}
 
 

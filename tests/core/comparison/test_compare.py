@@ -70,14 +70,22 @@ def test_documents_replace_mcnemar_and_widen_the_interval():
     assert widths[1] > 3 * widths[0]
 
 
-def test_systems_that_predict_different_classes_are_paired_by_name():
-    true = ["m", "n"] * 40
-    first, second = ["a", *true[1:]], ["z", *true[1:]]
-    found = compare(
-        {"a": classification(true, first), "z": classification(true, second)}, "macro_f1"
-    )
-    assert found.pairs[0].difference == pytest.approx(0)
-    assert found.pairs[0].p_value == 1
+@pytest.mark.parametrize("metric", ["macro_f1", "weighted_precision", "f1_of_macro_means", "mcc"])
+@pytest.mark.parametrize("second", ["mmnnnzmo", "mmnnnnmo"], ids=["another extra class", "none"])
+def test_systems_that_predict_different_classes_are_paired_by_name(metric, second):
+    true, first = "mmmnnnoo", "amnnmaoo"
+
+    def gap(one, other):
+        scores = [classification(list(true), list(own)).scores[metric] for own in (one, other)]
+        return abs(scores[0] - scores[1])
+
+    rows = [((a, b), (b, a)) for a, b in zip(first, second, strict=True)]
+    gaps = [gap(*zip(*swap, strict=True)) for swap in itertools.product(*rows)]
+    systems = {own: classification(list(true), list(own)) for own in (first, second)}
+    (pair,) = compare(systems, metric).pairs
+    assert abs(pair.difference) == pytest.approx(gap(first, second))
+    exact = np.mean(np.array(gaps) >= gap(first, second) - 1e-12)
+    assert pair.p_value == pytest.approx(exact, abs=0.015)
 
 
 def test_holm_steps_down_and_never_decreases():
