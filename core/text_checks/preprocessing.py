@@ -76,6 +76,22 @@ def find_subwords(texts: Sequence[str]) -> Subwords | None:
     return None
 
 
+SPECIAL_TOKEN = re.compile(r"</?s>|<(?:pad|[bes]os)>|\[(?:CLS|SEP|PAD)\]|<\|\w+\|>")
+
+
+def has_special_tokens(texts: Sequence[str]) -> bool:
+    """Whether most texts begin or end with a model's marker, such as `<pad>` or `</s>`."""
+    chosen = [text.strip() for text in sample(texts)]
+    last = (text[max(text.rfind("<"), text.rfind("["), 0) :] for text in chosen)
+    ends = zip(map(SPECIAL_TOKEN.match, chosen), map(SPECIAL_TOKEN.fullmatch, last), strict=True)
+    return sum(map(any, ends)) * 2 > len(chosen)
+
+
+def without_special_tokens(text: str) -> str:
+    """The text less a model's markers."""
+    return SPECIAL_TOKEN.sub(" ", text).strip()
+
+
 @dataclass(frozen=True)
 class NormalForms:
     """How a file spells accented letters, from a sample of its lines.

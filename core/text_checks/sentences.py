@@ -9,6 +9,8 @@ _MARKS = {
     "<n>": re.compile(r"\s*<n>\s*"),
     "<q>": re.compile(r"\s*<q>\s*"),
     "<t> </t>": re.compile(r"(?:\s*</?t>)+\s*"),
+    "[X_SEP]": re.compile(r"\s*\[X_SEP\]\s*"),
+    "\\n": re.compile(r"(?:\s*\\n)+\s*"),
 }
 
 _TOKENIZED_END = re.compile(r"(?<= \.) +")
@@ -25,13 +27,15 @@ _LOWER_CASE_END = regex.compile(r"(?<=\w\w[.!?][\"'”’)]*)(?<!\b(?:mrs?|ms|dr
 
 
 def sentence_marks(texts: Sequence[str]) -> list[str]:
-    """The tags that mark sentences in these texts, out of `<n>`, `<q>` and `<t> </t>`."""
+    """The tags that mark sentences in these texts, such as `<n>` or an escaped line break."""
     tagged = [text for text in texts if "<" in text]
     # `<q>` with a closing tag is HTML's quotation, and `<t>` without one is a type parameter.
     found = {
         "<n>": any("<n>" in text and "</n>" not in text for text in tagged),
         "<q>": any("<q>" in text and "</q>" not in text for text in tagged),
         "<t> </t>": any("<t>" in text and "</t>" in text for text in tagged),
+        "[X_SEP]": any("[X_SEP]" in text for text in texts),
+        "\\n": any(".\\n" in text or ". \\n" in text for text in texts if "\\" in text),
     }
     return [mark for mark, present in found.items() if present]
 

@@ -72,15 +72,15 @@ def _score(read: TokenValues, settings: Settings) -> Scoring:
     _check_range(read, kind)
     spans = [slice(start, end) for start, end in pairwise(read.offsets.tolist())]
     logs, tokens = _logarithms(read.values, kind), read.tokens
-    fixed_base = kind == "probability" or read.natural
+    base = "e" if kind == "probability" or read.natural else settings["log_base"] or read.base
     result = perplexity_from_logprobs(
         [logs[span] for span in spans],
-        base=math.e if fixed_base else _base(settings["log_base"]),
+        base=_base(base),
         lines=read.texts,
         tokens=None if tokens is None else [tokens[span] for span in spans],
     )
     findings = [*_floored(read), *_too_few(read)]
-    if not (fixed_base or settings["log_base"]):
+    if not base:
         findings.append(_ASSUMED_BASE)
     if not settings["drop_padding"]:
         findings += _padded(read, padding)
@@ -170,6 +170,7 @@ def _too_few(read: TokenValues) -> Iterator[Finding]:
         message = (
             f"{read.file} has far fewer numbers than the text has words on "
             f"{counted(len(short), 'line')}, first on line {line:,}. If the lines are out of step "
-            "or were cut short, per-word perplexity and bits per byte are wrong."
+            "or were cut short, per-word perplexity and bits per byte are wrong. If each number is "
+            "a whole line's, so is perplexity: give them in a table with a column 'n_tokens'."
         )
         yield Finding("text_mismatch", "warning", message, read.file, line)

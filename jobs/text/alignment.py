@@ -3,18 +3,23 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 
 from core.findings import Finding, Fix, InputError
 from core.text_checks.shifts import Shift, find_shift, realign
 from core.wording import counted, quoted
 from jobs.text.texts import SCORED_ROLES, Column, Texts
+from readers.limits import Limit
 
 REALIGN = Fix("Put the lines back in step", {"realign": True})
+_REFERENCES = Limit(200, "references for one id", "Check that the id column holds ids.")
 
 
 def aligned(columns: Sequence[Column], mend: bool, findings: list[Finding]) -> Texts:
     """Columns with one cell for each reference. `mend` allows lines to be added and left out."""
+    columns = _with_references_by_id(columns, findings)
     anchor = next(column for column in columns if column.role == "reference")
+    findings += _repeated_ids(anchor)
     columns = _without_trailing_blanks([_by_id(c, anchor, findings) for c in columns], findings)
     anchor = next(column for column in columns if column.role == "reference")
     if mend:
@@ -94,6 +99,50 @@ def _realigned(column: Column, anchor: Column, findings: list[Finding]) -> Colum
     message = f"As asked, {column.place} was put in step with {anchor.place}: {'; '.join(changes)}."
     findings.append(Finding("realigned", "notice", message, column.file))
     return replace(column, cells=mended.outputs, lines=anchor.lines)
+
+
+def _with_references_by_id(columns: Sequence[Column], findings: list[Finding]) -> list[Column]:
+    """A file with a row for each reference of an id, as caption sets have, is several sets."""
+    ids = next(column.ids for column in columns if column.role == "output")
+    references = [column for column in columns if column.role == "reference"]
+    column = references[0]
+    if (
+        not ids
+        or not column.ids
+        or len(references) > 1
+        or _repeats(ids)
+        or not _repeats(column.ids)
+    ):
+        return list(columns)
+    rows: dict[str, list[int]] = {}
+    for at, key in enumerate(column.ids):
+        rows.setdefault(key, []).append(at)
+    _REFERENCES.check(column.file, max(map(len, rows.values())))
+    first = replace(column.take([own[0] for own in rows.values()]), ids=list(rows))
+    texts = ([column.cells[at] for at in own] for own in rows.values())
+    sets = [replace(first, cells=list(cells)) for cells in zip_longest(*texts, fillvalue="")]
+    message = f"In {column.file}, rows with the same id were read as several references."
+    findings.append(Finding("references_by_id", "notice", message, column.file))
+    return [other for other in columns if other is not column] + sets
+
+
+def _repeats(ids: Sequence[str]) -> bool:
+    return len(set(ids)) < len(ids)
+
+
+def _repeated_ids(column: Column) -> Iterator[Finding]:
+    """Ids may start again in each document, so it takes the same reference under the same id."""
+    seen = set()
+    for at, row in enumerate(zip(column.ids or (), column.cells, strict=False)):
+        if row in seen and all(row):
+            message = (
+                f"{column.file}, line {column.line(at):,}: the id {quoted(row[0])} and its "
+                "reference occur a second time, and every row is scored. Remove the repeats or, "
+                "if they come from several systems, say which column names the system."
+            )
+            yield Finding("duplicate_ids", "warning", message, column.file, column.line(at))
+            return
+        seen.add(row)
 
 
 def _by_id(column: Column, anchor: Column, findings: list[Finding]) -> Column:

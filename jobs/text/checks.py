@@ -5,7 +5,12 @@ from itertools import combinations
 from typing import Any, Literal
 
 from core.findings import Finding, Fix
-from core.text_checks.preprocessing import find_subwords, looks_tokenized, normal_forms
+from core.text_checks.preprocessing import (
+    find_subwords,
+    has_special_tokens,
+    looks_tokenized,
+    normal_forms,
+)
 from core.wording import counted, listed
 from jobs.job import Run
 from jobs.text.texts import Column, Texts
@@ -16,8 +21,9 @@ _SHARE_EMPTY_THAT_MATTERS = 0.01
 
 
 def text_findings(texts: Texts, run: Run) -> Iterator[Finding]:
-    """Subword pieces, normal forms, empty texts and copies."""
+    """Subword pieces, special tokens, normal forms, empty texts and copies."""
     yield from _subwords(texts)
+    yield from _special_tokens(texts)
     yield from _normal_forms(texts)
     yield from _empty_outputs(texts)
     yield from _empty_references(texts)
@@ -57,6 +63,16 @@ def _subwords(texts: Texts) -> Iterator[Finding]:
         )
         fix = Fix("Join the pieces", {"join_subwords": True})
         yield Finding("subword_pieces", "warning", message, column.file, column.line(at), (fix,))
+
+
+def _special_tokens(texts: Texts) -> Iterator[Finding]:
+    if marked := [column for column in texts.scored if has_special_tokens(column.cells)]:
+        message = (
+            f"The text of {places(marked)} still has a model's special tokens, such as <pad> or "
+            "</s>. They are counted as words, so the score is not that of the finished text."
+        )
+        fix = Fix("Remove the special tokens", {"drop_special_tokens": True})
+        yield Finding("special_tokens", "warning", message, marked[0].file, None, (fix,))
 
 
 def _normal_forms(texts: Texts) -> Iterator[Finding]:

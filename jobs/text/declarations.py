@@ -67,8 +67,18 @@ SHARED_SETTINGS = (
         "Put lines back in step",
         "Add an empty line where one is missing, and leave out lines that fit no reference.",
     ),
-    _repair("plain_lines", "Score whole lines", "Never take a text file with tabs for a table."),
+    _repair(
+        "plain_lines",
+        "Score whole lines",
+        "Never take a text file for a table, or its first line for a heading.",
+    ),
+    _repair(
+        "reference_sentences",
+        "Read lists of references as sentences",
+        "Take a list in a reference's cell as its sentences, not as several references.",
+    ),
     _repair("join_subwords", "Join subword pieces", "Join pieces marked with @@, ▁, ## or Ġ."),
+    _repair("drop_special_tokens", "Remove special tokens", "Remove <pad>, </s> and their like."),
     _repair(
         "detokenize",
         "Undo tokenisation",

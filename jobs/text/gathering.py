@@ -5,7 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 from core.findings import Finding, InputError
-from core.text_checks.preprocessing import compose, detokenize, find_subwords, looks_tokenized
+from core.text_checks.preprocessing import (
+    compose,
+    detokenize,
+    find_subwords,
+    looks_tokenized,
+    without_special_tokens,
+)
 from core.wording import counted, distinct_names, listed, quoted
 from jobs.job import Run
 from jobs.request import system_names
@@ -97,6 +103,8 @@ def _other_references(column: Column, first: Column) -> InputError:
 
 
 def _repaired(texts: Texts, settings: Mapping[str, Any]) -> Texts:
+    if settings["drop_special_tokens"]:
+        texts = texts.changed(texts.scored, without_special_tokens)
     if settings["join_subwords"]:
         for column in texts.of("output", "reference", "source"):
             if style := find_subwords(column.cells):

@@ -1,12 +1,9 @@
 """One file as columns, whether it is plain lines, a table or a fairseq log."""
 
-import ast
-import json
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import zip_longest
 
 import numpy as np
 
@@ -16,8 +13,9 @@ from jobs.job import Run
 from jobs.outcome import Reading
 from jobs.request import Source
 from jobs.settings import chosen_roles, header_choice
-from jobs.text.roles import HEADER_WORDS, ask, guess_roles, names_a_text
-from jobs.text.texts import SCORED_ROLES, Column
+from jobs.text.lists import unpacked
+from jobs.text.roles import HEADER_WORDS, ask, guess_roles, names_a_text, starts_with_heading
+from jobs.text.texts import Column
 from readers.arrow import float_values
 from readers.decoding import sniff, unpack
 from readers.fairseq import is_fairseq, read_fairseq
@@ -29,6 +27,7 @@ from readers.table import Table, read_table
 
 _TABLE_ENDING = re.compile(r"\.(csv|tsv|jsonl?|ndjson)(\.gz)?$", re.IGNORECASE)
 _JSON_ENDING = re.compile(r"\.(jsonl?|ndjson)(\.gz)?$", re.IGNORECASE)
+_LIST_OF_TEXTS = re.compile(rb'\s*\[\s*"')
 _SYSTEMS = Limit(200, "systems", "Check that this column holds the names of systems.")
 _TEXT_SLOTS = ("output", "reference", "source")
 
@@ -63,7 +62,18 @@ def read_file(source: Source, name: str, run: Run) -> File:
             plain = Fix("It is not a table: score whole lines", {"plain_lines": True})
             raise InputError(str(error), [*error.fixes, plain]) from None
     column = Column(source.role, name, source.name, read.lines, range(1, len(read.lines) + 1))
-    return File((column,), read.findings)
+    return _without_heading(column, read.findings, run)
+
+
+def _without_heading(column: Column, findings: tuple[Finding, ...], run: Run) -> File:
+    """A column copied out of a table may still start with its name."""
+    header = header_choice(run.settings)
+    if header is False or run.settings["plain_lines"] or not starts_with_heading(column.cells):
+        return File((column,), findings)
+    message = f"The first line of {column.file}, {quoted(column.cells[0])}, was read as a heading."
+    fix = Fix("Score that line too", {"plain_lines": True})
+    heading = Finding("heading_line", "notice", message, column.file, 1, (fix,))
+    return File((column.take(range(1, len(column.cells))),), (*findings, heading))
 
 
 def _json_strings(source: Source, data: bytes, name: str, run: Run) -> File:
@@ -77,9 +87,12 @@ def _json_strings(source: Source, data: bytes, name: str, run: Run) -> File:
 
 
 def _has_text_fields(source: Source, data: bytes, run: Run) -> bool:
-    """Outputs may themselves be JSON, so without the ending only known field names make a table."""
+    """Outputs may be JSON too, so without the ending it takes known fields or one list of texts."""
     with suppress(InputError):
-        return any(map(names_a_text, _table(source, data, run).names))
+        table = _table(source, data, run)
+        return any(map(names_a_text, table.names)) or bool(
+            _LIST_OF_TEXTS.match(data) and table.unit == "record"
+        )
     return False
 
 
@@ -131,10 +144,11 @@ def _table_file(table: Table, source: Source, name: str, run: Run) -> File:
     if systems is None:
         outputs = [heading for heading in roles if roles[heading] == "output"]
         generic = len(outputs) == 1 and _is_generic(outputs[0], table, run)
-        columns = list(_columns(table, roles, name if generic else "", findings))
+        columns = list(_columns(table, roles, name if generic else ""))
     else:
         parts = _by_system(table, systems)
-        columns = [c for own in parts for c in _columns(parts[own], roles, own, findings)]
+        columns = [c for own in parts for c in _columns(parts[own], roles, own)]
+    columns = list(unpacked(columns, run.settings["reference_sentences"], findings))
     return File(tuple(columns), tuple(findings))
 
 
@@ -149,9 +163,7 @@ def _by_system(table: Table, heading: str) -> dict[str, Table]:
     }
 
 
-def _columns(
-    table: Table, roles: Mapping[str, str], system: str, findings: list[Finding]
-) -> Iterator[Column]:
+def _columns(table: Table, roles: Mapping[str, str], system: str) -> Iterator[Column]:
     """The columns in use. Outputs are called `system` or, without one, by their headings."""
     keys = [table.column(heading) for heading in roles if roles[heading] == "id"]
     key = max(keys, key=lambda cells: len(cells.unique()), default=None)
@@ -162,15 +174,14 @@ def _columns(
             continue
         name = system if system and role == "output" else heading
         cells = _scores(table, heading) if role == "score" else table.texts(heading)
-        column = Column(role, name, table.name, cells, lines, ids, heading * (len(roles) > 1))
-        lists = _lists(cells) if role in SCORED_ROLES else None
-        yield from _unpacked(column, lists, findings) if lists else [column]
+        yield Column(role, name, table.name, cells, lines, ids, heading * (len(roles) > 1))
 
 
 def _is_generic(heading: str, table: Table, run: Run) -> bool:
     """Whether the file's name says more about its one system than the column's heading does."""
     several_files = len(run.request.of("output")) > 1
-    return several_files or not table.has_header or names_a_text(heading)
+    unnamed = not table.has_header or heading in ("0", "value", "text")
+    return several_files or unnamed or names_a_text(heading)
 
 
 def _roles(table: Table, slot: str, run: Run) -> dict[str, str]:
@@ -196,39 +207,3 @@ def _scores(table: Table, heading: str) -> list[str]:
             [Fix("Leave the column out", {"column": {f"{table.name}:{heading}": "ignore"}})],
         )
     return list(map(repr, numbers.tolist()))
-
-
-def _lists(cells: list[str]) -> list[list[str]] | None:
-    """The cells as lists of texts, if each is one, as JSON or pandas writes them."""
-    lists = []
-    for cell in cells:
-        if not re.match(r"""\[\s*["'\]]|$""", cell):
-            return None
-        try:
-            texts = json.loads(cell or "[]")
-        except (ValueError, RecursionError):
-            texts = _python_literal(cell)
-        if not isinstance(texts, list) or not all(isinstance(text, str) for text in texts):
-            return None
-        lists.append(texts)
-    return lists if any(lists) else None
-
-
-def _python_literal(cell: str) -> object:
-    with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        return ast.literal_eval(cell)
-    return None
-
-
-def _unpacked(column: Column, lists: list[list[str]], findings: list[Finding]) -> Iterator[Column]:
-    """A list of references is several references; a list in an output is its sentences."""
-    several = column.role == "reference"
-    if max(map(len, lists)) > 1:
-        meaning = "several references" if several else "the sentences of one output"
-        message = f"The cells of {column.place} are lists. Each was read as {meaning}."
-        findings.append(Finding("list_cells", "notice", message, column.file))
-    if several:
-        for cells in zip_longest(*lists, fillvalue=""):
-            yield replace(column, cells=list(cells))
-    else:
-        yield replace(column, cells=["\n".join(texts) for texts in lists])

@@ -31,7 +31,7 @@ def _words(text: str) -> frozenset[str]:
 
 _REFERENCE = _words(
     "ref refs reference references gold golden target targets tgt trg label labels truth true "
-    "groundtruth expected highlights human actual"
+    "groundtruth expected highlights human actual refa refb refc refd"
 )
 _PREDICTION = _words(
     "hyp hyps hypo hypothesis hypotheses prediction predictions predict predicted pred preds "
@@ -59,6 +59,10 @@ _SCORE = _words(
     "ratings human adequacy fluency bleu chrf rouge"
 )
 _ID = _words("id ids idx index uid guid key segid")
+_SEGMENT_NUMBER = _words("segment seg line row item")
+_REMARKS = _words(
+    "comment comments note notes remarks explanation rationale file filename path url"
+)
 HEADER_WORDS = _REFERENCE | _OUTPUT | _SOURCE | _EITHER_SIDE | _DOCUMENT | _SLICE | _SCORE | _ID
 
 _SOURCE_TIMES_LONGER = 2.5
@@ -92,6 +96,13 @@ def names_a_text(cell: str) -> bool:
     known = _REFERENCE | _OUTPUT | _SOURCE | _EITHER_SIDE | _ID
     short = len(name_words(cell)) <= 3 and not cell.rstrip().endswith((".", "!", "?"))
     return short and has_word(cell, known)
+
+
+def starts_with_heading(lines: Sequence[str]) -> bool:
+    """Whether sentences follow a column's name as programs write it: `prediction`, `ref_text`."""
+    if len(lines) < 2 or not re.fullmatch(r"[a-z_]+\d?", lines[0]):
+        return False
+    return names_a_text(lines[0]) and _Values(list(lines[1:200]), numeric=False).is_prose
 
 
 @dataclass(frozen=True)
@@ -133,7 +144,7 @@ def guess_roles(
         cells = table.column(name)
         values[name] = _Values([cells[row].as_py()[:2000] for row in rows], table.is_numeric(name))
     roles = {name: _role(name, values[name], slot) for name in table.names}
-    roles |= {n: "slice" for n in roles if roles[n] == "system" and not _is_balanced(table, n)}
+    roles |= _system_names(roles, table, values, slot) | _unnamed_ids(table, values)
     roles |= chosen
     if slot == "groups":
         return _with_document(roles, table, chosen)
@@ -150,9 +161,41 @@ def guess_roles(
     return {n: "ignore" if r in overruled and n not in chosen else r for n, r in roles.items()}
 
 
-def _is_balanced(table: Table, name: str) -> bool:
-    """Whether each value has as many rows, as systems that answer the same segments do."""
-    return len(table.column(name).value_counts().field("counts").unique()) == 1
+def _system_names(
+    roles: Mapping[str, str], table: Table, values: Mapping[str, _Values], slot: str
+) -> dict[str, str]:
+    """The role of each column that holds the names of systems, as opposed to their texts."""
+    found = {}
+    for name in (name for name in roles if has_word(name, _SYSTEM | {"engine"})):
+        own = values[name]
+        plain = set(name_words(name)) <= _SYSTEM | {"engine", "name", "id"}
+        short = not own.is_prose and not has_word(name, _SCORE | (_OUTPUT - _SYSTEM - {"mt"}))
+        beside_outputs = any(roles[other] == "output" for other in roles if other != name)
+        if not (plain or short) or not own.length or roles[name] == "score":
+            continue
+        if own.is_constant:
+            found[name] = "ignore"
+        elif own.repeats or (plain and short and beside_outputs):
+            shared = slot in ("output", "scores") and _answer_the_same(roles, table, name)
+            found[name] = "system" if shared else "slice"
+    return found
+
+
+def _answer_the_same(roles: Mapping[str, str], table: Table, name: str) -> bool:
+    """Whether each value of a column has as many rows, or else most segments come up again."""
+    if len(table.column(name).value_counts().field("counts").unique()) == 1:
+        return True
+    keys = (other for other in roles if other != name and roles[other] in ("id", "reference"))
+    return any(len(table.column(key).unique()) * 1.5 <= len(table) for key in keys)
+
+
+def _unnamed_ids(table: Table, values: Mapping[str, _Values]) -> dict[str, str]:
+    """With no header, a first column of distinct keys such as 17 or utt17 beside texts is ids."""
+    first, *rest = table.names
+    if table.has_header or not any(values[name].is_prose for name in rest):
+        return {}
+    keys = all(re.fullmatch(r"(\S*[^\s\d.,])?\d+", cell.strip()) for cell in values[first].cells)
+    return {first: "id"} if keys and len(table.column(first).unique()) == len(table) else {}
 
 
 def _overlooked(roles: Mapping[str, str], values: Mapping[str, _Values]) -> list[str]:
@@ -174,10 +217,12 @@ def _role(name: str, values: _Values, slot: str) -> str:
         return "ignore"
     if slot == "groups":
         return "slice" if values.repeats or not values.is_prose else "ignore"
-    if values.is_constant and name.lower() in _SYSTEM:
+    last = "".join(name_words(name)[-1:])
+    if last in _REMARKS and not has_word(name, _PREDICTION | _REFERENCE):
         return "ignore"
     for role, words in _TEXT_ROLES:
-        if has_word(name, words):
+        # An `original_summary` is not the source.
+        if has_word(name, words) and not (words is _SOURCE and last in _EITHER_SIDE):
             return role
     if (values.is_prose and not values.is_constant) or has_word(name, _EITHER_SIDE):
         return ""
@@ -188,9 +233,7 @@ def _short_role(name: str, values: _Values, slot: str) -> str:
     """The role of a column of numbers or short words, if it is not a text to be scored."""
     if has_word(name, _DOCUMENT):
         return "document"
-    if values.repeats and has_word(name, _SYSTEM) and not has_word(name, _SCORE | _PREDICTION):
-        return "ignore" if values.is_constant else "system" if slot == "output" else "slice"
-    if has_word(name, _ID):
+    if has_word(name, _ID) or (slot == "scores" and name.lower() in _SEGMENT_NUMBER):
         return "id"
     if values.numeric and (slot == "scores" or has_word(name, _SCORE)):
         return "score"
@@ -229,8 +272,13 @@ def _unnamed_texts(
     lacks_reference = "reference" not in known and "reference" not in supplied
     if slot == "output" and lacks_reference:
         sides = [name for name in unknown if has_word(name, _EITHER_SIDE)] or unknown
-        if "output" in known and len(sides) == 1:
+        output = next((name for name in texts if roles[name] == "output"), None)
+        if output and len(sides) == 1:
             return found | dict.fromkeys(unknown, "ignore") | {sides[0]: "reference"}
+        if output and len(unknown) == 2 and "source" not in known and not found:
+            alike = {name: _alike(values[name], values[output]) for name in unknown}
+            if sum(alike.values()) == 1:
+                return {name: "reference" if alike[name] else "source" for name in unknown}
         return found | ({unknown[0]: "output"} if len(unknown) == 1 else {})
     if slot != "output" and slot in known:
         return found | dict.fromkeys(unknown, "ignore")

@@ -156,7 +156,7 @@ _SETTINGS = (
         "Score sentence marks as text",
         bool,
         False,
-        "Do not read <n>, <q> and <t> </t> as sentence ends.",
+        "Do not read <n>, <q>, <t> </t> and their like as sentence ends.",
         place="fix",
     ),
 )

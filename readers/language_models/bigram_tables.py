@@ -1,7 +1,7 @@
 """Bigram counts or probabilities, as a matrix or as rows, and the unigram counts beside them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import numpy as np
@@ -10,7 +10,13 @@ from core.arrays import Floats
 from core.findings import Finding, InputError
 from core.wording import quoted
 from readers.language_models.columns import Columns, Options
-from readers.language_models.reshaping import TOTAL, turned, with_plain_numbers, without_total_row
+from readers.language_models.reshaping import (
+    TOTAL,
+    turned,
+    with_plain_numbers,
+    with_plain_words,
+    without_total_row,
+)
 from readers.names import has_word, name_key
 from readers.numbers import is_number
 from readers.table import Table, read_table
@@ -23,6 +29,7 @@ _WORD = {"word", "next", "second", "token", "to", "right", "w2", "bigram", "ngra
 _PROBABILITY = {"probability", "prob", "p"}
 _COUNT = {"count", "counts", "freq", "frequency", "n", "c", "value"} | _PROBABILITY
 _UNIGRAM = {"unigram", "unigrams", "unigramcount", "unigramcounts"}
+_MARGIN = TOTAL | {"count", "counts", "freq", "frequency", "n", "cw", "countw", "rowtotal"}
 _HEADER_WORDS = {"previous", "prev", "bigram", "freq", "frequency", "w1", "w2"}
 
 
@@ -60,6 +67,8 @@ def read_unigrams(
 ) -> tuple[dict[str, float], tuple[Finding, ...]]:
     """Read `word, count` rows, or one row of counts under a row of words."""
     table = _table(name, data, options, options.header)
+    if len(table) == 1 and len(table.names) > 2 and not table.is_numeric(table.names[0]):
+        table = replace(table, names=table.names[1:], columns=table.columns[1:])
     if _is_one_wide_row(table):
         table = turned(table)
     word = next((c for c in table.names if not table.is_numeric(c)), table.names[0])
@@ -88,7 +97,7 @@ def _table(name: str, data: bytes, options: Options, header: bool | None) -> Tab
     short = len(table.names) <= 3 and not table.names[0].startswith("column ")
     if header is None and short and is_number(table.names[-1]):
         table = read(False, separator)
-    return without_total_row(with_plain_numbers(table))
+    return without_total_row(with_plain_numbers(with_plain_words(table)))
 
 
 def _is_one_wide_row(table: Table) -> bool:
@@ -99,7 +108,10 @@ def _row_roles(table: Table) -> dict[str, str] | None:
     """The roles if the table has a row a bigram, and None if it is a matrix."""
     numeric = [name for name in table.names if table.is_numeric(name)]
     words = [name for name in table.names if name not in numeric]
-    counts = [name for name in numeric if has_word(name, _COUNT) and not has_word(name, _UNIGRAM)]
+    counts = [name for name in numeric if has_word(name, _COUNT)]
+    totals = [name for name in counts if has_word(name, _UNIGRAM | _PREVIOUS | TOTAL)]
+    totals = totals if len(totals) < len(counts) else [n for n in totals if has_word(n, _UNIGRAM)]
+    counts = [name for name in counts if name not in totals]
     previous = [n for n in table.names if has_word(n, _PREVIOUS) or name_key(n) in _PREVIOUS]
     named = previous and counts and table.names[0] != "column 1"
     if len(words) < 2 and len(table.names) == 3 and (named or not table.has_header):
@@ -108,10 +120,12 @@ def _row_roles(table: Table) -> dict[str, str] | None:
     counts = [name for name in counts if not has_word(name, _PROBABILITY)] or counts or numeric
     roles = dict.fromkeys(counts, "count")
     if len(words) >= 2 and (counts or len(words) == 2):
-        first = next((name for name in previous if name in words), words[0])
+        unnamed = min(words, key=lambda name: has_word(name, {"next", "second"}))
+        first = next((name for name in previous if name in words), unnamed)
         rest = [name for name in words if name != first]
         second = next((name for name in rest if has_word(name, _WORD)), rest[0])
-        return roles | {first: "previous", second: "word"}
+        own = [name for name in totals if not has_word(name, {"next", "second", "2"})][:1]
+        return roles | dict.fromkeys(own, "unigram") | {first: "previous", second: "word"}
     if len(words) == len(counts) == 1 and any(" " in c.strip() for c in table.texts(words[0])):
         return roles | {words[0]: "word"}
     return None
@@ -126,16 +140,17 @@ def _matrix_roles(table: Table) -> dict[str, str]:
     rows = {word.strip() for word in table.texts(side)}
     roles = dict.fromkeys(rest, "next") | {side: "previous"}
     for name in rest:
-        margin = name_key(name) in TOTAL and name == rest[-1] and name not in rows
-        if name_key(name) in _UNIGRAM or (margin and _covers_its_rows(table, rest)):
+        margin = name_key(name) in _MARGIN and name in (rest[0], rest[-1]) and name not in rows
+        if name_key(name) in _UNIGRAM or (margin and _covers_its_rows(table, rest, name)):
             roles[name] = "unigram"
     return roles
 
 
-def _covers_its_rows(table: Table, names: Sequence[str]) -> bool:
-    """Whether the last column can be the rows' totals, as opposed to the word 'total'."""
-    *cells, totals = (_values(table, name, empty_is_zero=True) for name in names)
-    return bool(cells) and bool(np.all(np.sum(cells, axis=0) <= np.array(totals) + 1e-9))
+def _covers_its_rows(table: Table, names: Sequence[str], margin: str) -> bool:
+    """Whether a column can be the rows' totals, as opposed to the word 'total'."""
+    cells = [_values(table, name, empty_is_zero=True) for name in names if name != margin]
+    totals = np.array(_values(table, margin, empty_is_zero=True))
+    return bool(cells) and bool(np.all(np.sum(cells, axis=0) <= totals + 1e-9))
 
 
 def _from_matrix(columns: Columns) -> BigramTable:
@@ -161,13 +176,18 @@ def _from_matrix(columns: Columns) -> BigramTable:
 
 
 def _without_unigram_row(columns: Columns) -> tuple[Table, dict[str, float]]:
-    """The matrix less a last row of unigram counts, and those counts."""
+    """The matrix less a first or last row of unigram counts, and those counts."""
     table, words = columns.table, columns.named("next")
-    label = table.texts(columns.required("previous"))[-1].strip()
-    if len(table) < 2 or name_key(label) not in _UNIGRAM:
-        return table, {}
-    unigrams = {word: _values(table, word, empty_is_zero=True)[-1] for word in words}
-    return table.where(np.arange(len(table)) < len(table) - 1), unigrams
+    labels = [label.strip() for label in table.texts(columns.required("previous"))]
+    for row in (len(table) - 1, 0) if len(table) > 1 else ():
+        key = name_key(labels[row])
+        if key not in _UNIGRAM and (key not in _MARGIN or labels[row] in words):
+            continue
+        cells = np.array([_values(table, word, empty_is_zero=True) for word in words])
+        if key in _UNIGRAM or np.all(2 * cells[:, row] >= cells.sum(axis=1)):
+            unigrams = dict(zip(words, cells[:, row].tolist(), strict=True))
+            return table.where(np.arange(len(table)) != row), unigrams
+    return table, {}
 
 
 def _from_rows(columns: Columns) -> BigramTable:
@@ -175,7 +195,17 @@ def _from_rows(columns: Columns) -> BigramTable:
     previous, words = (_words(table, columns.required(role)) for role in ("previous", "word"))
     values = _values(table, columns.required("count"))
     bigrams = _by_key(table, zip(previous, words, strict=True), values)
-    return BigramTable(bigrams, None, table.findings)
+    column = columns.optional("unigram")
+    if column is None:
+        return BigramTable(bigrams, None, table.findings)
+    unigrams: dict[str, float] = {}
+    for row, (word, count) in enumerate(zip(previous, _values(table, column), strict=True)):
+        if unigrams.setdefault(word, count) != count:
+            raise InputError(
+                f"{table.place(row, column)}: {quoted(word)} had another unigram count before. "
+                "Give the previous word's count here, or give this column the role 'ignore'."
+            )
+    return BigramTable(bigrams, unigrams, table.findings)
 
 
 def _from_ngrams(columns: Columns) -> BigramTable:

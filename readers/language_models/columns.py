@@ -17,6 +17,8 @@ ROLES = {
     "logprob": "Log-probability",
     "probability": "Probability of a token",
     "loss": "Loss of a token",
+    "length": "Number of tokens",
+    "model": "Model name",
     "sequence": "Sentence id",
     "position": "Position in the sentence",
     "text": "Text",

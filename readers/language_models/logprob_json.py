@@ -26,8 +26,10 @@ class _Text:
 
 
 def json_logprobs(document: JsonValues) -> TokenValues | None:
-    """Every text in the document, or None if it has none and so may be a table of tokens."""
+    """Every text in the document, or None if it is better read as a table."""
     name, texts, places = document.name, [], []
+    if _holds_several_models(document):
+        return None
     found = [list(_texts(name, value, bare=True)) for value in document.values]
     if not any(found):
         return None
@@ -57,6 +59,24 @@ def json_logprobs(document: JsonValues) -> TokenValues | None:
     )
 
 
+def _holds_several_models(document: JsonValues) -> bool:
+    """Whether plain records name different models, or each has an object for each model."""
+    records = document.values[0] if len(document.values) == 1 else document.values
+    if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
+        return False
+    if all(map(_numbers_in, records)):
+        return len({str(record.get("model")) for record in records}) > 1
+    return all(sum(bool(_numbers_in(part)) for part in r.values()) > 1 for r in records)
+
+
+def _numbers_in(record: Any) -> list[Any] | None:
+    """An object's own list of log-probabilities."""
+    for key, inner in record.items() if isinstance(record, dict) else ():
+        if name_key(key) in _LIST_KEYS and isinstance(inner, list) and _holds_numbers(inner):
+            return inner
+    return None
+
+
 def _texts(name: str, value: Any, bare: bool = False) -> Iterator[_Text]:
     """Search a value. A list of numbers counts if it is `bare`: under no key, or a fitting one."""
     if isinstance(value, dict):
@@ -80,20 +100,22 @@ def _texts_in_list(name: str, entries: list[Any], bare: bool) -> Iterator[_Text]
 
 
 def _texts_in_object(name: str, record: dict[str, Any]) -> Iterator[_Text]:
-    if "finish_reason" in record and not record.get("logprobs"):
+    if "finish_reason" in record and not (record.get("logprobs") or record.get("tokens")):
         raise InputError(
             f"{name} has a completion without log-probabilities. Ask for them in the request "
             "(logprobs), and save whole responses rather than streamed chunks."
         )
-    for key, inner in record.items():
-        if name_key(key) in _LIST_KEYS and isinstance(inner, list) and _holds_numbers(inner):
-            text = record.get("text", record.get("sentence"))
-            yield _Text(inner, record.get("tokens"), text, "text_offset" in record)
-            return
+    if (numbers := _numbers_in(record)) is not None:
+        text = record.get("text", record.get("sentence"))
+        yield _Text(numbers, record.get("tokens"), text, "text_offset" in record)
+        return
     for key, inner in record.items():
         listed = name_key(key) in _LIST_KEYS
         if listed and isinstance(inner, list) and inner and all(map(_is_token, inner)):
             yield _chat_text(inner)
+        elif key == "tokens" and inner and _is_content(inner):
+            tokens = [entry.get("token", entry.get("text")) for entry in inner]
+            yield _Text([entry["logprob"] for entry in inner], tokens, record.get("text"))
         elif key == "logprobs" and isinstance(inner, dict) and _is_content(inner.get("content")):
             yield _chat_text(inner["content"])
         elif key != "top_logprobs":

@@ -2,6 +2,7 @@
 
 import re
 
+from core.findings import Finding
 from readers import limits
 from readers.arrow import text_array
 from readers.decoding import decode, sniff, unfenced
@@ -10,14 +11,22 @@ from readers.language_models.columns import Options
 from readers.language_models.logprob_json import json_logprobs
 from readers.language_models.logprob_table import HEADER_WORDS, table_logprobs
 from readers.language_models.reshaping import without_total_row
-from readers.language_models.token_values import TokenValues, finished, line_place, number_lists
+from readers.language_models.token_values import (
+    NUMBER_WRAPPERS,
+    TokenValues,
+    finished,
+    line_place,
+    number_lists,
+)
 from readers.lines import with_line_feeds
 from readers.table import read_table
 
 _NUMBER_LINE = re.compile(
-    r"""\s*+(?:[-−+\d.,;|"'\[\]() \t\xa0]|(?<=[\d.])e|inf(?:inity)?|nan|none|null)++(?:\n|\Z)""",
+    rf"""\s*+(?:{NUMBER_WRAPPERS}|"""
+    r"""[-−+\d.,;|"'\[\]() \t\xa0]|(?<=[\d.])e|inf(?:inity)?|nan|none|null)++(?:\n|\Z)""",
     re.IGNORECASE,
 )
+_ID_AND_NUMBER = re.compile(r"(?:\d++[,\t;]-[\d.]++(?:e-?\d+)?(?:\n|\Z))++")
 
 
 def read_logprobs(name: str, data: bytes, options: Options) -> list[TokenValues]:
@@ -46,10 +55,26 @@ def _number_lines(name: str, data: bytes, encoding: str | None, json: bool) -> T
     text = with_line_feeds(unfenced(decoded.text))
     if not starts_with_numbers(text) or (json and not re.match(r"\s*\[[^\[\n]*\]", text)):
         return None
+    if _ID_AND_NUMBER.fullmatch(text) and re.search(r"\n[1-9]", text):
+        return None
     limits.SEGMENTS.check(name, text.count("\n"))
+    lines, findings = text.removesuffix("\n").split("\n"), decoded.findings
+    skipped = _has_numbered_columns(name, lines)
+    if skipped:
+        indexed = lines[0].startswith(",")
+        lines = [line.partition(",")[2] if indexed else line for line in lines[1:]]
+        message = f"{name}: the first line was read as column numbers, as pandas writes them."
+        findings += (Finding("numbered_columns", "notice", message, name, 1),)
 
     def place(line: int) -> str:
-        return f"{name}, line {line + 1:,}"
+        return f"{name}, line {line + 1 + skipped:,}"
 
-    values, offsets = number_lists(text_array(text.removesuffix("\n").split("\n")), place)
-    return TokenValues(name, values, offsets, line_place(offsets, place), findings=decoded.findings)
+    values, offsets = number_lists(text_array(lines), place)
+    return TokenValues(name, values, offsets, line_place(offsets, place), findings=findings)
+
+
+def _has_numbered_columns(name: str, lines: list[str]) -> bool:
+    """Whether a CSV file starts with 0,1,2. A lone 0 counts only over numbers with fractions."""
+    cells = lines[0].removeprefix(",").split(",")
+    numbered = cells == list(map(str, range(len(cells))))
+    return numbered and ".csv" in name.lower() and len(lines) > 1 and "." in lines[1]

@@ -16,6 +16,10 @@ from readers.table import Table
 TOTAL = frozenset({"total", "totals", "sum"})
 
 _FRACTION = r"^ *(\d{1,15}) */ *([1-9]\d{0,15}) *$"
+_WRAPPED_WORDS = {
+    r"""^\(['"](\S+)['"], *['"](\S+)['"]\):?$""": r"\1 \2",
+    r"^(.+):$": r"\1",
+}
 _WHOLE = r"^ *(\d*|[1-9]\d?\d?(,\d\d\d)+|[1-9]\d?\d?(\.\d\d\d)+) *$"
 
 
@@ -26,10 +30,22 @@ def turned(table: Table) -> Table:
     return Table(table.name, ("word", "count"), columns, places, True, table.findings, "entry")
 
 
+def with_plain_words(table: Table) -> Table:
+    """`('we', 'like')` and `we like:` as `we like`, where a whole column is written so."""
+
+    def plain(cells: pa.Array) -> pa.Array:
+        for pattern, words in _WRAPPED_WORDS.items():
+            if pc.all(pc.match_substring_regex(cells, pattern)).as_py():
+                return pc.replace_substring_regex(cells, pattern, words)
+        return cells
+
+    return replace(table, columns=tuple(map(plain, table.columns)))
+
+
 def with_plain_numbers(table: Table) -> Table:
     """2/3 as a decimal, and 1,200 or 1.200 as 1200 in a table where every number can be whole."""
     first, *rest = table.columns
-    table = replace(table, columns=(first, *map(_decimals, rest)))
+    table = replace(table, columns=(first, *(_decimals(_without_dashes(c)) for c in rest)))
     numbers = {name: table.column(name) for name in table.names if table.is_numeric(name)}
     if not all(pc.all(pc.match_substring_regex(c, _WHOLE)).as_py() for c in numbers.values()):
         return table
@@ -60,6 +76,12 @@ def without_total_row(table: Table) -> Table:
     finding = Finding("total_row", "notice", message, table.name, int(table.lines[-1]))
     body = table.where(np.arange(len(table)) < len(table) - 1)
     return replace(body, findings=(*table.findings, finding))
+
+
+def _without_dashes(column: pa.Array) -> pa.Array:
+    """A dash among numbers is a printed table's 0."""
+    plain = pc.replace_substring_regex(column, r"^ *[-–—] *$", "0")
+    return plain if pc.all(pc.match_substring_regex(plain, r"^[\d.,/ ]*$")).as_py() else column
 
 
 def _decimals(column: pa.Array) -> pa.Array:

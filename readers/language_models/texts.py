@@ -1,7 +1,9 @@
 """A text to train on or to score: one sentence a line, or a table with a column of them."""
 
+import json
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import pyarrow as pa
@@ -43,11 +45,19 @@ def _from_table(table: Table, options: Options) -> Text:
     document = columns.optional("document")
     return Text(
         table.name,
-        table.texts(columns.required("text")),
+        _joined(table.texts(columns.required("text"))),
         table.findings,
         table.column(document) if document else None,
         {name: table.column(name) for name in columns.named("slice")},
     )
+
+
+def _joined(cells: list[str]) -> list[str]:
+    """Where every cell is a JSON list of tokens, those tokens with spaces between them."""
+    if all(cell.startswith("[") for cell in cells):
+        with suppress(ValueError, TypeError, RecursionError):
+            return [" ".join(json.loads(cell)) for cell in cells]
+    return cells
 
 
 def _guess(table: Table) -> dict[str, str]:

@@ -1,6 +1,5 @@
 """One model's number for each token, as any of the log-probability formats gives it."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -11,11 +10,12 @@ import pyarrow.compute as pc
 
 from core.arrays import Floats, Ints
 from core.findings import Finding, InputError
+from core.text_checks.preprocessing import SPECIAL_TOKEN
 from core.wording import counted
 from readers.language_models.fields import split_fields
 from readers.numbers import DecimalMark, parse_numbers
 
-_SPECIAL_TOKEN = re.compile(r"</?s>|<[be]os>|<\|\w+\|>")
+NUMBER_WRAPPERS = r"np\.float\d+|tensor|array"
 _SPACE_SIGNS = str.maketrans({"▁": " ", "Ġ": " ", "Ċ": "\n"})
 
 
@@ -28,6 +28,7 @@ class TokenValues:
         column: The model's column, in a table that holds several models.
         kind: What the file says they are: `logprob`, `probability` or `loss`.
         natural: The format promises natural logarithms.
+        base: The logarithms' base, if their column's name gives it.
     """
 
     file: str
@@ -39,6 +40,7 @@ class TokenValues:
     column: str = ""
     kind: str = "logprob"
     natural: bool = False
+    base: str | None = None
     findings: tuple[Finding, ...] = ()
 
     def keeping(self, places: Ints) -> "TokenValues":
@@ -75,6 +77,7 @@ def finished(read: TokenValues) -> TokenValues:
 
 def number_lists(lines: pa.Array, place: Callable[[int], str]) -> tuple[Floats, Ints]:
     """The numbers of each line, parted by spaces, commas or semicolons, and their offsets."""
+    lines = pc.replace_substring_regex(lines, NUMBER_WRAPPERS, "")
     decimal_commas = not pc.any(pc.match_substring_regex(lines, r"\.|,(\D|$)|,\d+,")).as_py()
     between = r"""[;|"'\[\]()\x{a0}""" + ("]" if decimal_commas else ",]")
     lines = pc.replace_substring_regex(lines, between, " ")
@@ -111,7 +114,7 @@ def _spelt(read: TokenValues) -> list[str] | None:
     if read.tokens is None:
         return None
     texts = [
-        "".join(token for token in read.tokens[start:end] if not _SPECIAL_TOKEN.fullmatch(token))
+        "".join(token for token in read.tokens[start:end] if not SPECIAL_TOKEN.fullmatch(token))
         for start, end in pairwise(read.offsets)
     ]
     whole = "".join(texts)

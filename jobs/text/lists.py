@@ -1,0 +1,89 @@
+"""Cells that hold several texts: a segment's references, or the sentences of an output."""
+
+import ast
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import zip_longest
+
+from core.findings import Finding, Fix
+from jobs.text.checks import severity_of
+from jobs.text.texts import SCORED_ROLES, Column
+
+_QUOTED = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'""")
+_OPENING = re.compile(r"""[\[(][\s\[{]*["'\]]""")
+_BARS = "|||"
+
+
+def unpacked(
+    columns: Iterable[Column], as_sentences: bool, findings: list[Finding]
+) -> Iterator[Column]:
+    """A list in an output is its sentences. One of references is several, unless `as_sentences`."""
+    found = {
+        c: _lists(c.cells, c.role == "reference") if c.role in SCORED_ROLES else None
+        for c in columns
+    }
+    long = [column for column, lists in found.items() if lists and max(map(len, lists)) > 1]
+    in_doubt = any(column.role == "output" for column in long)
+    for column, lists in found.items():
+        several = column.role == "reference" and not as_sentences
+        if column in long:
+            findings.append(_reading(column, several, in_doubt))
+        if lists is None:
+            yield column
+        elif several:
+            yield from (replace(column, cells=list(c)) for c in zip_longest(*lists, fillvalue=""))
+        else:
+            yield replace(column, cells=["\n".join(texts) for texts in lists])
+
+
+def _reading(column: Column, several: bool, in_doubt: bool) -> Finding:
+    """Beside outputs that are lists of sentences, a list of references may well be one too."""
+    message = f"The cells of {column.place} are lists. Each was read as "
+    if not several:
+        message += f"the sentences of one {column.role}."
+        return Finding("list_cells", "notice", message, column.file)
+    fix = Fix("Read each as the sentences of one reference", {"reference_sentences": True})
+    message += "several references."
+    return Finding("list_cells", severity_of(in_doubt), message, column.file, fixes=(fix,))
+
+
+def _lists(cells: list[str], references: bool) -> list[list[str]] | None:
+    """The cells as lists. Among references, a segment that has only one may have it bare."""
+    if references and sum(_BARS in cell for cell in cells) * 2 > len(cells):
+        return [[text.strip() for text in cell.split(_BARS)] for cell in cells]
+    found = {at: _texts(cell) for at, cell in enumerate(cells) if cell[:1] in ("[", "(")}
+    lists = {at: texts for at, texts in found.items() if texts is not None}
+    if not any(lists.values()):
+        return None
+    some_bare = references and any(len(texts) > 1 for texts in lists.values())
+    if len(lists) < sum(map(bool, cells)) * (0.1 if some_bare else 1):
+        return None
+    return [lists.get(at, [cell]) for at, cell in enumerate(cells)]
+
+
+def _texts(cell: str) -> list[str] | None:
+    """The texts of a list as JSON, Python or NumPy writes it. NumPy leaves out the commas."""
+    if not _OPENING.match(cell):
+        return None
+    try:
+        if re.fullmatch(r"\[\s+\]", _QUOTED.sub("", cell)):
+            return [ast.literal_eval(text) for text in _QUOTED.findall(cell)]
+        try:
+            return _flat(json.loads(cell))
+        except ValueError:
+            return _flat(ast.literal_eval(cell))
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return None
+
+
+def _flat(value: object) -> list[str] | None:
+    """A list's texts, out of the wrappers that tools add: `[[text]]`, `[{"summary": text}]`."""
+    if not isinstance(value, list | tuple):
+        return None
+    if len(value) == 1 and isinstance(value[0], list):
+        return _flat(value[0])
+    entries = [next(iter(e.values())) if isinstance(e, dict) and len(e) == 1 else e for e in value]
+    texts = ["" if entry is None else entry for entry in entries]
+    return texts if all(isinstance(text, str) for text in texts) else None
