@@ -46,11 +46,6 @@ class LabelSets:
         codes = self.labels.codes[np.arange(len(owners)) + shifts[owners]]
         return LabelSets(len(rows), owners, Labels(codes, self.classes))
 
-    def of_row(self, row: int) -> tuple[str, ...]:
-        """One row's labels."""
-        start, stop = np.searchsorted(self.rows, [row, row + 1])
-        return tuple(self.classes[code] for code in np.unique(self.labels.codes[start:stop]))
-
 
 def holds_sets(values: LabelColumn) -> bool:
     """Whether a column has several labels a row: collections, or a table of 0s and 1s."""

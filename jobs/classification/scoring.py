@@ -21,6 +21,8 @@ from jobs.classification.explaining import meaning
 from jobs.classification.inputs import label_column, read_inputs, row_items
 from jobs.job import Run
 from jobs.loss.probabilities import Probabilities, read_probabilities
+from jobs.loss.rows import ScoredRows
+from jobs.loss.scale import on_scale
 from jobs.outcome import Items, Outcome, System
 from readers.predictions.data import Model, Predictions, Scores
 from readers.predictions.spelling import class_key
@@ -43,14 +45,19 @@ def score(run: Run) -> Outcome[Classified]:
     if isinstance(read.gold, Labels):
         usable, notes = read_probabilities(read, run.settings)
         findings += notes
-    answers = {m.name: _answers(read, m, usable.get(m.name), findings) for m in read.models}
+    scale = run.settings["values"]
+    answers = {m.name: _answers(read, m, usable.get(m.name), scale, findings) for m in read.models}
     patterns = {name: _patterns(read.gold, labels) for name, labels in answers.items()}
     items = row_items(read, {name: label_column(labels) for name, labels in answers.items()})
     return _outcome(patterns, run.settings, findings, read.names, items, usable)
 
 
 def _answers(
-    read: Predictions, model: Model, usable: Probabilities | None, findings: list[Finding]
+    read: Predictions,
+    model: Model,
+    usable: Probabilities | None,
+    scale: str | None,
+    findings: list[Finding],
 ) -> Labels | LabelSets:
     """A model's predicted labels: its own, or else what its probabilities favour."""
     if model.predicted is not None:
@@ -58,7 +65,7 @@ def _answers(
     scores, file = model.scores, model.origin.file
     if scores and isinstance(read.gold, LabelSets) and len(scores.classes) > 1:
         rule = "each label with a probability above 0.5"
-        answers: Labels | LabelSets = _likely_labels(read, model, scores)
+        answers: Labels | LabelSets = _likely_labels(read, model, scores, scale)
     elif usable and usable.predicted is not None:
         rule, answers = "each row's likeliest class", _on_every_row(read, usable, usable.predicted)
     else:
@@ -84,16 +91,9 @@ def _on_every_row(read: Predictions, usable: Probabilities, predicted: Labels) -
     return Labels(predicted.among(classes), classes)
 
 
-def _likely_labels(read: Predictions, model: Model, scores: Scores) -> LabelSets:
-    values, logits = scores.values, scores.kind == "logit"
-    if len(bad := np.argwhere(np.isnan(values) if logits else ~((values >= 0) & (values <= 1)))):
-        row, column = bad[0]
-        raise InputError(
-            f"{model.origin.file}, line {model.origin.line(row):,}: column "
-            f"{quoted(scores.columns[column])} needs a probability from 0 to 1. Correct the cell, "
-            "or give the columns the role of logits."
-        )
-    sets = from_table(values > (0 if logits else 0.5), scores.classes)
+def _likely_labels(read: Predictions, model: Model, scores: Scores, scale: str | None) -> LabelSets:
+    forecast, _ = on_scale(ScoredRows(read), model.origin, scores, scale)
+    sets = from_table(forecast.values > (0 if forecast.logits else 0.5), scores.classes)
     return LabelSets(sets.size, sets.rows, Labels(sets.labels.among(read.classes), read.classes))
 
 

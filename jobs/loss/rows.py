@@ -13,8 +13,7 @@ from core.probabilities.sequences import Sequences
 from core.wording import counted, listed, quoted
 from readers.numbers import parse_numbers
 from readers.predictions.data import Origin, Predictions
-
-_USUAL_PADDING = ("-100", "<pad>", "[pad]")
+from readers.predictions.rows import PADDING
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +118,7 @@ class ScoredRows:
 def without_padding(predictions: Predictions, label: str | None) -> ScoredRows:
     """Leave out the rows with the given padding label or, by default, with a usual one."""
     if label is None:
-        padding = [name for name in predictions.classes if name.casefold() in _USUAL_PADDING]
+        padding = [name for name in predictions.classes if name in PADDING]
     elif label in ("", "none"):
         padding = []
     else:

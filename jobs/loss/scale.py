@@ -20,7 +20,8 @@ def on_scale(
     """The numbers as probabilities or logits, or an `InputError` that offers another reading."""
     given = rows.only(scores.values)
     given = given[:, 0] if given.shape[1] == 1 else given
-    reading = scale or ("logits" if scores.kind == "logit" else "probabilities")
+    usual = "log-probabilities" if scores.logarithms else "probabilities"
+    reading = scale or ("logits" if scores.kind == "logit" else usual)
     if reading == "logits" and not _may_be_logits(scores):
         raise InputError(
             f"{quoted(scores.columns[0])} in {origin.file} has one class's number a row, and a "

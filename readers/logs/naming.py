@@ -9,7 +9,17 @@ from readers.names import has_word, name_words
 
 _LOSS = {"loss", "losses", "nll", "cost", "xent", "ce", "crossentropy", "logloss", "mlogloss"}
 _TRAINING = {"train", "training", "trn", "tr"}
-_VALIDATION = {"val", "valid", "validation", "validate", "eval", "evaluation", "dev", "heldout"}
+_VALIDATION = {
+    "val",
+    "valid",
+    "validation",
+    "validate",
+    "eval",
+    "evaluation",
+    "dev",
+    "heldout",
+    "vld",
+}
 _TEST = {"test", "testing"}
 _FILLER = {"total", "avg", "average", "mean", "epoch", "step", "batch", "metrics", "value", "set"}
 _NOT_A_LOSS = {"scale", "scaler", "weight", "best", "min", "max", "std", "grad", "lr", "time"}

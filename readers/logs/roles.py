@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 
 from core.findings import Finding, Fix, InputError
 from core.wording import listed, quoted
+from readers.arrow import float_values
 from readers.logs.naming import guess_losses, is_loss, is_other_measure, loss_name
 from readers.logs.series import SIDES
 from readers.names import find_name, name_key
@@ -15,6 +16,7 @@ from readers.table import Table
 _STEPS = (
     *("globalstep", "step", "steps", "trainstep", "trainingstep", "currentsteps", "iteration"),
     *("iterations", "iter", "it", "numupdates", "update", "updates", "epoch", "epochs", "batch"),
+    *("round", "tokens"),
 )
 _RUNS = {"run", "runid", "runname", "model", "modelname", "experiment", "seed", "fold", "dirname"}
 _SERIES = {"tag", "metric", "key", "name", "variable", "split", "phase", "mode", "stage", "set"}
@@ -37,7 +39,13 @@ def guess_roles(table: Table, label: str) -> dict[str, str]:
         roles |= {series: "series"} if series else {}
         losses = {only: loss_name(label).side or "training"}
     step = _step_column(table, losses)
-    return roles | losses | ({step: "step"} if step else {})
+    roles |= losses
+    if step is None:
+        return roles
+    roles[step] = "step"
+    if "run" not in roles.values() and (setting := _swept(table, roles, step)):
+        roles[setting] = "run"
+    return roles
 
 
 def with_choices(guessed: Mapping[str, str], chosen: Mapping[str, str]) -> dict[str, str]:
@@ -102,6 +110,20 @@ def _step_column(table: Table, losses: Iterable[str]) -> str | None:
         if restarts.sum() * 2 > advances.sum():
             return epoch
     return next(iter(whole), None)
+
+
+def _swept(table: Table, roles: Mapping[str, str], step: str) -> str | None:
+    """A setting such as `lr` that has a new value just where the steps start from the top again."""
+    cells = table.column(step)
+    first = float_values(pc.equal(cells, cells[0])) > 0
+    restarts = first[1:] & ~first[:-1]
+    if not restarts.any():
+        return None
+    for name in (name for name in roles if roles[name] == "ignore" and table.filled(name).all()):
+        codes = float_values(pc.dictionary_encode(table.column(name)).indices)
+        if np.array_equal(np.diff(codes), restarts):
+            return name
+    return None
 
 
 def _by_position(table: Table, label: str) -> dict[str, str]:

@@ -1,9 +1,11 @@
 """Logs that are tables: CSV loggers, exports, `trainer_state.json` and JSON Lines."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Bools, Floats
@@ -13,7 +15,7 @@ from core.curves.story import Side
 from core.findings import Finding, InputError
 from core.wording import listed, quoted
 from readers import limits
-from readers.arrow import float_values, text_array
+from readers.arrow import first_true, float_values, is_filled, text_array
 from readers.logs.naming import guess_losses
 from readers.logs.roles import no_loss_error, unused_losses
 from readers.logs.series import SIDES, Log, Series
@@ -21,14 +23,19 @@ from readers.names import find_name, has_word, name_key
 from readers.table import Table
 
 _NOT_LOGGED = ("NA", "N/A", "n/a", "#N/A", "None", "null", "-", "--", "No log")
+_WRAPPED = r"^(?:tensor\(([^,()]+)(?:,.*)?\)|(\d+)/\d+)$"
 
 
 def logged_rows(table: Table) -> Table:
-    """The table less what is no measurement: words for 'not logged', and a Trainer's summary.
+    """The table less what is no measurement: 'not logged', a repeated header, a Trainer's summary.
 
     Hugging Face's Trainer ends a run with the mean `train_loss` of all its steps, and may then
     evaluate the best checkpoint again under the last step's number.
     """
+    repeats_header = np.full(len(table), table.has_header)
+    for name in table.names[:2]:
+        repeats_header &= float_values(pc.is_in(table.column(name), text_array([name]))) > 0
+    table = table.where(~repeats_header) if repeats_header[:-1].any() else table
     if {"train_runtime", "train_loss", "step"} <= set(table.names):
         summary = table.filled("train_runtime")
         keep = ~summary
@@ -40,7 +47,15 @@ def logged_rows(table: Table) -> Table:
             table = table.where(keep)
     markers, empty = text_array(_NOT_LOGGED), text_array([""])[0]
     columns = (pc.if_else(pc.is_in(cells, markers), empty, cells) for cells in table.columns)
-    return replace(table, columns=tuple(columns))
+    return replace(table, columns=tuple(map(_unwrapped, columns)))
+
+
+def _unwrapped(cells: pa.Array) -> pa.Array:
+    """Numbers as a script prints them: the epoch '3/20', the loss 'tensor(0.41, device=…)'."""
+    start = first_true(is_filled(cells[:1000]))
+    if start is None or not re.match(_WRAPPED, cells[start].as_py()):
+        return cells
+    return pc.replace_substring_regex(cells, _WRAPPED, r"\1\2")
 
 
 def table_log(table: Table, roles: Mapping[str, str]) -> Log:
@@ -112,7 +127,8 @@ def _groups(table: Table, columns: Sequence[str]) -> Iterator[tuple[str, Bools]]
     encoded = pc.dictionary_encode(table.column(first))
     limits.RUNS.check(f"{table.name}, column {quoted(first)},", len(encoded.dictionary))
     codes = float_values(encoded.indices)
-    prefix = f"{name_key(first)} " if name_key(first) in ("seed", "fold") else ""
+    bare = name_key(first) in ("seed", "fold") or table.is_numeric(first)
+    prefix = f"{name_key(first)} " if bare else ""
     for code, cell in enumerate(encoded.dictionary.to_pylist()):
         for others, rows in _groups(table, rest):
             if (shared := rows & (codes == code)).any():

@@ -133,9 +133,8 @@ def _scores(table: Table, role: str, family: Family) -> Scores:
             f"{table.name} has two columns for the class {quoted(twice[0])}. Set one to 'not used'."
         )
     values = np.column_stack([table.numbers(name) for name in family.columns])
-    if role != "logit" and is_logarithm(family.title) and not (values > 0).any():
-        values = np.exp(values)
-    return Scores(cast(ScoreKind, role), values, family.columns, family.classes)
+    logarithms = role != "logit" and is_logarithm(family.title) and not (values > 0).any()
+    return Scores(cast(ScoreKind, role), values, family.columns, family.classes, logarithms)
 
 
 def _unmatched(sheet: Sheet, family: Family, known: Known, needed: bool) -> Finding:

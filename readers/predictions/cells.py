@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 import warnings
 from collections.abc import Iterable, Sequence
 
@@ -18,7 +19,9 @@ _MOST_CELLS = 5000
 
 
 def bracketed(cell: str) -> list[str] | None:
-    """The labels of a JSON or Python list, or None if the cell is no such list."""
+    """The labels of a JSON, Python or NumPy list, or None if the cell is no such list."""
+    if cell == "set()":
+        return []
     if cell[:1] + cell[-1:] not in ("[]", "()", "{}") or len(cell) > _LONGEST_LIST:
         return None
     for parse in (json.loads, _python_literal):
@@ -63,7 +66,7 @@ def split(cell: str, separator: str) -> list[str]:
 def label_sets(cells: Labels, separator: str) -> LabelSets:
     """Each row's labels, from its cell. Each distinct cell is split once; an empty one has none."""
     parts = [split(cell, separator) for cell in cells.classes]
-    if separator == LISTS and _are_flags(parts):
+    if separator == LISTS and are_flags(parts):
         marked = [[str(at) for at, flag in enumerate(row) if flag == "1"] for row in parts]
         classes = tuple(str(at) for at in range(len(parts[0])))
         labels = Labels(encode(text_array(_flat(marked))).among(classes), classes)
@@ -79,7 +82,7 @@ def _flat(rows: Iterable[list[str]]) -> list[str]:
     return [label for row in rows for label in row]
 
 
-def _are_flags(rows: Sequence[list[str]]) -> bool:
+def are_flags(rows: Sequence[list[str]]) -> bool:
     """Whether lists are rows of a 0/1 table, and not lists of the classes 0 and 1."""
     same_length = len({len(row) for row in rows}) == 1 and len(rows[0]) > 1
     return same_length and set(_flat(rows)) <= {"0", "1"}
@@ -91,5 +94,7 @@ def _is_decimal(cell: str) -> bool:
 
 
 def _python_literal(cell: str) -> object:
+    """NumPy prints an array without commas, and breaks a long one over lines."""
+    gaps = r"(?<=')\s+(?=')" if "'" in cell else r"(?<=[\d.])\s+(?=[-\d])"
     with warnings.catch_warnings(action="ignore"):
-        return ast.literal_eval(cell.replace("' '", "', '"))
+        return ast.literal_eval(re.sub(gaps, ", ", cell))

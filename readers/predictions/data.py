@@ -33,12 +33,14 @@ class Scores:
     A `probability` or `logit` column belongs to the class at the same place in `classes`. A lone
     such column is one class against the rest, and may name no class. `true_probability` (of the
     true class) and `confidence` (of the predicted class) have one column and no classes.
+    `logarithms` is set where names and values both say that they are log-probabilities.
     """
 
     kind: ScoreKind
     values: Floats
     columns: tuple[str, ...]
     classes: tuple[str, ...] = ()
+    logarithms: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -48,6 +48,10 @@ def answer_roles(
     in_family = {name for family in families if family.classes for name in family.columns}
     true = next((columns[name] for name in having(roles, "true")), None)
     labels = [column for column in free() if column.name not in in_family]
+    if true and any(_is_plain(family, columns) for family in families):
+        labels = [
+            c for c in labels if not c.named or c.words & (PREDICTED | LABEL) or _agrees(c, true)
+        ]
     chosen = bool(having(roles, "predicted"))
     roles |= dict.fromkeys(_predictions(labels, true, known, chosen), "predicted")
     answered = bool(having(roles, *ANSWER_ROLES)) or any(_is_plain(f, columns) for f in families)

@@ -39,7 +39,7 @@ TEXT = _set(
     "text sentence review tweet message comment content input prompt question premise title "
     "body token word utterance document filename file path image"
 )
-NO_MODEL = _set("annotator rater worker coder fold split correct is")
+NO_MODEL = _set("annotator rater worker coder fold split correct is mask weight")
 ROLE_WORDS = (
     TRUE | LABEL | PREDICTED | SCORE | WINNER | ID
     | _set("pre post log of the for pct percent value correct name test")

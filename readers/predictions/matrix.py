@@ -1,5 +1,6 @@
 """A confusion matrix, typed or saved as a table."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,6 +16,7 @@ from readers.predictions.headers import PREDICTED, TRUE, shared_template
 from readers.predictions.spelling import class_key
 from readers.table import Table, read_table
 
+_FRACTION = re.compile(r"\.\d*[1-9]|\b0,\d*[1-9]|%")
 _TOTALS = {"all", "total", "totals", "sum", "__all__"}
 
 
@@ -61,7 +63,10 @@ def read_matrix(name: str, data: bytes, encoding: str | None = None) -> Matrix:
 
 
 def is_matrix(name: str, data: bytes, encoding: str | None = None) -> bool:
-    """Whether a table names the same classes along its top and down its side, around counts."""
+    """Whether a table names the same classes along its top and down its side, around counts.
+
+    Fractions beside a named column are probabilities, in a table where each class is true once.
+    """
     try:
         table = read_table(name, data, header=False, encoding=encoding)
     except InputError:
@@ -72,7 +77,10 @@ def is_matrix(name: str, data: bytes, encoding: str | None = None) -> bool:
     side = [cell.strip() for cell in table.columns[0].to_pylist()]
     keys = [set(map(class_key, _bare(names[1:]))) for names in (top, side)]
     named = keys[0] == keys[1] and len(keys[0]) == len(table) - 1 and not is_number(top[0])
-    return named and is_number(table.columns[1][1].as_py())
+    if not named or not is_number(table.columns[1][1].as_py()):
+        return False
+    body = [cell for cells in table.columns[1:] for cell in cells[1:].to_pylist()]
+    return not (top[0] and any(map(_FRACTION.search, body)))
 
 
 def _every_row(name: str, data: bytes, encoding: str | None) -> Table:

@@ -22,6 +22,7 @@ from readers.predictions.roles import EXTRA_ROLES
 from readers.predictions.rows import scored_rows
 from readers.predictions.sheets import Report, Sheet, read_sheets
 from readers.predictions.spelling import class_key
+from readers.predictions.tokens import by_token, holds_sequences
 
 _DEFAULTS = ReadOptions()
 _MOST_DISTINCT = 5000
@@ -49,6 +50,9 @@ def read_predictions(
     findings = list(guessed.findings)
     sheets = _joined([guessed.gold, *guessed.others], options, findings)
     separator = _separator(sheets, options, findings)
+    if separator == LISTS and options.labels_per_row == "auto" and holds_sequences(sheets[0]):
+        (sheets, note), separator = by_token(sheets), None
+        findings.append(note)
     sheets, notes = scored_rows(sheets, separator is not None, options)
     findings += notes
     found: list[Model] = []

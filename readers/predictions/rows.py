@@ -9,14 +9,17 @@ import pyarrow.compute as pc
 from core.arrays import Bools
 from core.findings import Finding, Fix, InputError
 from core.wording import counted, listed, quoted
-from readers.arrow import float_values, text_array
+from readers.arrow import float_values, mask_array, text_array
+from readers.names import name_key
 from readers.predictions.join import SKIP, WRONG
 from readers.predictions.options import ReadOptions
 from readers.predictions.roles import ANSWER_ROLES
 from readers.predictions.sheets import Sheet
 
-PADDING = ("-100", "-100.0", "<pad>", "[PAD]", "<PAD>")
+PADDING = ("-100", "-100.0", "<pad>", "[PAD]", "<PAD>", "[pad]")
 _MOST_HEADERS = 0.1
+_WEIGHTS = {"sampleweight", "sampleweights", "attentionmask", "lossmask", "mask"}
+_COUNTS = {"count", "counts", "n", "freq", "frequency"}
 
 
 def scored_rows(
@@ -47,7 +50,7 @@ def scored_rows(
             findings.append(_missing(sheet, gold, column, what, empty, options.missing))
             if options.missing == "skip" or what == "true label":
                 keep, wanted = keep & ~empty, wanted & ~empty
-    findings += _repeated_header(gold, keep)
+    findings += [*_repeated_header(gold, keep), *_unapplied(gold, wanted)]
     if not keep.any():
         raise InputError(f"No row of {gold.table.name} is left to score. Check its labels.")
     if keep.all():
@@ -76,6 +79,24 @@ def _repeated_header(gold: Sheet, keep: Bools) -> list[Finding]:
     fix = Fix("Leave such rows out", {"leave_out": true})
     return [
         Finding("repeated_header", "warning", message, table.name, int(table.lines[row]), (fix,))
+    ]
+
+
+def _unapplied(gold: Sheet, scored: Bools) -> list[Finding]:
+    """Weights, masks and the counts of a table of pairs, which another tool would apply."""
+    table = gold.table
+    known = _WEIGHTS | _COUNTS if len(table.names) == 3 else _WEIGHTS
+    return [
+        Finding(
+            "unapplied_weights",
+            "warning",
+            f"{table.name}: the column {quoted(name)} is not applied, so every row counts once. "
+            "Delete rows that should not count, and give counted pairs as a confusion matrix.",
+            table.name,
+        )
+        for name in gold.having("slice", "ignore")
+        if name_key(name) in known
+        and len(table.column(name).filter(mask_array(scored)).unique()) > 1
     ]
 
 

@@ -6,17 +6,17 @@ from functools import cached_property, partial
 
 from core.findings import Finding, Fix, InputError
 from core.labels.encoding import ordered
-from core.wording import distinct_names, listed, quoted
+from core.wording import listed, quoted
 from readers import limits
-from readers.arrow import text_array
 from readers.names import find_name, has_word
 from readers.predictions import headers
-from readers.predictions.cells import bracketed, split
+from readers.predictions.cells import split
 from readers.predictions.families import Known
 from readers.predictions.guess import answer_roles, lone_answer, other_roles
 from readers.predictions.guess_truth import label_columns, named_truth, unnamed_truth
 from readers.predictions.headers import column_key, shared_template, words
 from readers.predictions.options import File, ReadOptions
+from readers.predictions.reshaping import by_model, with_lists_spread
 from readers.predictions.roles import ANSWER_ROLES, Profile, having, profiles, role_fixes
 from readers.table import Table, read_table
 
@@ -73,7 +73,7 @@ def read_sheets(
 ) -> Sheets:
     """Read the tables and guess their columns. `names` are those of numbered classes."""
     every = [gold, *files] if gold else files
-    sheets = [_sheet(file, options, alone=len(every) == 1) for file in every]
+    sheets = [sheet for file in every for sheet in _sheets(file, options, alone=len(every) == 1)]
     try:
         at = 0 if gold else _gold_place(sheets)
         apart = gold is not None or (len(sheets) > 1 and not _has_answers(sheets[at]))
@@ -88,13 +88,15 @@ def read_sheets(
             sheets[at] = _with_answers(sheets[at], sheets[at], known)
     finally:
         sheets = [sheet.given(other_roles(sheet.columns, sheet.roles)) for sheet in sheets]
-        for sheet in sheets:
+        by_file = {sheet.table.name: sheet for sheet in sheets}.values()
+        for sheet in by_file:
             report(sheet.table, {name: sheet.roles[name] for name in sheet.table.names})
-    read = [finding for sheet in sheets for finding in sheet.table.findings]
+    read = [finding for sheet in by_file for finding in sheet.table.findings]
     return Sheets(sheets.pop(at), tuple(sheets), known, (*read, *notes))
 
 
-def _sheet(file: File, options: ReadOptions, alone: bool) -> Sheet:
+def _sheets(file: File, options: ReadOptions, alone: bool) -> list[Sheet]:
+    """A file's sheet, or one for each model where a column says whose each row is."""
     read = partial(
         read_table, file.name, file.data, encoding=options.encoding, header_words=_HEADER_WORDS
     )
@@ -104,13 +106,15 @@ def _sheet(file: File, options: ReadOptions, alone: bool) -> Sheet:
         table = read(header=options.header)
     if options.header is None and not table.has_header and _starts_with_roles(table):
         table = read(header=True)
-    for name in table.names:
-        if words(name) & headers.SCORE:
-            table = _spread(table, name)
+    table = with_lists_spread(table)
     numbered = {str(at): name for at, name in enumerate(table.names, 1)}
     found = {key: find_name(key, table.names) or numbered.get(key) for key in file.roles}
     roles = {name: file.roles[key] for key, name in found.items() if name}
-    return Sheet(table, file.system, roles, profiles(table))
+    if (stacked := by_model(table, roles)) is None:
+        return [Sheet(table, file.system, roles, profiles(table))]
+    column, parts = stacked
+    roles[column] = "ignore"
+    return [Sheet(part, model, roles, profiles(part)) for model, part in parts.items()]
 
 
 def _is_spaced(table: Table) -> bool:
@@ -124,26 +128,6 @@ def _starts_with_roles(table: Table) -> bool:
     cells = [words(column[0].as_py()) for column in table.columns]
     plain = [found for found in cells if found and found <= headers.ROLE_WORDS]
     return len(plain) > 1 and 0 < sum(bool(f & headers.PREDICTED) for f in plain) < len(plain)
-
-
-def _spread(table: Table, name: str) -> Table:
-    """A column of lists of numbers as one column a place: `probs_0`, `probs_1`."""
-    cells = table.column(name)
-    width = len(bracketed(cells[0].as_py()) or ())
-    if width < 2:
-        return table
-    limits.check_shape(table.name, len(table), width)
-    rows = [cell.strip("[]() \n").replace(",", " ").split() for cell in cells.to_pylist()]
-    if (odd := next((at for at, row in enumerate(rows) if len(row) != width), None)) is not None:
-        raise InputError(
-            f"{table.place(odd, name)} has {len(rows[odd]):,} numbers where the first row has "
-            f"{width:,}. Give every row one number a class."
-        )
-    at = table.names.index(name)
-    names = [*table.names[:at], *(f"{name}_{n}" for n in range(width)), *table.names[at + 1 :]]
-    parts = map(text_array, zip(*rows, strict=True))
-    columns = (*table.columns[:at], *parts, *table.columns[at + 1 :])
-    return replace(table, names=distinct_names(names), columns=columns)
 
 
 def _has_answers(sheet: Sheet) -> bool:

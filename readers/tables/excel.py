@@ -7,23 +7,25 @@ from collections.abc import Collection, Sequence
 from itertools import islice
 
 import numpy as np
-from python_calamine import CalamineWorkbook
+from python_calamine import CalamineSheet, CalamineWorkbook
 
 from core.findings import Finding, InputError
 from core.wording import counted, listed, quoted
 from readers import limits
 from readers.arrow import text_array
+from readers.names import has_word
 from readers.tables.grid import Grid
 from readers.tables.header import SAMPLE_ROWS, Row, find_top
 
+_TOP_ROWS = 10
 _CELL_ADDRESS = re.compile(rb"""\br=["']([A-Za-z]{1,7})(\d{1,10})["']""")
 
 
 def read_excel(name: str, data: bytes, header: bool | None, words: Collection[str]) -> Grid:
-    """Read the first sheet that holds a table."""
+    """Read the first sheet with known column names, or else the first that holds a table."""
     try:
         errors = _inspect(name, data) if zipfile.is_zipfile(io.BytesIO(data)) else ()
-        cells, notes = _first_table(name, CalamineWorkbook.from_filelike(io.BytesIO(data)))
+        cells, notes = _first_table(name, CalamineWorkbook.from_filelike(io.BytesIO(data)), words)
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException:  # A panic in calamine's Rust is no `Exception`.
@@ -73,22 +75,30 @@ def _extent(sheet: bytes) -> int:
     return rows * sum((letter - 64) * 26**at for at, letter in enumerate(reversed(last)))
 
 
-def _first_table(name: str, book: CalamineWorkbook) -> tuple[list[list[str]], tuple[Finding, ...]]:
+def _first_table(
+    name: str, book: CalamineWorkbook, words: Collection[str]
+) -> tuple[list[list[str]], tuple[Finding, ...]]:
     sheets = {title: book.get_sheet_by_name(title) for title in book.sheet_names}
     filled = [title for title, sheet in sheets.items() if sheet.height]
     tables = [title for title in filled if min(sheets[title].height, sheets[title].width) > 1]
-    for title in tables + filled:
+    known = [title for title in tables if _has_known_names(sheets[title], words)]
+    for title in known + tables + filled:
         cells = [[_text(cell) for cell in row] for row in sheets[title].to_python(False)]
         if any("".join(row).strip() for row in cells):
             return cells, _other_sheets(name, title, filled)
     raise InputError(f"{name} is empty. Check that it was saved in full.")
 
 
+def _has_known_names(sheet: CalamineSheet, words: Collection[str]) -> bool:
+    rows = sheet.to_python(nrows=_TOP_ROWS)
+    return any(sum(has_word(str(cell)[:60], words) for cell in row) > 1 for row in rows)
+
+
 def _other_sheets(name: str, chosen: str, titles: Sequence[str]) -> tuple[Finding, ...]:
     others = [quoted(title) for title in titles if title != chosen]
     message = (
         f"{name} has several sheets. {quoted(chosen)} was read, and not {listed(others)}. "
-        "To score another, move it to the front or save it as its own file."
+        "To score another, save it as its own file."
     )
     return (Finding("several_sheets", "notice", message, name),) if others else ()
 

@@ -1,5 +1,6 @@
 """Where a table starts, and whether its first row names the columns."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from readers.numbers import is_number
 SAMPLE_ROWS = 200
 _MOST_TITLE_ROWS = 30
 _MOST_COLUMNS = 40
+_CODE = re.compile(r"^(?=\S+$).*(\d|\.[a-z]{3,4}$)")
 _NO_VALUE = frozenset({"na", "n/a", "null", "none", "-", "?"})
 _USUAL_WORDS = (
     "id idx index label labels class true truth gold actual expected target pred preds predicted "
@@ -179,14 +181,22 @@ def _is_numbered(columns: Sequence[tuple[str, list[str]]]) -> bool:
 
 
 def _stands_apart(rows: Sequence[Row]) -> bool:
-    """Whether unknown words on top differ from every column: short over long, new over few."""
+    """Whether unknown words on top differ from what is below: ids, long texts or few labels."""
     columns = _columns(rows)
     tops = {top for top, _ in columns}
     if len(tops) < max(len(columns), 2) or not all(_is_name(top) for top in tops):
         return False
     if any(map(is_number, tops)) or any(tops.intersection(below) for _, below in columns):
         return False
+    if any(_are_codes(below) and not _are_codes([top]) for top, below in columns if len(below) > 2):
+        return True
     return all(_is_closed_set(below) or _are_sentences(below) for _, below in columns)
+
+
+def _are_codes(cells: Sequence[str]) -> bool:
+    """Ids and file names, such as 'q17' and 'cats/tom.png': all different, and none a word."""
+    distinct = len(set(cells)) == len(cells)
+    return distinct and all(_CODE.search(cell) and not is_number(cell) for cell in cells)
 
 
 def _is_closed_set(cells: Sequence[str]) -> bool:

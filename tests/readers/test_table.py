@@ -197,6 +197,17 @@ def test_other_sheets_are_announced():
     assert "'second'" in table(data).findings[0].message
 
 
+def test_the_sheet_with_usual_column_names_is_read():
+    data = workbook(config=[["setting", "value"], ["lr", 1]], run=[["label", "pred"], ["a", "b"]])
+    assert cells(data) == [["a"], ["b"]]
+
+
+def test_unknown_words_above_ids_are_a_header():
+    rows = "a1.png,cat\na2.png,dog\na3.png,owl\n"
+    assert table("picture,species\n" + rows).names == ("picture", "species")
+    assert len(table("a0.png,emu\n" + rows)) == 4
+
+
 def test_error_cells_are_announced():
     read = table(workbook(data=[["x", "y"], [1, "#DIV/0!"]]))
     assert [finding.kind for finding in read.findings] == ["error_cells"]

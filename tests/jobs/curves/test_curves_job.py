@@ -30,6 +30,23 @@ def bests(files, **settings):
     return {name: (run.best_step, round(run.best_loss, 6)) for name, run in runs.items()}
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        PLAIN.replace("3,0.3", "step,loss,val_loss\n3,0.3"),
+        "epoch,loss,val_loss\n1/3,tensor(0.9),0.8\n2/3,tensor(0.5),0.4\n3/3,tensor(0.3),0.6\n",
+    ],
+)
+def test_logs_as_a_script_prints_them(text):
+    assert bests(text) == {"a": (2, 0.4)}
+
+
+def test_a_sweep_is_not_a_resume():
+    text = "lr,epoch,val_loss\n0.1,1,0.5\n0.1,2,0.7\n0.01,1,0.9\n0.01,2,0.6\n"
+    assert bests(text) == {"lr 0.1": (1, 0.5), "lr 0.01": (2, 0.6)}
+    assert bests(text.replace("0.01,", "0.1,")) == {"a": (2, 0.6)}
+
+
 def field(number, content):
     return bytes([number << 3 | 2, len(content)]) + content
 

@@ -32,7 +32,8 @@ def read(*texts, gold=None, names=None, **options):
 
 def spelled(labels):
     if isinstance(labels, LabelSets):
-        return " ".join("|".join(labels.of_row(row)) or "-" for row in range(labels.size))
+        rows = (np.unique(labels.labels.codes[labels.rows == row]) for row in range(labels.size))
+        return " ".join("|".join(labels.classes[code] for code in row) or "-" for row in rows)
     return " ".join(labels.classes[code] for code in labels.codes)
 
 
