@@ -43,11 +43,16 @@ def guesses(job: Job[Any], readings: Sequence[Reading]) -> list[str]:
 
 def with_fixes(job: Job[Any], message: str, fixes: Sequence[Fix]) -> str:
     """A message, with the flags of each fix under it."""
-    return "\n".join([message, *(f"  {fix.label}: {flags(job, fix.settings)}" for fix in fixes)])
+    return "\n".join(
+        [
+            message,
+            *(f"  {fix.label}: {flags(job, fix.settings) or '(the defaults)'}" for fix in fixes),
+        ]
+    )
 
 
 def matches_text(evaluation: Evaluation[Any], matches: Mapping[str, Match]) -> str:
-    """The conventions that give a number, with the flags that adopt each."""
+    """The conventions that give a number, each with all the settings' flags that it takes."""
     job, text = evaluation.job, ""
     for system, answer in matches.items():
         fixes = [
@@ -55,7 +60,8 @@ def matches_text(evaluation: Evaluation[Any], matches: Mapping[str, Match]) -> s
             for c in answer.conventions
             for changes in [job.checked(evaluation.request.with_settings(c.settings)).settings]
         ]
-        text += "\n\n" + with_fixes(job, f"{system}: {answer.sentence}", fixes)
+        adopt = " To adopt one, use its flags in place of your settings." * bool(fixes)
+        text += "\n\n" + with_fixes(job, f"{system}: {answer.sentence}{adopt}", fixes)
     return _printable(text)
 
 

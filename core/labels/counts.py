@@ -35,7 +35,7 @@ class ClassCounts:
     @property
     def asked_for(self) -> Bools:
         """The classes that no row has. They are here by request, so every resample counts them."""
-        return np.equal(self.patterns.by_class[:, self.classes].sum(axis=0), 0)
+        return np.asarray(self.patterns.by_class[:, self.classes].sum(axis=0) == 0)
 
     @property
     def totals(self) -> Floats:

@@ -1,4 +1,4 @@
-"""How often a verdict is wrong: `python -m benchmarks.verdicts`.
+"""How often a verdict is wrong.
 
 Each family has a large generated population that two equally good systems have worked on. A trial
 draws a test set from it and compares the two. Any winner is then a false one, and the population's
@@ -103,19 +103,4 @@ def simulate(family: str, design: str, trials: int = 1_000) -> Rates:
         interval = next(standing.interval for standing in found.standings if standing.name == "a")
         covered = interval is not None and interval[0] <= truth <= interval[1]
         tally += (found.winner is not None, covered, covered or bool(found.cautions))
-    return Rates(*(tally / trials))
-
-
-def main() -> None:
-    """Print the rates as a Markdown table."""
-    print(f"| Metric | {' | '.join(DESIGNS)} | Covered, 500 items | Covered or warned |")
-    print("|---" + "|--:" * (len(DESIGNS) + 2) + "|")
-    for family in FAMILIES:
-        rates = {design: simulate(family, design) for design in DESIGNS}
-        shares = [rate.false_winners for rate in rates.values()]
-        shares += [rates["500 items"].covered, rates["500 items"].covered_or_warned]
-        print(f"| {family} | {' | '.join(f'{share:.1%}' for share in shares)} |", flush=True)
-
-
-if __name__ == "__main__":
-    main()
+    return Rates(*(tally / trials).tolist())
