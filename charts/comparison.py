@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import plotly.graph_objects as go
 
@@ -10,6 +10,18 @@ from charts import theme
 from core.comparison.result import Comparison, Pair, Standing
 from core.comparison.slices import Slice
 from core.metric import Metric, written
+
+_DOT_ROW = 26
+_AXIS_ROOM = 34
+
+
+class Tried(NamedTuple):
+    """A score under one convention, and whether it gives the number that was typed."""
+
+    metric: Metric
+    description: str
+    value: float
+    matches: bool
 
 
 def leaderboard(comparison: Comparison, order: Sequence[str]) -> go.Figure:
@@ -29,7 +41,7 @@ def gaps(comparison: Comparison, baseline: str, order: Sequence[str]) -> go.Figu
     """Each system's difference from the baseline, filled where the test finds it real."""
     metric, names = comparison.metric, [standing.name for standing in comparison.standings]
     unit = "points" if metric.percent else theme.plain(metric.word)
-    figure = _rows(names, f"Gap from {theme.plain(baseline, 20)} ({unit})")
+    figure = _rows(names, f"Gap from {theme.plain(theme.abridged(baseline, 20))} ({unit})")
     for pair in comparison.against(baseline):
         gap = Standing(pair.system, pair.difference, pair.interval)
         trace = _standings([gap], [names.index(gap.name)], metric, order.index(gap.name))
@@ -79,7 +91,7 @@ def slice_chart(
     slices: Sequence[Slice], metric: Metric, shown: Sequence[str], order: Sequence[str]
 ) -> go.Figure:
     """The shown systems' scores on each slice, with the slices' sizes."""
-    labels = [f"{part.name[:22]} ({part.size:,})" for part in slices]
+    labels = [f"{theme.abridged(part.name, 22)} ({part.size:,})" for part in slices]
     figure = _rows(labels, _axis_title(metric), 22 + 12 * len(shown), most=34)
     for place, name in enumerate(shown):
         shift = 0.7 * ((place + 0.5) / len(shown) - 0.5)
@@ -91,36 +103,70 @@ def slice_chart(
     return figure.update_layout(showlegend=len(shown) > 1)
 
 
-def spread(values: Sequence[tuple[Metric, str, float, bool]]) -> go.Figure:
-    """Scores under many conventions: (metric, description, value, whether it matches)."""
-    values = [entry for entry in values if math.isfinite(entry[2])]
-    labels = list(dict.fromkeys(metric.label for metric, *_ in values))
-    figure = _rows(labels, "Score", 26)
-    for matches, name in ((False, "A convention"), (True, "Gives your number")):
-        own = [entry for entry in values if entry[3] == matches]
-        figure.add_scatter(
-            x=[value * metric.scale for metric, _, value, _ in own],
-            y=[labels.index(metric.label) for metric, *_ in own],
-            hovertext=[f"{m.show(value)}: {theme.plain(text, 120)}" for m, text, value, _ in own],
-            hoverinfo="text",
-            mode="markers",
-            name=name,
-            marker={"color": theme.BAD, "symbol": "star", "size": 15}
-            if matches
-            else {"color": theme.ACCENT, "opacity": 0.55, "size": 10},
-        )
-    sizes = [value * metric.scale for metric, _, value, _ in values]
-    wide = bool(sizes) and min(sizes) > 0 and max(sizes) > max(200, 50 * min(sizes))
-    return figure.update_layout(showlegend=True, xaxis_type="log" if wide else "linear")
+def spread(values: Sequence[Tried]) -> go.Figure:
+    """Scores under many conventions. Percentages share an axis, and any other score has its own."""
+    panels: dict[str, list[Tried]] = {}
+    for entry in values:
+        if math.isfinite(entry.value):
+            panels.setdefault("%" if entry.metric.percent else entry.metric.label, []).append(entry)
+    rows = [list(dict.fromkeys(entry.metric.label for entry in own)) for own in panels.values()]
+    height = sum(_DOT_ROW * len(labels) + _AXIS_ROOM for labels in rows)
+    figure, top = theme.figure(height + 50, showlegend=False), height
+    for number, (own, labels) in enumerate(zip(panels.values(), rows, strict=True), 1):
+        bottom = top - _DOT_ROW * len(labels)
+        figure.layout[f"xaxis{number}"] = _spread_axis(own) | {"anchor": f"y{number}"}
+        figure.layout[f"yaxis{number}"] = _row_axis(labels, 26) | {
+            "anchor": f"x{number}",
+            "domain": [bottom / height, top / height],
+        }
+        for matches in (False, True):
+            dots = _dots([entry for entry in own if entry.matches == matches], labels, matches)
+            figure.add_trace(dots.update(xaxis=f"x{number}", yaxis=f"y{number}"))
+        top = bottom - _AXIS_ROOM
+    return figure
+
+
+def _spread_axis(values: Sequence[Tried]) -> dict[str, Any]:
+    metric, sizes = values[0].metric, [entry.value for entry in values]
+    low, high = min(sizes), max(sizes)
+    axis: dict[str, Any] = {"showgrid": True, "showline": True}
+    if metric.show(low) == metric.show(high):
+        at = low * metric.scale
+        return axis | {"range": [at - 1, at + 1], "tickvals": [at], "ticktext": [metric.show(low)]}
+    if low > 0 and high > max(200, 50 * low):
+        return axis | {"type": "log", "dtick": 1}
+    return axis | {"ticksuffix": "%" * metric.percent}
+
+
+def _dots(values: Sequence[Tried], labels: Sequence[str], matches: bool) -> go.Scatter:
+    return go.Scatter(
+        x=[entry.value * entry.metric.scale for entry in values],
+        y=[labels.index(entry.metric.label) for entry in values],
+        hovertext=[f"{m.show(value)}: {theme.plain(text, 120)}" for m, text, value, _ in values],
+        hoverinfo="text",
+        mode="markers",
+        marker={"color": theme.BAD, "symbol": "star", "size": 15}
+        if matches
+        else {"color": theme.ACCENT, "opacity": 0.55, "size": 10},
+    )
+
+
+def _row_axis(labels: Sequence[str], most: int) -> dict[str, Any]:
+    span = [len(labels) - 0.5, -0.5]
+    return {
+        **theme.labelled_axis(labels, most),
+        "range": span,
+        "showgrid": False,
+        "fixedrange": True,
+    }
 
 
 def _rows(labels: Sequence[str], title: str, row_height: int = 32, most: int = 22) -> go.Figure:
-    rows = {**theme.labelled_axis(labels, most), "range": [len(labels) - 0.5, -0.5]}
     return theme.figure(
         100 + row_height * len(labels),
         showlegend=False,
         xaxis={"title": {"text": title}, "showgrid": True},
-        yaxis={**rows, "showgrid": False, "fixedrange": True},
+        yaxis=_row_axis(labels, most),
     )
 
 

@@ -1,4 +1,4 @@
-"""Pictures of BLEU and ROUGE. Systems come by name, in the order that gives them their colours."""
+"""Pictures of BLEU and ROUGE. Systems come by name, and `order` fixes their colours."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -82,7 +82,7 @@ def _word_pairs(
     )
 
 
-def precision_chart(results: Mapping[str, Bleu]) -> go.Figure:
+def precision_chart(results: Mapping[str, Bleu], order: Sequence[str]) -> go.Figure:
     """What BLEU multiplies together: each order's precision, and the brevity penalty."""
     orders = len(next(iter(results.values())).precisions)
     labels = ["Words", *(f"Runs of {n}" for n in range(2, orders + 1)), "Brevity<br>penalty"]
@@ -99,12 +99,12 @@ def precision_chart(results: Mapping[str, Bleu]) -> go.Figure:
             f"of the score is kept, for {result.output_length:,} words "
             f"against {result.reference_length:,}"
         )
-    made = _shares_chart(labels, values, notes)
+    made = _shares_chart(labels, values, notes, order)
     made.update_yaxes(title="Found in the reference")
     return made.add_vline(orders - 0.5, line=_DIVIDER)
 
 
-def rouge_chart(results: Mapping[str, Rouge]) -> go.Figure:
+def rouge_chart(results: Mapping[str, Rouge], order: Sequence[str]) -> go.Figure:
     """Each type's two directions: the reference recovered, and the summary found in it."""
     types = next(iter(results.values())).settings.types
     directions = {
@@ -117,7 +117,7 @@ def rouge_chart(results: Mapping[str, Rouge]) -> go.Figure:
         for name, result in results.items()
     }
     notes = {name: [directions[measure] for _, measure in columns] for name in results}
-    made = _shares_chart([kind.removeprefix("rouge") for kind, _ in columns], values, notes)
+    made = _shares_chart([kind.removeprefix("rouge") for kind, _ in columns], values, notes, order)
     for centre, heading in (
         (0.25, "<b>Recall</b><br>reference recovered"),
         (0.75, "<b>Precision</b><br>summary found in it"),
@@ -129,7 +129,10 @@ def rouge_chart(results: Mapping[str, Rouge]) -> go.Figure:
 
 
 def _shares_chart(
-    labels: list[str], values: Mapping[str, list[float]], notes: Mapping[str, list[str]]
+    labels: list[str],
+    values: Mapping[str, list[float]],
+    notes: Mapping[str, list[str]],
+    order: Sequence[str],
 ) -> go.Figure:
     """Percentages by label: bars for a few systems, and markers for more."""
     axis = {"tickvals": list(range(len(labels))), "ticktext": labels, "showgrid": False}
@@ -145,14 +148,19 @@ def _shares_chart(
         }
         if len(values) <= _MOST_SYSTEMS_AS_BARS:
             made.add_bar(
-                marker=_bar(index), texttemplate="%{y:.0f}", textposition="outside", **trace
+                marker=_bar(order.index(name), index),
+                texttemplate="%{y:.0f}",
+                textposition="outside",
+                **trace,
             )
         else:
-            made.add_scatter(mode="markers", marker=_marker(index), cliponaxis=False, **trace)
+            made.add_scatter(
+                mode="markers", marker=_marker(order.index(name)), cliponaxis=False, **trace
+            )
     return made
 
 
-def spread_chart(statistics: Mapping[str, Statistics]) -> go.Figure:
+def spread_chart(statistics: Mapping[str, Statistics], order: Sequence[str]) -> go.Figure:
     """How the items' own scores spread from 0 to 100: a histogram, or boxes for many systems."""
     metric = next(iter(statistics.values())).metric
     scores = {name: (s.item_scores * metric.scale).clip(0, 100) for name, s in statistics.items()}
@@ -165,7 +173,7 @@ def spread_chart(statistics: Mapping[str, Statistics]) -> go.Figure:
             parts = ("lowerfence", "q1", "median", "q3", "upperfence")
             quartiles = np.quantile(values, [0, 0.25, 0.5, 0.75, 1]).round(1)[:, None]
             box = dict(zip(parts, quartiles.tolist(), strict=True))
-            colour = theme.colour(index)
+            colour = theme.colour(order.index(name))
             made.add_box(
                 y=[index], orientation="h", name=theme.plain(name), marker_color=colour, **box
             )
@@ -178,20 +186,21 @@ def spread_chart(statistics: Mapping[str, Statistics]) -> go.Figure:
             customdata=[f"{low:g} to {low + 10:g}" for low in _SCORE_BINS[:-1]],
             hovertemplate="%{y:,} scored from %{customdata}",
             name=theme.plain(name),
-            marker=_bar(index),
+            marker=_bar(order.index(name), index),
         )
     few = next(iter(statistics.values())).size <= 10
     return made.update_yaxes(title="Items", dtick=1 if few else None)
 
 
-def length_chart(lengths: Mapping[str, Lengths]) -> go.Figure:
+def length_chart(lengths: Mapping[str, Lengths], order: Sequence[str]) -> go.Figure:
     """Output length as a share of the reference's, from short references to long ones."""
     made = _systems_figure(
         len(lengths),
-        xaxis={"title": "Words in the reference", "rangemode": "tozero"},
+        xaxis={"title": "Words in the reference"},
         yaxis={"title": "Output length against it", "ticksuffix": "%"},
     )
-    for index, (name, sizes) in enumerate(lengths.items()):
+    for name, sizes in lengths.items():
+        index = order.index(name)
         edges = np.quantile(sizes.reference, np.linspace(0, 1, _LENGTH_GROUPS + 1)[1:-1])
         groups = np.searchsorted(edges, sizes.reference)
         items, reference, output = (
@@ -220,6 +229,6 @@ def _marker(index: int) -> dict[str, Any]:
     return {"color": theme.colour(index), "symbol": theme.symbol(index), "size": 9}
 
 
-def _bar(index: int) -> dict[str, Any]:
-    pattern = {"shape": ("", "/", ".")[index], "fillmode": "overlay", "fgopacity": 0.35}
+def _bar(index: int, place: int) -> dict[str, Any]:
+    pattern = {"shape": ("", "/", ".")[place], "fillmode": "overlay", "fgopacity": 0.35}
     return {"color": theme.colour(index), "pattern": pattern}

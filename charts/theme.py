@@ -60,12 +60,20 @@ def plain(text: str, most: int = 40) -> str:
     return escaped.replace("%", "&#37;").replace("$", "&#36;")
 
 
+def abridged(name: str, most: int) -> str:
+    """A name cut in the middle, since runs and systems so often differ only at the end."""
+    if len(name) <= most:
+        return name
+    tail = (most - 1) // 2
+    return f"{name[: most - 1 - tail]}…{name[len(name) - tail :]}"
+
+
 def labelled_axis(labels: Sequence[str], most: int = 22) -> dict[str, Any]:
     """An axis with users' labels at 0, 1, 2 and so on.
 
     Plot by position: labels such as `1` and `01`, or two that shorten alike, then stay apart.
     """
-    ticks = [plain(label, most) for label in labels]
+    ticks = [plain(abridged(label, most), most) for label in labels]
     return {"tickmode": "array", "tickvals": list(range(len(ticks))), "ticktext": ticks}
 
 

@@ -11,7 +11,7 @@ from jobs.request import Source
 from jobs.routing import placed, route
 from widgets.escape import literal
 from widgets.uploads import joined, upload_box
-from widgets.work import put, restore
+from widgets.work import put, restore, work_on
 
 
 def drop_zone() -> None:
@@ -30,15 +30,21 @@ def drop_zone() -> None:
 
 
 def other_page_control(job: str, files: Sequence[Source]) -> None:
-    """A way out where Home guessed the wrong page for the files on this one."""
-    if st.session_state.get("guessed") != job or not files:
+    """Where Home took the other files, and a way out if it guessed wrongly for these."""
+    guessed: list[str] = st.session_state.get("guessed", [])
+    if job not in guessed or not files:
         return
+    for page in (PAGES[other] for other in guessed if other != job):
+        label = f"Your other files are on **{page.title}**"
+        st.page_link(page.script, label=label, icon=":material/arrow_forward:")
     others = {page.title: name for name, page in PAGES.items() if name != job}
     chosen = st.menu_button("Wrong page? Open these files in", list(others), type="tertiary")
     if chosen is not None:
-        put(placed(others[chosen], files))
-        st.session_state["guessed"] = others[chosen]
-        st.switch_page(PAGES[others[chosen]].script)
+        target = others[chosen]
+        there = work_on(target).uploaded.sources if target in guessed else ()
+        put(placed(target, joined(there, files)))
+        st.session_state["guessed"] = [target]
+        st.switch_page(PAGES[target].script)
 
 
 def _opened(files: Sequence[Source]) -> str:
@@ -50,7 +56,17 @@ def _opened(files: Sequence[Source]) -> str:
         work = saved.load(works[0].name, works[0].data)
         restore(work)
         return work.open[0].job
-    request = route(files)
-    put(request)
-    st.session_state["guessed"] = request.job
-    return request.job
+    requests = [route(lot) for lot in _lots(files)]
+    for request in requests:
+        put(request)
+    st.session_state["guessed"] = [request.job for request in requests]
+    return requests[0].job
+
+
+def _lots(files: Sequence[Source]) -> list[Sequence[Source]]:
+    """Training logs part from the files dropped with them, which would be misread as losses."""
+    if len(files) == 1:
+        return [files]
+    logs = [file for file in files if route([file]).job == "curves"]
+    others = [file for file in files if file not in logs]
+    return [lot for lot in (others, logs) if lot]

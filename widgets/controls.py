@@ -64,7 +64,9 @@ def settings_control(job: Job[Any], choices: Mapping[str, Sequence[str]]) -> Non
 def pick_system(evaluation: Evaluation[Any]) -> str:
     """One system, the best at first. The choice holds across the page's tabs."""
     names = [system.name for system in evaluation.ranked]
-    return pick("System" if evaluation.job.ranks else "Run", names, f"{evaluation.request.job}.system")
+    return pick(
+        "System" if evaluation.job.ranks else "Run", names, f"{evaluation.request.job}.system"
+    )
 
 
 def pick_two(evaluation: Evaluation[Any]) -> list[str]:

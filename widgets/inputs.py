@@ -1,12 +1,13 @@
 """The three ways in, the same on every page: an example, typed text, or files."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
-from core.wording import shortened
+from charts.theme import abridged
 from jobs.job import Slot
 from jobs.request import Origin, Source
 from widgets.arrival import other_page_control
@@ -17,6 +18,7 @@ from widgets.work import PageWork, put
 
 _ORIGINS: dict[Origin, str] = {"example": "Example", "typed": "Type", "files": "Upload"}
 _MOST_TO_EDIT = 60_000
+_MOST_CHIPS = 8
 
 
 def origin_control(work: PageWork) -> None:
@@ -137,14 +139,17 @@ def _take(work: PageWork, slot: Slot, files: Sequence[Source]) -> None:
 def _loaded(work: PageWork, slot: Slot) -> None:
     """A chip for each file in a slot, which opens into moving or removing it."""
     others = [other for other in work.job.slots if other != slot and not other.typed_only]
-    with st.container(horizontal=True, gap="xsmall"):
+    count, key = len(work.request.of(slot.role)), f"{work.job.name}.files.{slot.role}"
+    many = count > _MOST_CHIPS
+    place = st.expander(f"{count} files", key=key, type="compact") if many else nullcontext()
+    with place, st.container(horizontal=True, gap="xsmall"):
         for number, source in enumerate(work.request.sources):
             if source.role != slot.role:
                 continue
             moves = {"Remove": None} | {f"Move to “{other.label}”": other for other in others}
             key = f"{work.job.name}.file.{number}.{source.checksum[:8]}"
             st.menu_button(
-                literal(shortened(source.name)),
+                literal(abridged(source.name, 36)),
                 list(moves),
                 key=key,
                 size="small",

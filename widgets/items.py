@@ -1,13 +1,15 @@
 """The Items tab: search, order, page through, and open one."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, TypeAlias
 
 import pandas as pd
 import streamlit as st
 
+from charts.theme import abridged
 from core.arrays import Ints
-from core.wording import counted, distinct_names, shortened
+from core.wording import counted, distinct_names
 from jobs import item_list
 from jobs.evaluation import Evaluation
 from jobs.outcome import Detail, Items
@@ -39,16 +41,17 @@ def items_tab(evaluation: Evaluation[Detail], open_item: OpenItem[Detail] | None
             ("search", text, *names), lambda: item_list.matching(items, names, text)
         )
         order = order[found[order]]
-    chosen = item_table(evaluation, order, names, f"{key}{text}")
-    if chosen is not None and open_item is not None:
-        show_heading(f"Line {items.lines[chosen] if items.lines is not None else chosen + 1:,}")
-        open_item(evaluation, chosen, names)
+    item_table(evaluation, order, names, f"{key}{text}", open_item)
 
 
 def item_table(
-    evaluation: Evaluation[Any], order: Ints, names: Sequence[str], key: str
-) -> int | None:
-    """Some items, a page at a time. Returns the selected one: at first, the top row.
+    evaluation: Evaluation[Detail],
+    order: Ints,
+    names: Sequence[str],
+    key: str,
+    open_item: OpenItem[Detail] | None,
+) -> None:
+    """Some items, a page at a time, with the selected one opened below: at first, the top row.
 
     `key` must change when `order` does.
     """
@@ -56,33 +59,53 @@ def item_table(
     assert items is not None
     if not len(order):
         st.caption(f"There are no such {items.nouns}.")
-        return None
+        return
     key, table = f"{evaluation.request.job}.items.{key}.{len(order)}", st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
         pages = -(-len(order) // _PAGE)
         page = st.pagination(pages, max_visible_pages=5, key=f"{key}.page") if pages > 1 else 1
-        st.caption(
-            literal(counted(len(order), items.noun, items.nouns) + ". Select one to open it.")
-        )
+        if len(order) > 1:
+            st.caption(
+                literal(f"{counted(len(order), items.noun, items.nouns)}. Select one to open it.")
+            )
     shown = order[(page - 1) * _PAGE : page * _PAGE]
+    key = f"{key}.{page}"
     frame, widths = _frame(evaluation, items, shown, names)
     event = table.dataframe(
         frame,
         height=min(len(shown), 7) * 35 + 38,
         hide_index=True,
         column_config=widths,
-        key=f"{key}.{page}",
-        on_select="rerun",
-        selection_mode="single-row-required",
+        key=key,
+        on_select=partial(_follow, key),
+        selection_mode=["single-row-required", "single-cell"],
+        selection_default=_selection(0),
         alt=f"The {items.nouns} with their scores",
     )
-    return int(shown[next(iter(event.selection.rows), 0)])
+    place = st.session_state[f"{key}.row"] = next(iter(event.selection.rows), 0)
+    if open_item is not None:
+        show_heading(f"Line {frame.iloc[place, 0]:,}")
+        open_item(evaluation, int(shown[place]), names)
+
+
+def _selection(row: int, column: str = "Line") -> Any:
+    """A ticked row, with a cell in it for the arrow keys to start from."""
+    return {"selection": {"rows": [row], "cells": [(row, column)]}}
+
+
+def _follow(key: str) -> None:
+    """Whichever of the tick and the selected cell has moved, the other follows."""
+    now, before = st.session_state[key]["selection"], st.session_state[f"{key}.row"]
+    row, column = next(iter(now["cells"]), (before, "Line"))
+    if row == before:
+        row = next(iter(now["rows"]), before)
+    st.session_state[key] = _selection(row, column)
 
 
 def _orders(names: Sequence[str]) -> dict[str, int]:
     if len(names) == 1:
         return {"Worst first": -1, "Best first": 1, "As in the file": 0}
-    first, second = distinct_names(shortened(name, 20) for name in names)
+    first, second = distinct_names(abridged(name, 20) for name in names)
     return {f"{first} wins most": 1, f"{second} wins most": -1, "As in the file": 0}
 
 

@@ -10,7 +10,7 @@ from jobs.evaluation import Evaluation
 from jobs.slicing import slice_choices, slices
 from reports.pictures.comparison import comparison_pictures
 from reports.tables import gap_rows
-from widgets.controls import bound, pick, pick_two
+from widgets.controls import bound, box_width, pick, pick_two
 from widgets.escape import literal
 from widgets.pieces import show_chart, show_table
 from widgets.work import change_settings
@@ -70,7 +70,8 @@ def _choose(
     job = evaluation.job
     keep = bound(f"{job.name}.{key}", value, partial(_store, job.name, key))
     label = label or job.settings[key].label
-    st.selectbox(label, list(labels), format_func=labels.__getitem__, width=180, **keep)
+    width = box_width(labels.values())
+    st.selectbox(label, list(labels), format_func=labels.__getitem__, width=width, **keep)
 
 
 def _store(job: str, key: str, value: str) -> None:

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from charts.comparison import spread
+from charts.comparison import Tried, spread
 from core.findings import Fix
 from jobs.evaluation import Evaluation
 from jobs.matching import conventions, match
@@ -41,8 +41,9 @@ def matching_tab(evaluation: Evaluation[Any]) -> None:
         if rest := found[_MOST_IN_VIEW:]:
             with st.expander(f"{len(rest)} more that give it", type="compact"):
                 _offers(job, rest, _MOST_IN_VIEW)
-    values = [(c.metric, c.description, c.value, c in found) for c in tried]
-    show_chart(spread(values), "The spread", "One dot a convention. Hover over it to see which.")
+    values = [Tried(c.metric, c.description, c.value, c in found) for c in tried]
+    note = "Each dot is one convention: hover over it, or open the list below."
+    show_chart(spread(values), "The spread", note + " A star gives your number." * bool(found))
     with st.expander(f"All {len(tried)} conventions"):
         rows = [(c.description, c.metric.show(c.value)) for c in tried]
         show_table(["Convention, the most usual first", "Score"], rows)

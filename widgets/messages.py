@@ -19,16 +19,20 @@ def show_error(job: str, error: InputError) -> None:
 
 
 def show_findings(job: str, findings: Sequence[Finding]) -> None:
-    """The first warnings in full view. Notices, and any further warnings, are one click away."""
+    """The first warning of each kind in full view. The rest, and notices, are one click away."""
     warnings = [finding for finding in findings if finding.severity == "warning"]
     notices = [finding for finding in findings if finding.severity == "notice"]
-    _warnings(job, warnings[:_MOST_IN_VIEW], "warning")
-    if rest := warnings[_MOST_IN_VIEW:]:
+    firsts: dict[str, Finding] = {}
+    for warning in warnings:
+        firsts.setdefault(warning.kind, warning)
+    in_view = warnings if len(warnings) <= _MOST_IN_VIEW else [*firsts.values()][:_MOST_IN_VIEW]
+    _warnings(job, in_view, "warning")
+    if rest := [warning for warning in warnings if warning not in in_view]:
         with st.expander(counted(len(rest), "more warning"), icon=":material/warning:"):
             _warnings(job, rest, "more")
-    for number, notice in enumerate(notices[:1] if len(notices) == 1 else []):
-        _notice(job, notice, number)
-    if len(notices) > 1:
+    if len(notices) == 1:
+        _notice(job, notices[0], 0)
+    elif notices:
         label = f"{len(notices)} notes on how the data was read"
         with st.expander(label, icon=":material/info:", type="compact"):
             for number, notice in enumerate(notices):

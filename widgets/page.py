@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -22,6 +23,7 @@ from widgets.readings import show_readings
 from widgets.work import PageWork, work_on
 
 _QUIET_SECONDS = 0.5
+_KEYBOARD = Path(__file__).with_name("keyboard.js").read_text("utf-8")
 
 
 def open_page(job: Job[Detail]) -> Evaluation[Detail]:
@@ -30,6 +32,7 @@ def open_page(job: Job[Detail]) -> Evaluation[Detail]:
     with st.container(gap="xsmall"):
         st.title(f"{page.title} :gray[({page.metrics})]", anchor=False)
         st.markdown(literal(job.about))
+        st.html(f"<script>{_KEYBOARD}</script>", unsafe_allow_javascript=True)
         read_address(job.name)
     write_address(work.request)
     bar = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")

@@ -34,6 +34,13 @@ def show_table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> Non
     st.html(table(headings, rows))
 
 
+def show_facts(facts: Sequence[tuple[str, str]]) -> None:
+    """What is known of one item: a line for each heading and its text."""
+    with st.container(gap="xsmall"):
+        for heading, text in facts:
+            st.markdown(f"**{literal(heading.strip())}:** {literal(text)}")
+
+
 def show_steps(steps: Sequence[Step]) -> None:
     """Worked arithmetic."""
     for step in steps:

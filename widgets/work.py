@@ -38,6 +38,11 @@ class PageWork:
         return presets
 
     @property
+    def uploaded(self) -> Request:
+        """The request of the uploaded files, on screen or not."""
+        return self.drafts.get(("files", ""), Request(self.job.name))
+
+    @property
     def request(self) -> Request:
         """The request on screen."""
         presets = self.presets(self.origin)
@@ -66,13 +71,12 @@ def work_on(job: str) -> PageWork:
 def put(request: Request) -> None:
     """Put a request on its page. Uploaded files go to the partner page too, read the same way."""
     work = work_on(request.job)
-    before = work.drafts.get(("files", ""), Request(request.job))
+    before = work.uploaded
     work.show(request)
     if request.origin != "files" or not work.job.partner:
         return
     partner = work_on(work.job.partner)
-    theirs = partner.drafts.get(("files", ""), Request(partner.job.name))
-    theirs = _as_read(theirs, request, work.job, partner.job)
+    theirs = _as_read(partner.uploaded, request, work.job, partner.job)
     partner.drafts["files", ""] = theirs
     if theirs.sources and request.sources != before.sources:
         partner.show(theirs)

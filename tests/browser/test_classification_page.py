@@ -32,6 +32,20 @@ def test_from_upload_to_verdict_to_an_opened_row(visitor):
     assert second != first
 
 
+def test_the_keyboard_opens_rows_and_enters_the_export_control(visitor):
+    page = visitor.open("classification").upload("predictions", ("pets.csv", PETS)).page
+    visitor.tab("Items").choose("Order", "As in the file")
+    page.get_by_test_id("data-grid-canvas").focus()
+    for line in (3, 4):
+        visitor.settle().page.keyboard.press("ArrowDown")
+        assert f"Line {line}" in visitor.settle().text
+    assert "Line 6" in visitor.select_row(4).text
+    assert "Line 3" in visitor.tab("Arithmetic").tab("Items").select_row(1).text
+    page.get_by_role("button", name="Export").press("Enter")
+    visitor.settle().page.keyboard.press("Tab")
+    assert "Report" in page.evaluate("document.activeElement.innerText")
+
+
 def test_emoji_and_the_other_macro_f1(visitor):
     visitor.open("classification").upload("predictions", *shared("tweeteval-emoji").iterdir())
     assert visitor.scores["Macro-F1"] == "31.55%"

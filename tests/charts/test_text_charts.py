@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from charts import theme
 from charts.text import length_chart, overlap_map, precision_chart, rouge_chart, spread_chart
 from core.text.bleu import BleuSettings, bleu
 from core.text.differences import lengths_of
@@ -37,20 +38,36 @@ def test_overlap_map_of_empty_texts_is_empty():
 def test_bars_and_markers_show_the_results_own_numbers(systems):
     bleus = {f"<i>{k}": bleu(OUTPUTS, REFERENCES) for k in range(systems)}
     result = bleus["<i>0"]
-    trace = precision_chart(bleus).data[0]
+    trace = precision_chart(bleus, list(bleus)).data[0]
     assert trace.name == "&lt;i&gt;0"
     assert list(trace.y) == [*result.precisions, 100 * result.brevity_penalty]
     rouges = dict.fromkeys(bleus, rouge(["a b"], ["a b c d"], types=["rouge1"]))
-    assert [trace.y for trace in rouge_chart(rouges).data] == [(50, 100)] * systems
+    assert [trace.y for trace in rouge_chart(rouges, list(rouges)).data] == [(50, 100)] * systems
+
+
+def test_a_system_drawn_alone_keeps_its_colour():
+    made = precision_chart({"c": bleu(OUTPUTS, REFERENCES)}, ["a", "b", "c"])
+    assert made.data[0].marker.color == theme.colour(2)
 
 
 def test_spread_counts_every_item():
     statistics = rouge(OUTPUTS, REFERENCES).statistics()
-    assert spread_chart({"a": statistics}).data[0].y.tolist() == [1, 0, 0, 0, 0, 0, 0, 0, 1, 1]
-    box = spread_chart(dict.fromkeys("abcd", statistics)).data[0]
+    assert spread_chart({"a": statistics}, ["a"]).data[0].y.tolist() == [
+        1,
+        0,
+        0,
+        0,
+        0,
+        0,
+        0,
+        0,
+        1,
+        1,
+    ]
+    box = spread_chart(dict.fromkeys("abcd", statistics), list("abcd")).data[0]
     assert (box.lowerfence, box.median, box.upperfence) == ((0,), (83.3,), (100,))
 
 
 def test_lengths_are_shares_of_the_reference():
-    trace = length_chart({"a": lengths_of(bleu(OUTPUTS, REFERENCES))}).data[0]
+    trace = length_chart({"a": lengths_of(bleu(OUTPUTS, REFERENCES))}, ["a"]).data[0]
     assert (trace.x, trace.y) == (close([2, 4, 6]), close([100, 0, 100]))

@@ -10,9 +10,10 @@ from core.wording import counted
 from jobs.classification.detail import Classified
 from jobs.evaluation import Evaluation
 from widgets.classification.matrix import matrix_frame, pick_classes
-from widgets.classification.row import row_list
+from widgets.classification.row import open_row
 from widgets.controls import pick
 from widgets.escape import literal
+from widgets.items import item_table
 from widgets.pieces import show_chart, show_heading, show_table
 
 _MOST_CONFUSIONS = 10
@@ -45,7 +46,8 @@ def _changed_rows(evaluation: Evaluation[Classified], old: str, new: str) -> Non
     )
     show_heading(f"From {old} to {new}: {counted(len(fixed), 'row')} fixed, {len(broken):,} broken")
     kind = pick("List the rows", ["Fixed", "Broken"], "classify.changed")
-    row_list(evaluation, fixed if kind == "Fixed" else broken, [old, new], f"{kind}.{old}.{new}")
+    rows = fixed if kind == "Fixed" else broken
+    item_table(evaluation, rows, [old, new], f"{kind}.{old}.{new}", open_row)
 
 
 def _difference(evaluation: Evaluation[Classified], old: str, new: str) -> None:

@@ -12,8 +12,9 @@ from core.wording import counted, quoted
 from jobs.classification.detail import Classified
 from jobs.evaluation import Evaluation
 from reports.pictures.classification import matrix_picture
-from widgets.classification.row import row_list
+from widgets.classification.row import open_row
 from widgets.controls import bound, pick, pick_system
+from widgets.items import item_table
 from widgets.pieces import show_chart, show_heading
 
 _SHARES: dict[str, Shares] = {
@@ -104,4 +105,4 @@ def _cell_rows(
     show_heading(
         f"{counted(len(rows), 'row')}: truly {quoted(true)}, predicted {quoted(predicted)}"
     )
-    row_list(evaluation, rows, [name], f"cell.{name}.{cell}")
+    item_table(evaluation, rows, [name], f"cell.{name}.{cell}", open_row)

@@ -4,23 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.arrays import Ints
 from core.labels.metrics import ACCURACY
 from jobs import item_list
 from jobs.classification.detail import Classified
 from jobs.evaluation import Evaluation
-from widgets.items import item_table
-from widgets.pieces import show_table
+from widgets.pieces import show_facts
 
 _LONGEST_TEXT = 5000
-
-
-def row_list(
-    evaluation: Evaluation[Classified], rows: Ints, names: Sequence[str], key: str
-) -> None:
-    """Some rows, a page at a time, with the ticked one opened below."""
-    if (row := item_table(evaluation, rows, names, key)) is not None:
-        open_row(evaluation, row, names)
 
 
 def open_row(evaluation: Evaluation[Classified], row: int, names: Sequence[str]) -> None:
@@ -38,6 +28,6 @@ def open_row(evaluation: Evaluation[Classified], row: int, names: Sequence[str])
             f"{label} {ACCURACY.show(share)}"
             for label, share in evaluation.detail.likeliest(name, row)
         )
-        verdict = f"{answer}: {'right' if right else 'wrong'}"
+        verdict = f"{answer}, which is {'right' if right else 'wrong'}"
         facts.append((f"{name} says", f"{verdict} (probabilities: {odds})" if odds else verdict))
-    show_table(["Line", f"{item_list.line_numbers(items, chosen)[0]:,}"], facts)
+    show_facts(facts)

@@ -28,11 +28,13 @@ def curves_tab(evaluation: Evaluation[Curves]) -> None:
 
 
 def reading_tab(evaluation: Evaluation[Curves]) -> None:
-    """Each run in words, over the figures of its curves."""
-    for name, run in evaluation.detail.runs.items():
+    """The figures of each run's curves, under its story. A lone run's story is the verdict."""
+    runs = evaluation.detail.runs
+    for name, run in runs.items():
         with st.container(gap="xsmall"):
             show_heading(name)
-            st.markdown(literal(run.reading))
+            if len(runs) > 1:
+                st.markdown(literal(run.reading))
             rows = [
                 [side.capitalize(), f"{len(curve):,}", *map(loss_text, curve.landmarks)]
                 for side, curve in run.curves.items()

@@ -6,17 +6,17 @@ import numpy as np
 import streamlit as st
 
 from core.probabilities.breakdown import confidently_wrong, costliest
-from core.wording import shortened
 from jobs.evaluation import Evaluation
 from jobs.item_list import cells
 from jobs.loss.detail import LossDetail
 from jobs.loss.listing import class_table, costliest_sentence, row_table
 from jobs.loss.working import row_step
 from widgets.escape import literal
-from widgets.pieces import show_heading, show_steps, show_table
+from widgets.pieces import show_facts, show_heading, show_steps, show_table
 
 _PAGE = 10
 _MOST_TOKENS = 200
+_LONGEST_TEXT = 5000
 
 
 def costliest_rows(evaluation: Evaluation[LossDetail], name: str) -> None:
@@ -42,9 +42,10 @@ def open_item(evaluation: Evaluation[LossDetail], item: int, names: Sequence[str
         if len(rows) > _MOST_TOKENS:
             st.caption(f"These are the first {_MOST_TOKENS} of {len(rows):,} tokens.")
         return
-    for heading, column in detail.listed.columns.items():
-        text = shortened(cells(column, np.array([item]))[0], 2000)
-        st.markdown(f"**{literal(heading.strip())}:** {literal(text)}")
+    columns, chosen = detail.listed.columns, np.array([item])
+    show_facts(
+        [(heading, cells(column, chosen, _LONGEST_TEXT)[0]) for heading, column in columns.items()]
+    )
     if table := class_table(detail, item, names):
         show_table(*table)
     show_steps([row_step(detail, name, item, name) for name in names])

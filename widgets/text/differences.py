@@ -6,6 +6,7 @@ from itertools import zip_longest
 import streamlit as st
 
 from charts.text import length_chart
+from charts.theme import abridged
 from core.text.differences import lengths_of, ngram_differences, word_errors
 from core.wording import shortened
 from jobs.evaluation import Evaluation
@@ -33,7 +34,7 @@ def differences_tab(evaluation: Evaluation[AnyTexts]) -> None:
         for number, system in enumerate(systems):
             with st.container(key=f"half-words-{number}", gap="xsmall"):
                 _word_errors(evaluation, system)
-    _lengths(evaluation)
+    _lengths(evaluation, systems)
 
 
 def summary_differences_tab(evaluation: Evaluation[Summaries]) -> None:
@@ -68,7 +69,7 @@ def _leads(evaluation: Evaluation[AnyTexts], first: str, second: str, order: int
             with st.container(key=f"half-leads-{number}", gap="xsmall"):
                 show_heading(f"What {own} gets right more often")
                 _table(
-                    ["Times right", shortened(own, 20), shortened(other, 20)],
+                    ["Times right", abridged(own, 20), abridged(other, 20)],
                     [(lead.text, f"{lead.right:,}", f"{lead.other_right:,}") for lead in leads],
                 )
 
@@ -93,14 +94,16 @@ def _table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         st.caption("There are none.")
 
 
-def _lengths(evaluation: Evaluation[AnyTexts]) -> None:
+def _lengths(evaluation: Evaluation[AnyTexts], systems: Sequence[str]) -> None:
     results = evaluation.detail.results
-    lengths = {name: sizes for name in results if (sizes := lengths_of(results[name]))}
+    lengths = {name: sizes for name in systems if (sizes := lengths_of(results[name]))}
     if not any(sizes.reference.any() for sizes in lengths.values()):
         return
     overall = ", ".join(f"{name} {sizes.ratio:.0%}" for name, sizes in lengths.items())
     show_chart(
-        evaluation.remember("lengths", lambda: length_chart(lengths)),
+        evaluation.remember(
+            ("lengths", *systems), lambda: length_chart(lengths, evaluation.outcome.names)
+        ),
         "Output length against the reference's",
         f"100% is as long as the reference. Overall: {overall}.",
     )

@@ -18,7 +18,7 @@ from widgets.text.highlights import show_legend, show_segment, show_source
 
 
 def overlap_tab(evaluation: Evaluation[AnyTexts]) -> None:
-    """One output with its matches marked and mapped, then the whole set's pictures."""
+    """One output with its matches marked and mapped, then its system's pictures."""
     job = evaluation.request.job
     with st.container(horizontal=True, vertical_alignment="bottom"):
         system = pick_system(evaluation)
@@ -28,7 +28,9 @@ def overlap_tab(evaluation: Evaluation[AnyTexts]) -> None:
     marked = _segment(evaluation, system, position, kind)
     show_segment(marked, system, f"{job}.overlap")
     _show(evaluation.remember(("map", system, position, kind), lambda: _map(marked, kind)))
-    whole_set = evaluation.remember("pictures", lambda: list(pictures(evaluation)))
+    whole_set = evaluation.remember(
+        ("pictures", system), lambda: list(pictures(evaluation, system))
+    )
     with st.container(horizontal=True):
         for number, picture in enumerate(whole_set):
             with st.container(key=f"half-overlap-{number}"):
