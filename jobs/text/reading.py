@@ -13,8 +13,9 @@ from jobs.job import Run
 from jobs.outcome import Reading
 from jobs.request import Source
 from jobs.settings import chosen_roles, header_choice
+from jobs.text.headings import HEADER_WORDS, names_a_text
 from jobs.text.lists import unpacked
-from jobs.text.roles import HEADER_WORDS, ask, guess_roles, names_a_text, starts_with_heading
+from jobs.text.roles import ask, guess_roles, starts_with_heading
 from jobs.text.texts import Column
 from readers.arrow import float_values
 from readers.decoding import sniff, unpack

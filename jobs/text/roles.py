@@ -1,14 +1,14 @@
-"""Guessing what a file or a table's column holds, from its name and its values."""
+"""Guessing what a table's column holds, from its name and its values."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from statistics import mean
 
 from core.findings import Fix, InputError
 from core.text_checks.sampling import spread
 from core.wording import listed, quoted
-from jobs.request import Source
+from jobs.text import headings
 from readers.names import has_word, name_words
 from readers.table import Table
 
@@ -25,84 +25,15 @@ COLUMN_ROLES = {
 }
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_REFERENCE = _words(
-    "ref refs reference references gold golden target targets tgt trg label labels truth true "
-    "groundtruth expected highlights human actual refa refb refc refd"
-)
-_PREDICTION = _words(
-    "hyp hyps hypo hypothesis hypotheses prediction predictions predict predicted pred preds "
-    "candidate candidates cand generated generation decoded"
-)
-_SYSTEM = _words("system sys model")
-_OUTPUT = _PREDICTION | _SYSTEM | _words("output outputs out mt machine response completion")
-_PROMPT = _words("input inputs prompt instruction")
-_SOURCE = _PROMPT | _words(
-    "source sources src article articles original dialogue document question context"
-)
-# In order, so that `predicted_label`, `system_prompt` and `expected_output` are each read rightly.
-_TEXT_ROLES = (
-    ("output", _PREDICTION),
-    ("source", _PROMPT),
-    ("reference", _REFERENCE),
-    ("output", _OUTPUT),
-    ("source", _SOURCE),
-)
-_EITHER_SIDE = _words("summary summaries translation translations abstract headline answer")
-_DOCUMENT = _words("doc docs docid docids document documents")
-_SLICE = _words("domain domains lang language lp topic genre category split meta metadata")
-_SCORE = _words(
-    "score scores comet xcomet cometkiwi bertscore bleurt metricx meteor ter mqm esa da rating "
-    "ratings human adequacy fluency bleu chrf rouge"
-)
-_ID = _words("id ids idx index uid guid key segid")
-_SEGMENT_NUMBER = _words("segment seg line row item")
-_REMARKS = _words(
-    "comment comments note notes remarks explanation rationale file filename path url"
-)
-HEADER_WORDS = _REFERENCE | _OUTPUT | _SOURCE | _EITHER_SIDE | _DOCUMENT | _SLICE | _SCORE | _ID
-
 _SOURCE_TIMES_LONGER = 2.5
 _SHARED_WORDS_IN_ONE_LANGUAGE = 0.25
-
-
-def place(sources: Sequence[Source]) -> list[Source]:
-    """Give each file a slot by its name. With no reference so named, a `dataset` is one."""
-    placed = [replace(source, role=source.role or _slot(source)) for source in sources]
-    if len(placed) > 1 and not any(source.role == "reference" for source in placed):
-        sets = [s for s in placed if has_word(s.stem, {"dataset", "data", "test", "dev", "valid"})]
-        sets = [s for s in sets if s.role == "output" and not has_word(s.stem, _OUTPUT)]
-        if len(sets) == 1:
-            return [replace(s, role="reference") if s is sets[0] else s for s in placed]
-    return placed
-
-
-def _slot(source: Source) -> str:
-    name = re.sub(r"(?i)\bref(?=[a-z]\b)", "ref ", source.stem)
-    if has_word(name, _SCORE - {"human", "da"}):
-        return "scores"
-    if has_word(name, _REFERENCE) and not has_word(name, _OUTPUT):
-        return "reference"
-    if has_word(name, _DOCUMENT | {"domain", "domains", "meta", "metadata"}):
-        return "groups"
-    return "source" if has_word(name, _SOURCE) and not has_word(name, _OUTPUT) else "output"
-
-
-def names_a_text(cell: str) -> bool:
-    """Whether a cell reads like the heading of outputs, references, sources or ids."""
-    known = _REFERENCE | _OUTPUT | _SOURCE | _EITHER_SIDE | _ID
-    short = len(name_words(cell)) <= 3 and not cell.rstrip().endswith((".", "!", "?"))
-    return short and has_word(cell, known)
 
 
 def starts_with_heading(lines: Sequence[str]) -> bool:
     """Whether sentences follow a column's name as programs write it: `prediction`, `ref_text`."""
     if len(lines) < 2 or not re.fullmatch(r"[a-z_]+\d?", lines[0]):
         return False
-    return names_a_text(lines[0]) and _Values(list(lines[1:200]), numeric=False).is_prose
+    return headings.names_a_text(lines[0]) and _Values(list(lines[1:200]), numeric=False).is_prose
 
 
 @dataclass(frozen=True)
@@ -166,10 +97,12 @@ def _system_names(
 ) -> dict[str, str]:
     """The role of each column that holds the names of systems, as opposed to their texts."""
     found = {}
-    for name in (name for name in roles if has_word(name, _SYSTEM | {"engine"})):
+    for name in (name for name in roles if has_word(name, headings.SYSTEM | {"engine"})):
         own = values[name]
-        plain = set(name_words(name)) <= _SYSTEM | {"engine", "name", "id"}
-        short = not own.is_prose and not has_word(name, _SCORE | (_OUTPUT - _SYSTEM - {"mt"}))
+        plain = set(name_words(name)) <= headings.SYSTEM | {"engine", "name", "id"}
+        short = not own.is_prose and not has_word(
+            name, headings.SCORE | (headings.OUTPUT - headings.SYSTEM - {"mt"})
+        )
         beside_outputs = any(roles[other] == "output" for other in roles if other != name)
         if not (plain or short) or not own.length or roles[name] == "score":
             continue
@@ -210,7 +143,7 @@ def _overlooked(roles: Mapping[str, str], values: Mapping[str, _Values]) -> list
 def _role(name: str, values: _Values, slot: str) -> str:
     """A column's role by itself: "" for a text whose name does not tell."""
     if not any(cell.strip() for cell in values.cells):
-        return "output" if has_word(name, _OUTPUT) else "ignore"
+        return "output" if has_word(name, headings.OUTPUT) else "ignore"
     if not values.is_prose and (role := _short_role(name, values, slot)):
         return role
     if slot == "scores":
@@ -218,26 +151,30 @@ def _role(name: str, values: _Values, slot: str) -> str:
     if slot == "groups":
         return "slice" if values.repeats or not values.is_prose else "ignore"
     last = "".join(name_words(name)[-1:])
-    if last in _REMARKS and not has_word(name, _PREDICTION | _REFERENCE):
+    if last in headings.REMARKS and not has_word(name, headings.PREDICTION | headings.REFERENCE):
         return "ignore"
-    for role, words in _TEXT_ROLES:
+    for role, words in headings.TEXT_ROLES:
         # An `original_summary` is not the source.
-        if has_word(name, words) and not (words is _SOURCE and last in _EITHER_SIDE):
+        if has_word(name, words) and not (
+            words is headings.SOURCE and last in headings.EITHER_SIDE
+        ):
             return role
-    if (values.is_prose and not values.is_constant) or has_word(name, _EITHER_SIDE):
+    if (values.is_prose and not values.is_constant) or has_word(name, headings.EITHER_SIDE):
         return ""
     return "slice" if values.repeats else "ignore"
 
 
 def _short_role(name: str, values: _Values, slot: str) -> str:
     """The role of a column of numbers or short words, if it is not a text to be scored."""
-    if has_word(name, _DOCUMENT):
+    if has_word(name, headings.DOCUMENT):
         return "document"
-    if has_word(name, _ID) or (slot == "scores" and name.lower() in _SEGMENT_NUMBER):
+    if has_word(name, headings.ID) or (
+        slot == "scores" and name.lower() in headings.SEGMENT_NUMBER
+    ):
         return "id"
-    if values.numeric and (slot == "scores" or has_word(name, _SCORE)):
+    if values.numeric and (slot == "scores" or has_word(name, headings.SCORE)):
         return "score"
-    if has_word(name, _SLICE):
+    if has_word(name, headings.SLICE):
         return "slice"
     if values.repeats and has_word(name, {"source"}):
         return "slice"
@@ -249,7 +186,7 @@ def _short_role(name: str, values: _Values, slot: str) -> str:
 def _with_document(roles: dict[str, str], table: Table, chosen: Collection[str]) -> dict[str, str]:
     """In a file of groups with no header, the column with the most values names the documents."""
     free = [name for name in roles if name not in chosen]
-    only_slices = len(free) == 1 and has_word(table.name, _SLICE)
+    only_slices = len(free) == 1 and has_word(table.name, headings.SLICE)
     if table.has_header or only_slices or not free or "document" in roles.values():
         return roles
     return roles | {max(free, key=lambda name: len(table.column(name).unique())): "document"}
@@ -271,7 +208,7 @@ def _unnamed_texts(
             unknown.remove(longest)
     lacks_reference = "reference" not in known and "reference" not in supplied
     if slot == "output" and lacks_reference:
-        sides = [name for name in unknown if has_word(name, _EITHER_SIDE)] or unknown
+        sides = [name for name in unknown if has_word(name, headings.EITHER_SIDE)] or unknown
         output = next((name for name in texts if roles[name] == "output"), None)
         if output and len(sides) == 1:
             return found | dict.fromkeys(unknown, "ignore") | {sides[0]: "reference"}

@@ -18,7 +18,8 @@ from jobs.text.external import external_scores
 from jobs.text.gathering import gather
 from jobs.text.items import items, metrics_of
 from jobs.text.lead import LEAD, lead_column
-from jobs.text.roles import COLUMN_ROLES, place
+from jobs.text.placing import place
+from jobs.text.roles import COLUMN_ROLES
 from jobs.text.summary_conventions import conventions
 from jobs.text.summary_working import working
 from jobs.text.texts import Column, Texts

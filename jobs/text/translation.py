@@ -17,7 +17,8 @@ from jobs.text.detail import Translations
 from jobs.text.external import external_scores
 from jobs.text.gathering import gather
 from jobs.text.items import items, metrics_of
-from jobs.text.roles import COLUMN_ROLES, place
+from jobs.text.placing import place
+from jobs.text.roles import COLUMN_ROLES
 from jobs.text.texts import Column
 from jobs.text.translation_conventions import SENTENCE_BLEU, conventions, sentence_mean
 from jobs.text.translation_working import working

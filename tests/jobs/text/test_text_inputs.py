@@ -7,7 +7,7 @@ import pytest
 
 from core.findings import InputError
 from jobs.request import Source
-from jobs.text.roles import place
+from jobs.text.placing import place
 from tests.jobs.text.scoring import finding, fixed, lines, pair, scored, scores, warnings
 from tests.support import close
 

@@ -1,0 +1,49 @@
+"""The words by which people name files and columns of text."""
+
+from readers.names import has_word, name_words
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+REFERENCE = _words(
+    "ref refs reference references gold golden target targets tgt trg label labels truth true "
+    "groundtruth expected highlights human actual refa refb refc refd"
+)
+PREDICTION = _words(
+    "hyp hyps hypo hypothesis hypotheses prediction predictions predict predicted pred preds "
+    "candidate candidates cand generated generation decoded"
+)
+SYSTEM = _words("system sys model")
+OUTPUT = PREDICTION | SYSTEM | _words("output outputs out mt machine response completion")
+PROMPT = _words("input inputs prompt instruction")
+SOURCE = PROMPT | _words(
+    "source sources src article articles original dialogue document question context"
+)
+# In order, so that `predicted_label`, `system_prompt` and `expected_output` are each read rightly.
+TEXT_ROLES = (
+    ("output", PREDICTION),
+    ("source", PROMPT),
+    ("reference", REFERENCE),
+    ("output", OUTPUT),
+    ("source", SOURCE),
+)
+EITHER_SIDE = _words("summary summaries translation translations abstract headline answer")
+DOCUMENT = _words("doc docs docid docids document documents")
+SLICE = _words("domain domains lang language lp topic genre category split meta metadata")
+SCORE = _words(
+    "score scores comet xcomet cometkiwi bertscore bleurt metricx meteor ter mqm esa da rating "
+    "ratings human adequacy fluency bleu chrf rouge"
+)
+ID = _words("id ids idx index uid guid key segid")
+SEGMENT_NUMBER = _words("segment seg line row item")
+REMARKS = _words("comment comments note notes remarks explanation rationale file filename path url")
+HEADER_WORDS = REFERENCE | OUTPUT | SOURCE | EITHER_SIDE | DOCUMENT | SLICE | SCORE | ID
+
+
+def names_a_text(cell: str) -> bool:
+    """Whether a cell reads like the heading of outputs, references, sources or ids."""
+    known = REFERENCE | OUTPUT | SOURCE | EITHER_SIDE | ID
+    short = len(name_words(cell)) <= 3 and not cell.rstrip().endswith((".", "!", "?"))
+    return short and has_word(cell, known)
