@@ -59,17 +59,17 @@ class BleuSettings:
 
     def fractions(self, counts: Floats) -> tuple[Floats, Floats]:
         """The numerator and denominator of each order's precision, after smoothing."""
-        matches, totals = np.split(counts[..., 2:], 2, axis=-1)
+        matches, totals = counts[..., 2 : 2 + self.max_order], counts[..., 2 + self.max_order :]
         any_match = matches[..., :1] > 0
         if self.smooth_method == "add-k":
             added = self.smoothing * (np.arange(self.max_order) > 0) * any_match
             return matches + added, totals + added
         empty = (matches == 0) & (totals > 0) & any_match
+        if self.smooth_method == "none" or not empty.any():
+            return matches, totals
         if self.smooth_method == "exp":
             return np.where(empty, 0.5 ** np.cumsum(empty, axis=-1), matches), totals
-        if self.smooth_method == "floor":
-            return np.where(empty, self.smoothing, matches), totals
-        return matches, totals
+        return np.where(empty, self.smoothing, matches), totals
 
     def formula(self, counts: Floats) -> Floats:
         """The geometric mean of the precisions, times the brevity penalty, times 100."""
