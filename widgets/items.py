@@ -71,35 +71,31 @@ def item_table(
     shown = order[(page - 1) * _PAGE : page * _PAGE]
     key = f"{key}.{page}"
     frame, widths = _frame(evaluation, items, shown, names)
-    event = table.dataframe(
+    # The selected cell is where the arrow keys start from.
+    place, column = st.session_state.get(f"{key}.cell", (0, "Line"))
+    st.session_state[key] = {"selection": {"rows": [place], "cells": [(place, column)]}}
+    table.dataframe(
         frame,
         height=min(len(shown), 7) * 35 + 38,
         hide_index=True,
         column_config=widths,
         key=key,
-        on_select=partial(_follow, key),
+        on_select=partial(_follow, key, place),
         selection_mode=["single-row-required", "single-cell"],
-        selection_default=_selection(0),
         alt=f"The {items.nouns} with their scores",
     )
-    place = st.session_state[f"{key}.row"] = next(iter(event.selection.rows), 0)
     if open_item is not None:
-        show_heading(f"Line {frame.iloc[place, 0]:,}")
+        show_heading(f"Line {item_list.line_numbers(items, shown)[place]:,}")
         open_item(evaluation, int(shown[place]), names)
 
 
-def _selection(row: int, column: str = "Line") -> Any:
-    """A ticked row, with a cell in it for the arrow keys to start from."""
-    return {"selection": {"rows": [row], "cells": [(row, column)]}}
-
-
-def _follow(key: str) -> None:
+def _follow(key: str, before: int) -> None:
     """Whichever of the tick and the selected cell has moved, the other follows."""
-    now, before = st.session_state[key]["selection"], st.session_state[f"{key}.row"]
+    now = st.session_state[key]["selection"]
     row, column = next(iter(now["cells"]), (before, "Line"))
     if row == before:
         row = next(iter(now["rows"]), before)
-    st.session_state[key] = _selection(row, column)
+    st.session_state[f"{key}.cell"] = row, column
 
 
 def _orders(names: Sequence[str]) -> dict[str, int]:

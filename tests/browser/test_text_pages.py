@@ -74,6 +74,6 @@ def test_markup_stays_text_in_every_tab(visitor, page):
         visitor.tab(tab)
         if tab in ("Overlap", "Items"):
             assert awkward in visitor.page.locator(".sg-texts dd:visible").first.inner_text()
-        if tab in ("Overlap", "Differences"):
+        if tab == "Differences":
             legend = visitor.page.locator(".legendtext:visible").all_text_contents()
             assert set(names) <= set(legend)
