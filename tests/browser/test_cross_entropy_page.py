@@ -73,6 +73,9 @@ def test_awkward_labels_stay_text(visitor):
         assert all(label in text for label in AWKWARD_TEXTS)
     assert "is truly '<script>'" in visitor.tab("Arithmetic").text
     visitor.go_to("Classification").tab("Threshold")
+    # A select box at the window's edge scrolls when it is clicked, which closes its list.
+    visitor.page.get_by_role("button", name="Best F1").scroll_into_view_if_needed()
+    visitor.settle()
     for label in AWKWARD_TEXTS:
         text = visitor.choose("Class to look for", label).text
         assert f"Probability given to {label}" in text
