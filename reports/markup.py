@@ -12,7 +12,7 @@ from reports.scoreboard import Cell, scoreboard
 
 STYLE = Path(__file__).with_name("shared.css").read_text(encoding="utf-8")
 
-_NUMBER = re.compile(r"[-+−]?(\d[\d,.]*(e[-+−]?\d+)?%?|∞)|–|")
+_NUMBER = re.compile(r"(( to )?[-+−<]?(\d[\d,.]*+(e[-+−]?\d+)?%?|∞)){0,2}|–")
 
 
 def table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> str:

@@ -10,6 +10,7 @@ import plotly.offline
 
 from charts.theme import CONFIG
 from core.version import VERSION
+from core.wording import counted
 from jobs import item_list
 from jobs.command import command
 from jobs.evaluation import Evaluation
@@ -79,12 +80,20 @@ def report(evaluation: Evaluation[Any]) -> str:
 <h1>{title}</h1>
 <p>{escape(evaluation.job.about)}</p>
 {markup.verdict(evaluation)}
+{_alert(evaluation)}
 {markup.score_table(evaluation)}
 {body}
 </main>
 </body>
 </html>
 """
+
+
+def _alert(evaluation: Evaluation[Any]) -> str:
+    """A reader who stops at the verdict must still learn that the data is in doubt."""
+    warnings = sum(finding.severity == "warning" for finding in evaluation.outcome.findings)
+    words = f"Before you rely on this, read the data check's {counted(warnings, 'warning')} below."
+    return f'<p class="warning">{words}</p>' if warnings else ""
 
 
 def _figure(picture: Picture) -> str:

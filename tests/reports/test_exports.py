@@ -91,5 +91,12 @@ def test_the_report_holds_no_markup_of_the_users(evaluation):
     assert all(source.checksum in text for source in evaluation.request.sources)
 
 
+def test_a_warning_is_flagged_above_the_reports_scores():
+    same = [Source("output", name, b"a cat sat on the mat") for name in ("a", "b")]
+    request = Request("bleu", (*same, Source("reference", "r", b"the cat sat on the mat")))
+    text = FORMATS["report"].write(evaluate(request)).decode().partition("<main>")[2]
+    assert "1 warning below" in text.partition("<table>")[0]
+
+
 def test_json_is_strict():
     assert json.loads(as_json([float("inf"), float("nan"), 1.5])) == ["inf", None, 1.5]
