@@ -3,9 +3,11 @@
 Exits with status 1 if a target is missed.
 """
 
+import argparse
 import statistics
 import sys
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
@@ -20,13 +22,19 @@ from tests.browser.driving import Visitor, launch_browser, running_app
 from .data import DATA, text_labels, wmt_systems
 
 _RUNS, _VISITORS, _UPLOADS = 3, 10, 100
+_PARTS = ("times", "memory", "crowd")
 _LEVEL = 1.1
-# The clock starts at the first event of an action, and `settle` notes when the page came to rest.
+# The clock runs from an action's first event until the page is idle and has stopped changing.
 _START_CLOCK = """() => {
-    window.actedAt = 0;
-    for (const kind of ['change', 'pointerdown', 'keydown'])
-        addEventListener(kind, () => { window.actedAt ||= performance.now() }, true);
+    if (window.actedAt === undefined) {
+        for (const kind of ['change', 'pointerdown', 'keydown'])
+            addEventListener(kind, () => { window.actedAt ||= performance.now() }, true);
+        new MutationObserver(() => { window.changedAt = performance.now() }).observe(
+            document.querySelector('[data-testid=stMain]'), {childList: true, subtree: true});
+    }
+    window.actedAt = window.changedAt = 0;
 }"""
+_STOP_CLOCK = "Math.max(window.idleSince, window.changedAt) - window.actedAt"
 
 Row = tuple[str, str, str, bool]
 
@@ -34,7 +42,7 @@ Row = tuple[str, str, str, bool]
 def _seconds(visitor: Any, action: Callable[[], object]) -> float:
     visitor.page.evaluate(_START_CLOCK)
     action()
-    return float(visitor.page.evaluate("window.idleSince - window.actedAt")) / 1000
+    return float(visitor.page.evaluate(_STOP_CLOCK)) / 1000
 
 
 def _labels_csv(rows: int, seed: int) -> tuple[str, bytes]:
@@ -55,21 +63,27 @@ def _scored_csv() -> tuple[str, bytes]:
     return "scores.csv", pd.DataFrame({"label": true, **columns}).to_csv(index=False).encode()
 
 
-def _visit(visitor: Any, path: str, role: str, files: list[Any]) -> dict[str, float]:
-    """Upload, then open every tab, select a row and move any slider."""
+def _visit(visitor: Any, path: str, role: str, files: list[Any]) -> dict[str, list[float]]:
+    """Upload, then go twice through the tabs, selecting a row and moving any slider."""
     visitor.open(path)
     if path == "translation":
         visitor.upload("reference", DATA / "wmt24-en-de" / "refA.txt")
     else:
         visitor.way("Upload")
-    times = {"upload to verdict": _seconds(visitor, partial(visitor.upload, role, *files))}
-    for tab in [*visitor.tabs[1:], visitor.tabs[0]]:
-        times[f"tab: {tab}"] = _seconds(visitor, partial(visitor.tab, tab))
-        slider = visitor.page.get_by_role("slider")
-        if tab == "Items":
-            times["a selected row"] = _seconds(visitor, partial(visitor.select_row, 3))
-        elif slider.count():
-            times["a slider"] = _seconds(visitor, partial(_nudge, visitor, slider.first))
+    times: dict[str, list[float]] = defaultdict(list)
+
+    def timed(name: str, action: Callable[..., object], *arguments: object) -> None:
+        times[name].append(_seconds(visitor, partial(action, *arguments)))
+
+    timed("upload to verdict", visitor.upload, role, *files)
+    for row in (3, 4):
+        for tab in [*visitor.tabs[1:], visitor.tabs[0]]:
+            timed(f"tab: {tab}", visitor.tab, tab)
+            slider = visitor.page.get_by_role("slider")
+            if tab == "Items":
+                timed("a selected row", visitor.select_row, row)
+            elif slider.count():
+                timed("a slider", _nudge, visitor, slider.first)
     visitor.leave()
     return times
 
@@ -88,9 +102,10 @@ def _timings(browser: Any, address: str) -> Iterator[Row]:
     for title, path, role, files, target in works:
         runs = [_visit(Visitor(browser, address), path, role, files) for _ in range(_RUNS)]
         for action in runs[0]:
-            seconds = statistics.median(run[action] for run in runs)
+            medians = np.median([run[action] for run in runs], axis=0)
             most = target if action.startswith("upload") else 0.5
-            yield f"{title}, {action}", f"{seconds:.2f} s", f"{most:g} s", seconds <= most
+            measured = ", then ".join(f"{seconds:.2f} s" for seconds in medians)
+            yield f"{title}, {action}", measured, f"{most:g} s", medians.max() <= most
 
 
 def _own_score(address: str, number: int) -> bool:
@@ -121,22 +136,28 @@ def _memory(browser: Any) -> Row:
     return f"Server memory, {_UPLOADS} uploads", measured, "level", late <= _LEVEL * early
 
 
-def _rows() -> Iterator[Row]:
+def _rows(parts: Sequence[str]) -> Iterator[Row]:
     with running_app() as server:
         with sync_playwright() as playwright:
             browser = launch_browser(playwright)
-            yield from _timings(browser, server.address)
-            yield _memory(browser)
-        yield _crowd(server.address)
+            if "times" in parts:
+                yield from _timings(browser, server.address)
+            if "memory" in parts:
+                yield _memory(browser)
+        if "crowd" in parts:
+            yield _crowd(server.address)
 
 
 def main() -> int:
     """Print the results as a Markdown table."""
+    parser = argparse.ArgumentParser("python -m benchmarks.browser", description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=_PARTS, default=_PARTS, help="these alone")
+    parts = parser.parse_args().only
     if not DATA.is_dir():
         sys.exit(f"The public data is not in {DATA}.")
     print("| Action | Measured | Target | |\n|---|--:|--:|---|")
     missed = 0
-    for action, measured, target, met in _rows():
+    for action, measured, target, met in _rows(parts):
         print(f"| {action} | {measured} | {target} | {'met' if met else 'missed'} |", flush=True)
         missed += not met
     return 1 if missed else 0

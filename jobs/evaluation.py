@@ -1,6 +1,6 @@
 """Running a request, and what follows from its outcome: the comparison and the verdict."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Generic, TypeVar
@@ -49,6 +49,12 @@ class Evaluation(Generic[Detail]):
     def settings(self) -> Mapping[str, Any]:
         """Every setting's value."""
         return self.job.values(self.request)
+
+    @property
+    def choices(self) -> Mapping[str, Sequence[str]]:
+        """Values for the settings that depend on the data. One system has no test to choose."""
+        lone: dict[str, Sequence[str]] = {"test": ()} if len(self.outcome.systems) < 2 else {}
+        return {**self.outcome.choices, **lone}
 
     def remember(self, key: Hashable, compute: Callable[[], _Value]) -> _Value:
         """`compute()`, done once for this outcome and key. The longest unused is dropped first."""

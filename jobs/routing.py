@@ -38,13 +38,20 @@ class _Clue:
     headings: str = ""
 
 
-def route(files: Sequence[Source]) -> Request:
-    """The request for the page that the files most likely belong on."""
-    clues = [_clue(file) for file in files]
-    job = max(clues, key=lambda clue: clue.weight).job
-    if job == "bleu":
-        job = _text_job(files, clues)
-    return placed(job, files)
+def route(files: Sequence[Source]) -> list[Request]:
+    """A request for the page that the files most likely belong on, and one for any training logs.
+
+    Logs part from the files dropped with them, which would otherwise be misread as losses.
+    """
+    clues = [(file, _clue(file)) for file in files]
+    logs = [file for file, clue in clues if clue.job == "curves"]
+    others = [(file, clue) for file, clue in clues if clue.job != "curves"]
+    requests = [placed("curves", logs)] if logs else []
+    if others:
+        rest, own = zip(*others, strict=True)
+        job = max(own, key=lambda clue: clue.weight).job
+        requests.insert(0, placed(_text_job(rest, own) if job == "bleu" else job, rest))
+    return requests
 
 
 def placed(job: str, files: Sequence[Source]) -> Request:

@@ -56,17 +56,8 @@ def _opened(files: Sequence[Source]) -> str:
         work = saved.load(works[0].name, works[0].data)
         restore(work)
         return work.open[0].job
-    requests = [route(lot) for lot in _lots(files)]
+    requests = route(files)
     for request in requests:
         put(request)
     st.session_state["guessed"] = [request.job for request in requests]
     return requests[0].job
-
-
-def _lots(files: Sequence[Source]) -> list[Sequence[Source]]:
-    """Training logs part from the files dropped with them, which would be misread as losses."""
-    if len(files) == 1:
-        return [files]
-    logs = [file for file in files if route([file]).job == "curves"]
-    others = [file for file in files if file not in logs]
-    return [lot for lot in (others, logs) if lot]

@@ -43,7 +43,7 @@ def open_page(job: Job[Detail]) -> Evaluation[Detail]:
     with st.container(gap="xsmall"):
         evaluation = _checked(work)
     with bar:
-        settings_control(job, evaluation.outcome.choices if evaluation else {})
+        settings_control(job, evaluation.choices if evaluation else {})
         export_control(job.name, evaluation)
     if evaluation is None:
         st.stop()

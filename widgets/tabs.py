@@ -18,6 +18,7 @@ from widgets.leaderboard import leaderboard_tab, slices_tab
 from widgets.matching import matching_tab
 from widgets.messages import fix_buttons
 from widgets.pieces import show_heading, show_steps
+from widgets.work import work_on
 
 Tab: TypeAlias = Callable[[Evaluation[Detail]], None]
 
@@ -51,9 +52,17 @@ def show_tabs(
         **(more or {}),
         "Why is my number different?": matching_tab if job.conventions else None,
     }
-    shown = {label: draw for label, draw in tabs.items() if draw}
-    containers = st.tabs(list(shown), key=f"{job.name}.tabs", on_change="rerun")
-    for container, draw in zip(containers, shown.values(), strict=True):
+    _open_tab(evaluation, {label: draw for label, draw in tabs.items() if draw})
+
+
+@st.fragment
+def _open_tab(evaluation: Evaluation[Detail], tabs: Mapping[str, Tab[Detail]]) -> None:
+    """A click in here redraws the tabs alone, unless it changes a setting."""
+    job = evaluation.request.job
+    if work_on(job).request != evaluation.request:
+        st.rerun()
+    containers = st.tabs(list(tabs), key=f"{job}.tabs", on_change="rerun")
+    for container, draw in zip(containers, tabs.values(), strict=True):
         if container.open:
             with container:
                 _drawn(evaluation, draw)

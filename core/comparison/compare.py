@@ -190,7 +190,7 @@ def _cautions(
     if not spans:
         return
     if units.size < _FEWEST_TO_TRUST:
-        yield f"With only {units.size} to resample from, the intervals are probably too narrow."
+        yield "With so little data, the true uncertainty is probably wider than the intervals."
     elif own:
         yield own
     elif any(low == high for _, low, high in spans):

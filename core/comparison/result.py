@@ -146,7 +146,7 @@ class Comparison:
         rest = ""
         if beaten:
             losers = listed((pair.system for pair in rivals if pair.winner), most=3)
-            rest = f" {first} does beat {losers}."
+            rest = f" {first}'s lead over {losers} is unlikely to be luck."
         if nearest.identical:
             return f"{first} and {second} score exactly alike on each of {self._these}.{rest}"
         if nearest.difference:

@@ -29,6 +29,7 @@ FILE_SLOTS = (
         "predictions",
         "Predictions",
         "A table with true labels and a model's predictions or probabilities, or one file a model.",
+        table=True,
     ),
     Slot(
         "gold",

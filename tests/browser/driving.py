@@ -46,7 +46,7 @@ def running_app(command=(sys.executable, str(ROOT)), folder=ROOT):
         port = probe.getsockname()[1]
     address = f"http://127.0.0.1:{port}"
     options = [f"--server.port={port}", "--server.headless=true"]
-    server = subprocess.Popen([*command, *options], cwd=folder)
+    server = subprocess.Popen([*command, *options], cwd=folder, stdout=sys.__stderr__)
     try:
         _wait_for(address, server)
         yield SimpleNamespace(address=address, pid=server.pid)
@@ -128,7 +128,9 @@ class Visitor:
 
     def choose(self, label, option):
         """Pick from the select box with that label."""
-        self.page.get_by_role("combobox", name=label).first.click()
+        box = self.page.get_by_role("combobox", name=label).first
+        box.evaluate("box => box.scrollIntoView({block: 'center'})")
+        box.click()
         self.page.get_by_role("option", name=option, exact=True).click()
         return self.settle()
 

@@ -37,7 +37,7 @@ from tests.support import shared
 )
 def test_public_files_land_on_their_page_and_score(patterns, job, score, value):
     paths = [path for pattern in patterns.split() for path in sorted(shared("").glob(pattern))]
-    request = route([Source("", path.name, path.read_bytes()) for path in paths])
+    (request,) = route([Source("", path.name, path.read_bytes()) for path in paths])
     assert request.job == job
     scores = evaluate(request).outcome.systems[0].scores
     assert score is None or scores[score] == pytest.approx(value, abs=1e-4)
@@ -57,6 +57,12 @@ def test_public_files_land_on_their_page_and_score(patterns, job, score, value):
     ],
 )
 def test_small_files_are_routed_by_their_content(files, job):
-    request = route([Source("", name, text.encode()) for name, text in files.items()])
+    (request,) = route([Source("", name, text.encode()) for name, text in files.items()])
     assert request.job == job
     assert PAGES[job].job.checked(request).sources
+
+
+def test_a_log_dropped_with_predictions_goes_to_its_own_page():
+    files = {"log.csv": b"step,loss\n1,2.0\n2,1.0\n", "gold.txt": b"0\n1\n", "new.txt": b"1\n1\n"}
+    requests = route([Source("", name, data) for name, data in files.items()])
+    assert [(r.job, len(r.sources)) for r in requests] == [("classify", 2), ("curves", 1)]
