@@ -111,8 +111,9 @@ def _timings(browser: Any, address: str) -> Iterator[Row]:
 def _own_score(address: str, number: int) -> bool:
     table = "true,predicted\n" + "a,a\nb,b\n" * (50 - number) + "a,b\nb,a\n" * number
     with sync_playwright() as playwright:
-        visitor = Visitor(launch_browser(playwright), address).open("classification")
-        visitor.upload("predictions", ("p.csv", table)).tab("Items")
+        # The ten browsers share this machine's cores with the server.
+        visitor = Visitor(launch_browser(playwright), address, patience=300)
+        visitor.open("classification").upload("predictions", ("p.csv", table)).tab("Items")
         return bool(visitor.scores["Accuracy"] == f"{100 - 2 * number}.00%")
 
 

@@ -106,9 +106,10 @@ def _matrix(classes: Sequence[str], merit: Floats, texts: Any, hints: Any, good:
         "tickfont": {"size": 12 if roomy else 9},
         "fixedrange": roomy,
     }
+    slant = {"tickangle": -45} if roomy and size * max(map(len, classes)) > 90 else {}
     made = theme.figure(
         min(110 + 80 * size, 470) if size <= 12 else 130 + size * (26 if roomy else 11),
-        xaxis={**axis, "title": "Predicted", "side": "top", "range": [-0.5, size - 0.5]},
+        xaxis={**axis, **slant, "title": "Predicted", "side": "top", "range": [-0.5, size - 0.5]},
         yaxis={**axis, "title": "True", "range": [size - 0.5, -0.5]},
         showlegend=False,
         hovermode="closest",

@@ -99,8 +99,7 @@ def precision_chart(results: Mapping[str, Bleu], order: Sequence[str]) -> go.Fig
             f"of the score is kept, for {result.output_length:,} words "
             f"against {result.reference_length:,}"
         )
-    made = _shares_chart(labels, values, notes, order)
-    made.update_yaxes(title="Found in the reference")
+    made = _shares_chart(labels, values, notes, order, {"title": "Found in the reference"})
     return made.add_vline(orders - 0.5, line=_DIVIDER)
 
 
@@ -117,14 +116,14 @@ def rouge_chart(results: Mapping[str, Rouge], order: Sequence[str]) -> go.Figure
         for name, result in results.items()
     }
     notes = {name: [directions[measure] for _, measure in columns] for name in results}
-    made = _shares_chart([kind.removeprefix("rouge") for kind, _ in columns], values, notes, order)
+    labels = [kind.removeprefix("rouge") for kind, _ in columns]
+    made = _shares_chart(labels, values, notes, order, {"range": [0, 132]}, "Type of ROUGE")
     for centre, heading in (
         (0.25, "<b>Recall</b><br>reference recovered"),
         (0.75, "<b>Precision</b><br>summary found in it"),
     ):
         place = {"x": centre, "xref": "paper", "xanchor": "center", "y": 110, "yanchor": "bottom"}
         made.add_annotation(text=heading, showarrow=False, **place)
-    made.update_layout(xaxis_title="Type of ROUGE", yaxis_range=[0, 132])
     return made.add_vline(len(types) - 0.5, line=_DIVIDER)
 
 
@@ -133,11 +132,18 @@ def _shares_chart(
     values: Mapping[str, list[float]],
     notes: Mapping[str, list[str]],
     order: Sequence[str],
+    up: Mapping[str, Any],
+    title: str = "",
 ) -> go.Figure:
     """Percentages by label: bars for a few systems, and markers for more."""
     axis = {"tickvals": list(range(len(labels))), "ticktext": labels, "showgrid": False}
-    made = _systems_figure(len(values), xaxis=axis | {"range": [-0.5, len(labels) - 0.5]})
-    made.update_layout(yaxis=_SHARE_AXIS, scattermode="group", scattergap=0.3)
+    made = _systems_figure(
+        len(values),
+        xaxis=axis | {"range": [-0.5, len(labels) - 0.5], "title": title},
+        yaxis={**_SHARE_AXIS, **up},
+        scattermode="group",
+        scattergap=0.3,
+    )
     for index, (name, shares) in enumerate(values.items()):
         trace = {
             "x": axis["tickvals"],
@@ -178,7 +184,9 @@ def spread_chart(statistics: Mapping[str, Statistics], order: Sequence[str]) -> 
                 y=[index], orientation="h", name=theme.plain(name), marker_color=colour, **box
             )
         return made
-    made = _systems_figure(len(scores), xaxis=axis | {"showgrid": False}, bargap=0.1)
+    few = next(iter(statistics.values())).size <= 10
+    across, up = axis | {"showgrid": False}, {"title": "Items", "dtick": 1 if few else None}
+    made = _systems_figure(len(scores), xaxis=across, yaxis=up, bargap=0.1)
     for index, (name, values) in enumerate(scores.items()):
         made.add_bar(
             x=_SCORE_BINS[:-1] + 5,
@@ -188,8 +196,7 @@ def spread_chart(statistics: Mapping[str, Statistics], order: Sequence[str]) -> 
             name=theme.plain(name),
             marker=_bar(order.index(name), index),
         )
-    few = next(iter(statistics.values())).size <= 10
-    return made.update_yaxes(title="Items", dtick=1 if few else None)
+    return made
 
 
 def length_chart(lengths: Mapping[str, Lengths], order: Sequence[str]) -> go.Figure:

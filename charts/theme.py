@@ -1,7 +1,7 @@
 """The one look of every chart, and the one way that users' text enters a chart."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import plotly.graph_objects as go
@@ -15,6 +15,7 @@ _COLOURS = (
 )  # fmt: skip
 _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "x", "triangle-down", "star")
 _DASHES = ("solid", "dash", "dot", "dashdot")
+_TITLE_ROOM, _LEGEND_ROOM = 36, 42
 
 GOOD = "#00a17a"
 BAD = "#d5531f"
@@ -84,9 +85,23 @@ def figure(height: int = 340, **layout: Any) -> go.Figure:
         "template": {"layout": {"xaxis": axis, "yaxis": axis}},
         "height": height,
         "colorway": _COLOURS,
-        "margin": {"l": 8, "r": 16, "t": 28, "b": 8},
+        "margin": _margins(layout.get("xaxis", {}), layout.get("yaxis", {})),
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "title": {"text": ""}},
         "hoverlabel": {"namelength": -1},
     }
     made = go.Figure(layout=look)
     return made.update_layout(**layout) if layout else made
+
+
+def _margins(across: Mapping[str, Any], up: Mapping[str, Any]) -> dict[str, int]:
+    """The room that the axes will likely need. Where it falls short, Plotly draws all anew."""
+    slanted = round(0.7 * _tick_width(across)) if across.get("tickangle") else 0
+    left = 26 + _tick_width(up) + _TITLE_ROOM * bool(up.get("title"))
+    ticks = 37 + slanted + _TITLE_ROOM * bool(across.get("title"))
+    top, bottom = (ticks, 8) if across.get("side") == "top" else (_LEGEND_ROOM, ticks)
+    return {"l": left, "r": max(18, slanted), "t": top, "b": bottom}
+
+
+def _tick_width(axis: Mapping[str, Any]) -> int:
+    letters = max((len(html.unescape(tick)) for tick in axis.get("ticktext", ())), default=4)
+    return round(5.8 * letters)

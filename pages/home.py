@@ -4,6 +4,7 @@ import streamlit as st
 
 from jobs.catalogue import PAGES
 from widgets.arrival import drop_zone
+from widgets.pieces import preload
 
 st.title("What do you want to evaluate?", anchor=False)
 st.markdown(
@@ -19,3 +20,4 @@ with st.container(horizontal=True):
             st.caption(f"Measured by {page.metrics}")
 
 drop_zone()
+preload()

@@ -13,6 +13,7 @@ from jobs.request import Origin, Source
 from widgets.arrival import other_page_control
 from widgets.controls import bound
 from widgets.escape import literal
+from widgets.pieces import preload
 from widgets.uploads import joined, upload_box
 from widgets.work import PageWork, put
 
@@ -119,6 +120,8 @@ def _files(work: PageWork) -> None:
         with st.expander("More kinds of file", type="compact"):
             _upload_boxes(work, folded)
     other_page_control(work.job.name, work.request.sources)
+    if not work.request.sources:
+        preload()
 
 
 def _upload_boxes(work: PageWork, slots: Sequence[Slot]) -> None:

@@ -49,3 +49,11 @@ def show_steps(steps: Sequence[Step]) -> None:
             st.markdown(literal(step.words))
             for formula in step.formulas:
                 st.latex(formula, width="content")
+
+
+def preload() -> None:
+    """Have the browser fetch its code for charts, tables and formulas while the visitor chooses."""
+    with st.container(key="preload"):
+        st.plotly_chart(go.Figure(layout={"template": {}}), key="preload.chart")
+        st.dataframe([0])
+        st.latex("0")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from html import escape
 from typing import Any, TypeAlias
 
 import streamlit as st
@@ -81,4 +82,6 @@ def _arithmetic_tab(evaluation: Evaluation[Any]) -> None:
     show_steps(evaluation.job.working(evaluation.outcome, pick_system(evaluation)))
     show_heading("Signatures")
     st.caption("Quote these beside your scores. They name every setting behind the digits.")
-    st.code("\n".join(signature_lines(evaluation)), language=None, wrap_lines=True)
+    # `st.code` would first load a syntax highlighter, which takes longer than the whole tab.
+    lines = (f"<code>{escape(line)}</code>" for line in signature_lines(evaluation))
+    st.html(f'<div class="sg-signatures">{"".join(lines)}</div>')

@@ -70,12 +70,12 @@ def _wait_for(address, server):
 class Visitor:
     """One person's browser. Each action returns once the page has settled, and is chainable."""
 
-    def __init__(self, browser, address, width=1280, height=900, dark=False):
+    def __init__(self, browser, address, width=1280, height=900, dark=False, patience=30):
         self.address = address
         self.context = browser.new_context(
             viewport={"width": width, "height": height}, color_scheme="dark" if dark else "light"
         )
-        self.context.set_default_timeout(30_000)
+        self.context.set_default_timeout(1000 * patience)
         self.page = self.context.new_page()
 
     def leave(self):
@@ -113,6 +113,7 @@ class Visitor:
         before = box.element_handle()
         box.set_input_files([_payload(file) for file in files])
         self.page.wait_for_function("box => !box.isConnected", arg=before)
+        before.dispose()
         return self.settle()
 
     def remove(self, file):
