@@ -1,6 +1,5 @@
 """The role of every column that does not hold the right answers."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from readers.predictions.families import Family, Known, class_families, score_families
@@ -25,7 +24,6 @@ from readers.predictions.roles import ANSWER_ROLES, Profile, having
 from readers.predictions.spelling import loose_key
 
 _MOST_SLICES = 50
-_CLEAR_AGREEMENT = 0.2
 
 
 def answer_roles(
@@ -50,7 +48,7 @@ def answer_roles(
     labels = [column for column in free() if column.name not in in_family]
     if true and any(_is_plain(family, columns) for family in families):
         labels = [
-            c for c in labels if not c.named or c.words & (PREDICTED | LABEL) or _agrees(c, true)
+            c for c in labels if not c.named or c.words & (PREDICTED | LABEL) or c.agrees_with(true)
         ]
     chosen = bool(having(roles, "predicted"))
     roles |= dict.fromkeys(_predictions(labels, true, known, chosen), "predicted")
@@ -145,23 +143,13 @@ def _predictions(
         and not (column.named and true and column.cells == true.cells and column.words & LABEL)
     ]
     if found or chosen:
-        unnamed = [c for c in unnamed if true and not c.words & TEXT and _agrees(c, true)]
+        unnamed = [c for c in unnamed if true and not c.words & TEXT and c.agrees_with(true)]
     elif len(unnamed) > 1:
         unnamed = [c for c in unnamed if c.overlap(keys) >= 0.9 and c.could_be_labels] or unnamed
         unnamed = unnamed if true else [c for c in unnamed if c.words & LABEL] or unnamed
     twins = {model_name(column.name) for column in found}
     unnamed = [c for c in unnamed if not c.named or model_name(c.name) not in twins - {""}]
     return [column.name for column in free if column in found or column in unnamed]
-
-
-def _agrees(column: Profile, true: Profile) -> bool:
-    """Whether a column matches the true labels clearly more often than chance: Cohen's kappa."""
-    if len(column.keys) != len(true.keys) or column.separator:
-        return column.separator is not None
-    rows, own, theirs = len(true.keys), Counter(column.keys), Counter(true.keys)
-    chance = sum(count * theirs[key] for key, count in own.items()) / rows**2
-    observed = sum(a == b for a, b in zip(column.keys, true.keys, strict=True)) / rows
-    return observed - chance > _CLEAR_AGREEMENT * (1 - chance)
 
 
 def _key_role(column: Profile, in_sequences: bool, first: bool) -> str | None:

@@ -19,6 +19,8 @@ from readers.predictions.headers import (
 from readers.predictions.roles import Profile, having, role_fixes
 from readers.table import Table
 
+_MOST_TRIED = 20
+
 
 def named_truth(
     table: Table, columns: Mapping[str, Profile], chosen: Mapping[str, str]
@@ -99,8 +101,19 @@ def _best_named(table: Table, free: Sequence[Profile], answers: set[str]) -> Pro
     def fits(column: Profile) -> bool:
         return column.overlap(answers) >= 0.3
 
+    def answered(column: Profile) -> bool:
+        """With no column named as a prediction, a stance's `target` must not beat its `label`."""
+        others = (other for other in label_columns(free)[:_MOST_TRIED] if other is not column)
+        return fits(column) if answers else any(other.agrees_with(column) for other in others)
+
     merit = {
-        column.name: (fits(column), not column.is_prose, rank > 1, not column.is_fractional, rank)
+        column.name: (
+            answered(column),
+            not column.is_prose,
+            rank > 1,
+            not column.is_fractional,
+            rank,
+        )
         for column in free
         if (rank := _rank(column))
     }

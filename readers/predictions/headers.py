@@ -15,7 +15,7 @@ def _set(text: str) -> frozenset[str]:
 
 TRUE = _set(
     "true truth gold golden actual actuals real ground groundtruth gt expected reference ref "
-    "target targets observed ytrue ytest soft human"
+    "target targets observed ytrue ytest soft human annotation annotated"
 )
 LABEL = _set("label labels class classes category categories y tag tags answer")
 PREDICTED = _set(

@@ -1,5 +1,6 @@
 """The roles that a column can have, and what its values look like."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -40,6 +41,7 @@ EXTRA_ROLES = ("id", "sequence", "position", "document", "slice", "text")
 
 _SAMPLE_CELLS = 40_000
 _SAMPLE_ROWS = 1000
+_CLEAR_AGREEMENT = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,6 +135,15 @@ class Profile:
     def overlap(self, keys: set[str]) -> float:
         """The share of its labels that are among some others."""
         return sum(key in keys for key in self.keys) / max(len(self.keys), 1)
+
+    def agrees_with(self, true: "Profile") -> bool:
+        """Whether it matches the true labels clearly more often than chance: Cohen's kappa."""
+        if len(self.keys) != len(true.keys) or self.separator:
+            return self.separator is not None
+        rows, own, theirs = len(true.keys), Counter(self.keys), Counter(true.keys)
+        chance = sum(count * theirs[key] for key, count in own.items()) / max(rows, 1) ** 2
+        observed = sum(a == b for a, b in zip(self.keys, true.keys, strict=True)) / max(rows, 1)
+        return observed - chance > _CLEAR_AGREEMENT * (1 - chance)
 
 
 def flag_of(cell: str) -> str:

@@ -55,7 +55,7 @@ def refusal(*texts, **options):
     "header",
     ["y_true,y_pred", "Actual,Predicted", "gold,system", "label,prediction", "goldLabel,predLabel",
      "sentiment,predicted_sentiment", "target,output", "truth,bert", "Ground~truth,Model~answer",
-     "correct_label,label"],
+     "correct_label,label", "annotation,label"],
 )  # fmt: skip
 def test_usual_names_in_either_order(header):
     swapped = ",".join(header.split(",")[::-1])
@@ -311,3 +311,10 @@ def test_fuzz_gives_a_result_or_our_error(reader):
             reader("f", "".join(rng.choices(pieces, k=rng.randrange(14))).encode())
             results += 1
     assert results
+
+
+@pytest.mark.parametrize("other", ["target", "reference_id", "annotated_by"])
+def test_the_truth_is_the_column_that_the_model_answers(other):
+    rows = " ".join(f"{'xyz'[n % 3]},{'ab'[n % 2]},{'ab'[n % 2 and n > 5]}" for n in range(30))
+    found = read(f"{other},label,bert {rows}")
+    assert sides(found) == [" ".join("ab" * 15), " ".join("aa" * 3 + "ab" * 12)]
