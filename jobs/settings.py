@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import PurePath
 from typing import Any, Literal
 
 from core.findings import InputError
@@ -125,6 +126,14 @@ READING = (
         choices=_ENCODINGS,
         place="fix",
     ),
+    Setting(
+        "sheet",
+        "Sheets",
+        dict,
+        {},
+        "The sheet to read, where the guess is wrong: its title, or FILE=TITLE for one workbook.",
+        place="page",
+    ),
 )
 """How files are read. Every job has these."""
 
@@ -163,3 +172,9 @@ def chosen_roles(settings: Mapping[str, Any], file: str) -> dict[str, str]:
     prefix = f"{file}:"
     own = {key.removeprefix(prefix): role for key, role in chosen.items() if key.startswith(prefix)}
     return {**chosen, **own}
+
+
+def chosen_sheet(settings: Mapping[str, Any], file: str) -> str | None:
+    """The sheet that the user chose for one workbook, or for all."""
+    chosen: Mapping[str, str] = settings["sheet"]
+    return next((chosen[key] for key in (file, PurePath(file).name, "") if key in chosen), None)

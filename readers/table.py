@@ -131,6 +131,7 @@ def read_table(
     *,
     header: bool | None = None,
     encoding: str | None = None,
+    sheet: str | None = None,
     header_words: Collection[str] = (),
     separator: str | None = None,
 ) -> Table:
@@ -139,6 +140,7 @@ def read_table(
     Args:
         header: Whether the first row names the columns. Guessed if None.
         encoding: The encoding of a file that is not Unicode. Guessed if None.
+        sheet: The title of a workbook's sheet. Guessed if None.
         header_words: Lower-case words that mark a header, beyond the usual ones.
         separator: One character, with " " for any run of spaces. Guessed if None.
 
@@ -154,7 +156,7 @@ def read_table(
         case "excel":
             from readers.tables.excel import read_excel
 
-            return _table(name, read_excel(name, data, header, words))
+            return _table(name, read_excel(name, data, header, words, sheet))
         case "json" if not _has_list_cells(data):
             return _table(
                 name, read_records(read_json(name, data, encoding=encoding), header, words)

@@ -8,7 +8,7 @@ from core.labels.patterns import Patterns
 from core.wording import listed, quoted
 from jobs.job import Run, Slot
 from jobs.request import Source, system_names
-from jobs.settings import Setting
+from jobs.settings import Setting, chosen_sheet
 from readers.arrow import text_array
 from readers.numbers import parse_numbers
 from readers.predictions.matrix import Matrix, is_matrix, read_matrix
@@ -48,7 +48,7 @@ TRANSPOSED = Setting(
 
 def read_counts(run: Run) -> tuple[dict[str, Patterns], list[Finding]]:
     """The patterns of counted input, by name. Empty if the request has labelled rows instead."""
-    request, encoding = run.request, run.settings["encoding"]
+    request = run.request
     roles = {source.role for source in request.sources}
     kinds = [roles & set(_CELLS), roles & {"matrix"}, roles - {*_CELLS, "matrix"}]
     if sum(map(bool, kinds)) > 1:
@@ -56,14 +56,14 @@ def read_counts(run: Run) -> tuple[dict[str, Patterns], list[Finding]]:
     if kinds[0]:
         return {"Classifier": _patterns(_four_cells(run), transposed=False)}, []
     sources = request.sources
-    if not sources or not (kinds[1] or all(_is_saved_matrix(s, encoding) for s in sources)):
+    if not sources or not (kinds[1] or all(_is_saved_matrix(s, run) for s in sources)):
         return {}, []
     if len(sources) > 1:
         raise InputError(
             "Confusion matrices do not say which rows each model got right, so two cannot be "
             "compared. Score one at a time, or give the models' predictions."
         )
-    matrix = read_matrix(sources[0].name, sources[0].data, encoding)
+    matrix = read_matrix(*_as_read(sources[0], run))
     transposed = run.settings["transposed"] or matrix.rows_predicted
     rows, columns = ("predictions", "true classes")[:: 1 if transposed else -1]
     message = f"The matrix's rows were read as the {rows}, and its columns as the {columns}."
@@ -73,9 +73,14 @@ def read_counts(run: Run) -> tuple[dict[str, Patterns], list[Finding]]:
     return {name: _patterns(matrix, transposed)}, [*matrix.findings, note]
 
 
-def _is_saved_matrix(source: Source, encoding: str | None) -> bool:
+def _as_read(source: Source, run: Run) -> tuple[str, bytes, str | None, str | None]:
+    settings = run.settings
+    return source.name, source.data, settings["encoding"], chosen_sheet(settings, source.name)
+
+
+def _is_saved_matrix(source: Source, run: Run) -> bool:
     small = len(source.data) <= _LARGEST_SAVED_MATRIX and source.data.count(b"\n") <= 1000
-    return source.role == "predictions" and small and is_matrix(source.name, source.data, encoding)
+    return source.role == "predictions" and small and is_matrix(*_as_read(source, run))
 
 
 def _patterns(matrix: Matrix, transposed: bool) -> Patterns:

@@ -15,13 +15,14 @@ from core.wording import listed, quoted
 from jobs.job import Run, Slot
 from jobs.outcome import Column, Items, Reading
 from jobs.request import Source, system_names
-from jobs.settings import Setting, chosen_roles, header_choice
+from jobs.settings import Setting, chosen_roles, chosen_sheet, header_choice
 from readers.arrow import float_values, mask_array, text_array
 from readers.names import find_name
 from readers.predictions.data import Predictions
 from readers.predictions.names import is_names_file
 from readers.predictions.options import File, ReadOptions
 from readers.predictions.read import read_predictions
+from readers.predictions.sheets import is_gold_list
 from readers.table import Table
 
 FILE_SLOTS = (
@@ -106,12 +107,15 @@ READING_SETTINGS = (
 
 
 def place_files(sources: Sequence[Source]) -> list[Source]:
-    """Slots for dropped files. Which of them holds the true labels is the reader's to find."""
-    names = next((source for source in sources[::-1] if is_names_file(source.name)), None)
-    return [
-        replace(source, role="names" if source is names and len(sources) > 1 else "predictions")
-        for source in sources
-    ]
+    """Slots for dropped files. Unless a name makes it plain, the reader finds the true labels."""
+    roles = {}
+    if names := [source for source in sources if is_names_file(source.name)]:
+        roles[names[-1].name] = "names"
+    if len(golds := [source for source in sources if is_gold_list(source.name)]) == 1:
+        roles[golds[0].name] = "gold"
+    if len(roles) == len(sources):
+        roles = {name: role for name, role in roles.items() if role == "names" and len(roles) > 1}
+    return [replace(source, role=roles.get(source.name, "predictions")) for source in sources]
 
 
 def read_inputs(run: Run, needs_scores: bool = False) -> Predictions:
@@ -121,8 +125,14 @@ def read_inputs(run: Run, needs_scores: bool = False) -> Predictions:
     def files(role: str) -> list[File]:
         sources = request.of(role)
         return [
-            File(source.name, system, source.data, chosen_roles(settings, source.name))
-            for source, system in zip(sources, system_names(sources), strict=True)
+            File(
+                s.name,
+                system,
+                s.data,
+                chosen_roles(settings, s.name),
+                chosen_sheet(settings, s.name),
+            )
+            for s, system in zip(sources, system_names(sources), strict=True)
         ]
 
     def report(table: Table, roles: Mapping[str, str]) -> None:

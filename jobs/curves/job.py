@@ -17,7 +17,7 @@ from jobs.curves.presets import EXAMPLES, FORMS
 from jobs.job import Job, Run, Slot
 from jobs.outcome import Outcome, Reading, System
 from jobs.request import Source, system_names
-from jobs.settings import Setting, chosen_roles, header_choice
+from jobs.settings import Setting, chosen_roles, chosen_sheet, header_choice
 from readers.logs.read import LoggedRun, gather_runs, read_log
 from readers.logs.series import ROLES, Log
 
@@ -108,6 +108,7 @@ def _read(run: Run, source: Source) -> Log:
         roles=chosen_roles(run.settings, source.name),
         header=header_choice(run.settings),
         encoding=run.settings["encoding"],
+        sheet=chosen_sheet(run.settings, source.name),
         on_columns=lambda read: run.readings.append(Reading(source.name, read.roles, read.preview)),
     )
 

@@ -7,7 +7,7 @@ from core.findings import InputError
 from jobs.job import Run
 from jobs.outcome import Reading
 from jobs.request import Source
-from jobs.settings import chosen_roles, header_choice
+from jobs.settings import chosen_roles, chosen_sheet, header_choice
 from readers.decoding import unpack
 from readers.language_models.arpa import DATA_HEADING
 from readers.language_models.columns import Options
@@ -33,7 +33,8 @@ def options(run: Run, source: Source) -> Options:
 
     settings = run.settings
     roles = chosen_roles(settings, source.name)
-    return Options(settings["encoding"], header_choice(settings), roles, announce)
+    sheet = chosen_sheet(settings, source.name)
+    return Options(settings["encoding"], header_choice(settings), roles, announce, sheet)
 
 
 def place(sources: Sequence[Source]) -> list[Source]:

@@ -11,8 +11,9 @@ from core.text_checks.preprocessing import (
     looks_tokenized,
     normal_forms,
 )
-from core.wording import counted, listed
+from core.wording import counted, listed, quoted
 from jobs.job import Run
+from jobs.text.lists import holds_lists
 from jobs.text.texts import Column, Texts
 
 DETOKENIZE = Fix("Undo the tokenisation", {"detokenize": True})
@@ -21,7 +22,8 @@ _SHARE_EMPTY_THAT_MATTERS = 0.01
 
 
 def text_findings(texts: Texts, run: Run) -> Iterator[Finding]:
-    """Subword pieces, special tokens, normal forms, empty texts and copies."""
+    """Printed lists, subword pieces, special tokens, normal forms, empty texts and copies."""
+    yield from _printed_lists(texts)
     yield from _subwords(texts)
     yield from _special_tokens(texts)
     yield from _normal_forms(texts)
@@ -50,6 +52,20 @@ def _line_list(column: Column, positions: Sequence[int]) -> str:
     """'line 2', or 'lines 2, 5, 9 and 4 more'."""
     numbers = listed((column.line(at) for at in positions), most=3)
     return f"line {numbers}" if len(positions) == 1 else f"lines {numbers}"
+
+
+def _printed_lists(texts: Texts) -> Iterator[Finding]:
+    """Where outputs and references are all lists, that may well be the task."""
+    printed = [column for column in texts.scored if holds_lists(column.cells)]
+    if printed:
+        message = (
+            f"Every line of {places(printed)} is a list as a program prints it, such as "
+            f"{quoted(max(printed[0].cells[:3], key=len))}. The brackets and quotes are scored as "
+            "part of the text, so the score is not that of the text inside."
+        )
+        fix = Fix("Take the texts out of the lists", {"unpack_lists": True})
+        severity = severity_of(len(printed) < len(texts.scored))
+        yield Finding("printed_lists", severity, message, printed[0].file, None, (fix,))
 
 
 def _subwords(texts: Texts) -> Iterator[Finding]:

@@ -73,6 +73,11 @@ SHARED_SETTINGS = (
         "Never take a text file for a table, or its first line for a heading.",
     ),
     _repair(
+        "unpack_lists",
+        "Take texts out of lists",
+        "Read a line such as ['the cat sat'] as the text inside it.",
+    ),
+    _repair(
         "reference_sentences",
         "Read lists of references as sentences",
         "Take a list in a reference's cell as its sentences, not as several references.",

@@ -8,7 +8,6 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from core.findings import Finding, Fix
-from jobs.text.checks import severity_of
 from jobs.text.texts import SCORED_ROLES, Column
 
 _QUOTED = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'""")
@@ -38,6 +37,11 @@ def unpacked(
             yield replace(column, cells=["\n".join(texts) for texts in lists])
 
 
+def holds_lists(cells: list[str]) -> bool:
+    """Whether every cell that is not empty is a list of texts."""
+    return next(filter(None, cells), "").startswith(("[", "(")) and bool(_lists(cells, False))
+
+
 def _reading(column: Column, several: bool, in_doubt: bool) -> Finding:
     """Beside outputs that are lists of sentences, a list of references may well be one too."""
     message = f"The cells of {column.place} are lists. Each was read as "
@@ -46,7 +50,9 @@ def _reading(column: Column, several: bool, in_doubt: bool) -> Finding:
         return Finding("list_cells", "notice", message, column.file)
     fix = Fix("Read each as the sentences of one reference", {"reference_sentences": True})
     message += "several references."
-    return Finding("list_cells", severity_of(in_doubt), message, column.file, fixes=(fix,))
+    return Finding(
+        "list_cells", "warning" if in_doubt else "notice", message, column.file, None, (fix,)
+    )
 
 
 def _lists(cells: list[str], references: bool) -> list[list[str]] | None:

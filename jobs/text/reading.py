@@ -1,9 +1,10 @@
-"""One file as columns, whether it is plain lines, a table or a fairseq log."""
+"""One file as columns, whether it is plain lines, a table, SGML or a fairseq log."""
 
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import PurePath
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from core.wording import counted, quoted
 from jobs.job import Run
 from jobs.outcome import Reading
 from jobs.request import Source
-from jobs.settings import chosen_roles, header_choice
+from jobs.settings import chosen_roles, chosen_sheet, header_choice
 from jobs.text.headings import HEADER_WORDS, names_a_text
 from jobs.text.lists import unpacked
 from jobs.text.roles import ask, guess_roles, starts_with_heading
@@ -24,6 +25,7 @@ from readers.json_values import read_json
 from readers.limits import SEGMENT_LENGTH, SEGMENTS, Limit
 from readers.lines import read_lines
 from readers.names import find_name
+from readers.sgml import is_sgml, read_sgml
 from readers.table import Table, read_table
 
 _TABLE_ENDING = re.compile(r"\.(csv|tsv|jsonl?|ndjson)(\.gz)?$", re.IGNORECASE)
@@ -56,6 +58,8 @@ def read_file(source: Source, name: str, run: Run) -> File:
     read = read_lines(source.name, data, encoding=run.settings["encoding"])
     if is_fairseq(read.lines):
         return _fairseq_file(source, read.lines, name, run)
+    if is_sgml(read.lines) and not run.settings["plain_lines"]:
+        return _sgml_file(source, read.lines, name, read.findings)
     if _looks_tabular(read.lines) and not run.settings["plain_lines"]:
         try:
             return _table_file(_table(source, data, run), source, name, run)
@@ -63,6 +67,10 @@ def read_file(source: Source, name: str, run: Run) -> File:
             plain = Fix("It is not a table: score whole lines", {"plain_lines": True})
             raise InputError(str(error), [*error.fixes, plain]) from None
     column = Column(source.role, name, source.name, read.lines, range(1, len(read.lines) + 1))
+    if run.settings["unpack_lists"]:
+        findings = list(read.findings)
+        columns = tuple(unpacked([column], run.settings["reference_sentences"], findings))
+        return File(columns, tuple(findings))
     return _without_heading(column, read.findings, run)
 
 
@@ -119,6 +127,7 @@ def _table(source: Source, data: bytes, run: Run) -> Table:
         data,
         header=header_choice(run.settings),
         encoding=run.settings["encoding"],
+        sheet=chosen_sheet(run.settings, source.name),
         header_words=HEADER_WORDS,
     )
 
@@ -137,6 +146,20 @@ def _fairseq_file(source: Source, lines: list[str], name: str, run: Run) -> File
         "the order of their ids, and are numbered in that order."
     )
     return File(columns, (Finding("fairseq_log", "notice", message, source.name),))
+
+
+def _sgml_file(source: Source, lines: list[str], name: str, findings: tuple[Finding, ...]) -> File:
+    sets = read_sgml(source.name, lines)
+    columns = [
+        Column(source.role, key if len(sets) > 1 else name, source.name, s.texts, s.lines, s.ids)
+        for key, s in sets.items()
+    ]
+    documents = next(iter(sets.values())).documents
+    message = f"{source.name} is SGML. The text of each <seg> was read."
+    if source.role == "reference" and len(set(documents)) > 1:
+        columns.append(replace(columns[0], role="document", name="docid", cells=documents))
+        message += " Intervals and tests move whole documents."
+    return File(tuple(columns), (*findings, Finding("sgml", "notice", message, source.name)))
 
 
 def _table_file(table: Table, source: Source, name: str, run: Run) -> File:
@@ -174,6 +197,8 @@ def _columns(table: Table, roles: Mapping[str, str], system: str) -> Iterator[Co
         if role in ("id", "system", "ignore"):
             continue
         name = system if system and role == "output" else heading
+        if role == "slice" and not table.has_header:
+            name = f"{heading} of {PurePath(table.name).name}"
         cells = _scores(table, heading) if role == "score" else table.texts(heading)
         yield Column(role, name, table.name, cells, lines, ids, heading * (len(roles) > 1))
 

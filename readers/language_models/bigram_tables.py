@@ -19,7 +19,7 @@ from readers.language_models.reshaping import (
 )
 from readers.names import has_word, name_key
 from readers.numbers import is_number
-from readers.table import Table, read_table
+from readers.table import Table
 
 _Key = TypeVar("_Key")
 
@@ -81,13 +81,8 @@ def read_unigrams(
 
 def _table(name: str, data: bytes, options: Options, header: bool | None) -> Table:
     def read(header: bool | None, separator: str | None = None) -> Table:
-        return read_table(
-            name,
-            data,
-            header=header,
-            encoding=options.encoding,
-            header_words=_HEADER_WORDS,
-            separator=separator,
+        return options.table(
+            name, data, header=header, header_words=_HEADER_WORDS, separator=separator
         )
 
     table, separator = read(header), None

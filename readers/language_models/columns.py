@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from core.findings import InputError
 from core.wording import listed, quoted
 from readers.names import find_name
-from readers.table import Table
+from readers.table import Table, read_table
 
 ROLES = {
     "previous": "Previous word",
@@ -36,6 +37,12 @@ class Options:
     header: bool | None = None
     roles: Mapping[str, str] = field(default_factory=dict)
     announce: Callable[[Table, Mapping[str, str]], None] = lambda table, roles: None
+    sheet: str | None = None
+
+    def table(self, name: str, data: bytes, **how: Any) -> Table:
+        """A file's table as the user would have it read. `how` goes to `read_table`."""
+        how.setdefault("header", self.header)
+        return read_table(name, data, encoding=self.encoding, sheet=self.sheet, **how)
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,7 +19,6 @@ from readers.language_models.token_values import (
     number_lists,
 )
 from readers.lines import with_line_feeds
-from readers.table import read_table
 
 _NUMBER_LINE = re.compile(
     rf"""\s*+(?:{NUMBER_WRAPPERS}|"""
@@ -38,9 +37,7 @@ def read_logprobs(name: str, data: bytes, options: Options) -> list[TokenValues]
         found = json_logprobs(read_json(name, data, encoding=options.encoding))
     if found is not None:
         return [finished(found)]
-    table = read_table(
-        name, data, header=options.header, encoding=options.encoding, header_words=HEADER_WORDS
-    )
+    table = options.table(name, data, header_words=HEADER_WORDS)
     return [finished(model) for model in table_logprobs(without_total_row(table), options)]
 
 

@@ -13,7 +13,7 @@ from readers.decoding import sniff
 from readers.language_models.columns import Columns, Options
 from readers.lines import read_lines
 from readers.names import has_word
-from readers.table import Table, read_table
+from readers.table import Table
 
 _TABLE_NAME = re.compile(r"\.(csv|tsv|jsonl?|ndjson)(\.gz)?$", re.IGNORECASE)
 _MOST_SLICES = 50
@@ -33,9 +33,7 @@ class Text:
 def read_text(name: str, data: bytes, options: Options) -> Text:
     """Prose can look like CSV or JSON, so only a file's ending or a binary format makes a table."""
     if _TABLE_NAME.search(name) or sniff(name, data) in ("excel", "parquet"):
-        return _from_table(
-            read_table(name, data, header=options.header, encoding=options.encoding), options
-        )
+        return _from_table(options.table(name, data), options)
     read = read_lines(name, data, encoding=options.encoding)
     return Text(name, read.lines, read.findings)
 

@@ -39,6 +39,7 @@ def read_log(
     roles: Mapping[str, str] | None = None,
     header: bool | None = None,
     encoding: str | None = None,
+    sheet: str | None = None,
     on_columns: Callable[[Columns], None] = lambda columns: None,
 ) -> Log:
     """Read a log. `on_columns` learns the roles of its columns even if reading then fails."""
@@ -46,9 +47,10 @@ def read_log(
     if sniff(name, data) == "events":
         log = _event_log(name, data, roles or {}, on_columns)
     else:
-        table = logged_rows(
-            read_table(name, data, header=header, encoding=encoding, header_words=HEADER_WORDS)
+        table = read_table(
+            name, data, header=header, encoding=encoding, sheet=sheet, header_words=HEADER_WORDS
         )
+        table = logged_rows(table)
         final = with_choices(guess_roles(table, _label(name)), roles or {})
         on_columns(Columns(final, list(zip(*table.preview(_PREVIEW_ROWS).values(), strict=True))))
         log = table_log(table, final)

@@ -33,11 +33,13 @@ class Matrix:
     findings: tuple[Finding, ...] = ()
 
 
-def read_matrix(name: str, data: bytes, encoding: str | None = None) -> Matrix:
+def read_matrix(
+    name: str, data: bytes, encoding: str | None = None, sheet: str | None = None
+) -> Matrix:
     """A square of counts, with or without the classes' names above it and down its side."""
     if data.lstrip().startswith(b"[["):
         data = data.replace(b"]", b"\n").translate(bytes.maketrans(b"[,", b"  "))
-    table = _every_row(name, data, encoding)
+    table = _every_row(name, data, encoding, sheet)
     limits.CLASSES.check(name, len(table) - 2)
     grid = [cells.to_pylist() for cells in table.columns]
     top, side = [column[0].strip() for column in grid], [cell.strip() for cell in grid[0]]
@@ -62,13 +64,15 @@ def read_matrix(name: str, data: bytes, encoding: str | None = None) -> Matrix:
     return _without_totals(name, down, counts[:, _order(name, across, down)], flipped, table)
 
 
-def is_matrix(name: str, data: bytes, encoding: str | None = None) -> bool:
+def is_matrix(
+    name: str, data: bytes, encoding: str | None = None, sheet: str | None = None
+) -> bool:
     """Whether a table names the same classes along its top and down its side, around counts.
 
     Fractions beside a named column are probabilities, in a table where each class is true once.
     """
     try:
-        table = read_table(name, data, header=False, encoding=encoding)
+        table = read_table(name, data, header=False, encoding=encoding, sheet=sheet)
     except InputError:
         return False
     if len(table) != len(table.names) or len(table) < 3:
@@ -83,12 +87,12 @@ def is_matrix(name: str, data: bytes, encoding: str | None = None) -> bool:
     return not (top[0] and any(map(_FRACTION.search, body)))
 
 
-def _every_row(name: str, data: bytes, encoding: str | None) -> Table:
+def _every_row(name: str, data: bytes, encoding: str | None, sheet: str | None) -> Table:
     """The table with its top row as cells, even where that row lacks its corner."""
     try:
-        return read_table(name, data, header=False, encoding=encoding)
+        return read_table(name, data, header=False, encoding=encoding, sheet=sheet)
     except InputError:
-        table = read_table(name, data, header=True, encoding=encoding)
+        table = read_table(name, data, header=True, encoding=encoding, sheet=sheet)
     tops = ["", *table.names[1:]]
     columns = tuple(
         text_array([top, *cells.to_pylist()])

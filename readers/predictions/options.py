@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class File:
-    """A file, what to call the model in it, and the roles that the user gave to its columns."""
+    """A file, what to call the model in it, and the column roles and sheet that the user chose."""
 
     name: str
     system: str
     data: bytes = field(repr=False)
     roles: Mapping[str, str] = field(default_factory=dict)
+    sheet: str | None = None
 
 
 @dataclass(frozen=True)

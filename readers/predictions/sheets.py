@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from pathlib import PurePath
 
 from core.findings import Finding, Fix, InputError
 from core.labels.encoding import ordered
@@ -26,6 +27,7 @@ Report = Callable[[Table, Mapping[str, str]], None]
 _HEADER_WORDS = (headers.TRUE | headers.PREDICTED | headers.SCORE) - {"p", "real", "soft", "hat"}
 _GOLD_NAMES = headers.TRUE | {"dataset", "answers", "solution", "key"}
 _LIKELY_GOLD_NAMES = {"labels", "label", "test", "dev", "val", "valid", "validation"}
+_GOLD_LIST_NAMES = headers.TRUE | _LIKELY_GOLD_NAMES | {"y", "txt"}
 _FIRST_ROWS = 20_000
 
 
@@ -95,10 +97,21 @@ def read_sheets(
     return Sheets(sheets.pop(at), tuple(sheets), known, (*read, *notes))
 
 
+def is_gold_list(name: str) -> bool:
+    """Whether a file is called something like `gold.txt` or `y_true.txt`."""
+    found = words(PurePath(name).name)
+    return "txt" in found and bool(found & headers.TRUE) and found <= _GOLD_LIST_NAMES
+
+
 def _sheets(file: File, options: ReadOptions, alone: bool) -> list[Sheet]:
     """A file's sheet, or one for each model where a column says whose each row is."""
     read = partial(
-        read_table, file.name, file.data, encoding=options.encoding, header_words=_HEADER_WORDS
+        read_table,
+        file.name,
+        file.data,
+        encoding=options.encoding,
+        sheet=file.sheet,
+        header_words=_HEADER_WORDS,
     )
     table = read(header=options.header)
     if alone and len(table.names) == 1 and _is_spaced(table):

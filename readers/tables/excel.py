@@ -9,23 +9,27 @@ from itertools import islice
 import numpy as np
 from python_calamine import CalamineSheet, CalamineWorkbook
 
-from core.findings import Finding, InputError
+from core.findings import Finding, Fix, InputError
 from core.wording import counted, listed, quoted
 from readers import limits
 from readers.arrow import text_array
-from readers.names import has_word
+from readers.names import find_name, has_word
 from readers.tables.grid import Grid
 from readers.tables.header import SAMPLE_ROWS, Row, find_top
 
 _TOP_ROWS = 10
+_MOST_OFFERED = 12
 _CELL_ADDRESS = re.compile(rb"""\br=["']([A-Za-z]{1,7})(\d{1,10})["']""")
 
 
-def read_excel(name: str, data: bytes, header: bool | None, words: Collection[str]) -> Grid:
-    """Read the first sheet with known column names, or else the first that holds a table."""
+def read_excel(
+    name: str, data: bytes, header: bool | None, words: Collection[str], sheet: str | None
+) -> Grid:
+    """Read `sheet`, or the first with known column names, or else the first that holds a table."""
     try:
         errors = _inspect(name, data) if zipfile.is_zipfile(io.BytesIO(data)) else ()
-        cells, notes = _first_table(name, CalamineWorkbook.from_filelike(io.BytesIO(data)), words)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        cells, notes = _first_table(name, book, words, sheet)
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException:  # A panic in calamine's Rust is no `Exception`.
@@ -76,13 +80,18 @@ def _extent(sheet: bytes) -> int:
 
 
 def _first_table(
-    name: str, book: CalamineWorkbook, words: Collection[str]
+    name: str, book: CalamineWorkbook, words: Collection[str], wanted: str | None
 ) -> tuple[list[list[str]], tuple[Finding, ...]]:
     sheets = {title: book.get_sheet_by_name(title) for title in book.sheet_names}
     filled = [title for title, sheet in sheets.items() if sheet.height]
     tables = [title for title in filled if min(sheets[title].height, sheets[title].width) > 1]
     known = [title for title in tables if _has_known_names(sheets[title], words)]
-    for title in known + tables + filled:
+    chosen = [title for title in filled if wanted and find_name(wanted, [title])]
+    if wanted and not chosen:
+        choices = listed(map(quoted, filled), most=_MOST_OFFERED, last="or")
+        message = f"{name} has no table on a sheet called {quoted(wanted)}. Choose {choices}."
+        raise InputError(message, _offers(name, filled))
+    for title in chosen or known + tables + filled:
         cells = [[_text(cell) for cell in row] for row in sheets[title].to_python(False)]
         if any("".join(row).strip() for row in cells):
             return cells, _other_sheets(name, title, filled)
@@ -95,12 +104,18 @@ def _has_known_names(sheet: CalamineSheet, words: Collection[str]) -> bool:
 
 
 def _other_sheets(name: str, chosen: str, titles: Sequence[str]) -> tuple[Finding, ...]:
-    others = [quoted(title) for title in titles if title != chosen]
+    if not (others := [title for title in titles if title != chosen]):
+        return ()
     message = (
-        f"{name} has several sheets. {quoted(chosen)} was read, and not {listed(others)}. "
-        "To score another, save it as its own file."
+        f"{name} has several sheets. {quoted(chosen)} was read, and not "
+        f"{listed(map(quoted, others))}."
     )
-    return (Finding("several_sheets", "notice", message, name),) if others else ()
+    return (Finding("several_sheets", "notice", message, name, None, _offers(name, others)),)
+
+
+def _offers(name: str, titles: Sequence[str]) -> tuple[Fix, ...]:
+    offered = titles[:_MOST_OFFERED]
+    return tuple(Fix(f"Read {quoted(title)}", {"sheet": {name: title}}) for title in offered)
 
 
 def _text(cell: object) -> str:

@@ -66,3 +66,17 @@ def test_a_log_dropped_with_predictions_goes_to_its_own_page():
     files = {"log.csv": b"step,loss\n1,2.0\n2,1.0\n", "gold.txt": b"0\n1\n", "new.txt": b"1\n1\n"}
     requests = route([Source("", name, data) for name, data in files.items()])
     assert [(r.job, len(r.sources)) for r in requests] == [("classify", 2), ("curves", 1)]
+
+
+@pytest.mark.parametrize(
+    ("names", "roles"),
+    [
+        ("gold.txt bert.txt", ["gold", "predictions"]),
+        ("y_pred.txt y_true.txt", ["predictions", "gold"]),
+        ("true_and_pred.txt bert.txt", ["predictions", "predictions"]),
+        ("gold.txt", ["predictions"]),
+    ],
+)
+def test_a_list_of_true_labels_lands_in_its_own_box(names, roles):
+    (request,) = route([Source("", name, b"0\n1\n") for name in names.split()])
+    assert [source.role for source in request.sources] == roles

@@ -120,3 +120,38 @@ def test_lists_of_sentences_on_both_sides():
     [doubt] = [one for one in found.outcome.findings if one.severity == "warning"]
     again = evaluate(found.request.with_settings(doubt.fixes[0].settings))
     assert scores(again)["rougeLsum_f1"] == 1
+
+
+def sgml(kind, **sets):
+    """Each set is its (document, id, text) in the order to be written."""
+    documents = (
+        f'<doc sysid="{name}" docid="{document}">\n<seg id="{number}">{text}</seg>\n</doc>'
+        for name, segments in sets.items()
+        for document, number, text in segments
+    )
+    return lines([f"<{kind}>", *documents, f"</{kind}>"])
+
+
+def test_sgml_scores_its_text_whatever_the_order_of_documents():
+    def placed(texts):
+        return list(zip("aab", "121", texts, strict=True))
+
+    references = "reference", "ref.sgm", sgml("refset", A=placed(REFS), B=placed(MORE))
+    for outputs in (sgml("tstset", mine=placed(OUTPUTS)[::-1]), lines(OUTPUTS)):
+        found = scored("bleu", ("output", "sys.sgm", outputs), references)
+        assert scores(found)["bleu"] == bleu(REFS, MORE)
+        assert found.documents.tolist() == [0, 0, 1]
+
+
+def test_lines_printed_as_lists_get_a_warning_and_a_repair():
+    found = pair("bleu", [[text] for text in OUTPUTS], REFS)
+    assert warnings(found) == ["printed_lists"]
+    assert scores(found)["bleu"] != bleu(REFS)
+    assert scores(fixed(found, "printed_lists"))["bleu"] == bleu(REFS)
+    assert not warnings(pair("bleu", ["[Music] " + text for text in OUTPUTS], REFS))
+
+
+def test_a_slice_with_no_heading_is_named_after_its_file():
+    texts = ("output", "sys.txt", lines(OUTPUTS)), ("reference", "ref.txt", lines(REFS))
+    found = scored("bleu", *texts, ("groups", "docs.tsv", "news\td1\nnews\td2\nchat\td3\n"))
+    assert list(found.outcome.items.slices) == ["column 1 of docs.tsv"]
