@@ -1,7 +1,5 @@
 """Classification: precision, recall and F1, from labels or from counts."""
 
-from functools import partial
-
 from jobs.classification.job import JOB
 from widgets.classification.classes import classes_tab
 from widgets.classification.differences import differences_tab
@@ -12,13 +10,11 @@ from widgets.probabilities.threshold import threshold_tab
 from widgets.tabs import show_tabs
 
 evaluation = open_page(JOB)
-detail = evaluation.detail
-threshold = partial(threshold_tab, probabilities=detail.probabilities, positive=detail.positive)
-by_class = any(read.classes for read in detail.probabilities.values())
+by_class = any(read.classes for read in evaluation.detail.probabilities.values())
 show_tabs(
     evaluation,
     {"Confusion matrix": matrix_tab, "By class": classes_tab},
     open_item=open_row,
     differences=differences_tab if evaluation.outcome.items else None,
-    more={"Threshold": threshold if by_class else None},
+    more={"Threshold": threshold_tab if by_class else None},
 )

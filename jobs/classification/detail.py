@@ -11,10 +11,11 @@ _MOST_LIKELY = 3
 
 @dataclass(frozen=True, eq=False)
 class Classified:
-    """Each model's result and, where it has usable ones, its probabilities."""
+    """Each model's result and, where it has them, its probabilities and the threshold asked for."""
 
     results: Mapping[str, Classification]
     probabilities: Mapping[str, Probabilities] = field(default_factory=dict)
+    thresholds: Mapping[str, float] = field(default_factory=dict)
 
     @property
     def multi_label(self) -> bool:

@@ -5,6 +5,7 @@ from jobs.classification.counted import COUNT_SLOTS, TRANSPOSED
 from jobs.classification.explaining import working
 from jobs.classification.inputs import FILE_SLOTS, READING_SETTINGS, place_files
 from jobs.classification.scoring import score
+from jobs.classification.threshold import THRESHOLD
 from jobs.job import Job, Preset
 from jobs.loss.settings import PROBABILITY_SETTINGS
 from jobs.settings import Setting
@@ -109,7 +110,7 @@ JOB = Job(
     "those that deserved it were found, and F1 joins the two. They treat all mistakes alike, and "
     "are blind to how sure the model was.",
     slots=(*FILE_SLOTS, *COUNT_SLOTS),
-    own_settings=(*_SETTINGS, *PROBABILITY_SETTINGS, *READING_SETTINGS, TRANSPOSED),
+    own_settings=(*_SETTINGS, THRESHOLD, *PROBABILITY_SETTINGS, *READING_SETTINGS, TRANSPOSED),
     examples=_EXAMPLES,
     forms=_FORMS,
     score=score,

@@ -19,6 +19,7 @@ from jobs.classification.counted import read_counts
 from jobs.classification.detail import Classified
 from jobs.classification.explaining import meaning
 from jobs.classification.inputs import label_column, read_inputs, row_items
+from jobs.classification.threshold import at_threshold, needs_probabilities
 from jobs.job import Run
 from jobs.loss.probabilities import Probabilities, read_probabilities
 from jobs.loss.rows import ScoredRows
@@ -31,6 +32,8 @@ from readers.predictions.spelling import class_key
 def score(run: Run) -> Outcome[Classified]:
     """Read, check and score labelled rows, or counts that were typed."""
     patterns, findings = read_counts(run)
+    if patterns and run.settings["threshold"]:
+        raise needs_probabilities()
     if patterns:
         return _outcome(patterns, run.settings, findings)
     read = read_inputs(run)
@@ -48,8 +51,15 @@ def score(run: Run) -> Outcome[Classified]:
     scale = run.settings["values"]
     answers = {m.name: _answers(read, m, usable.get(m.name), scale, findings) for m in read.models}
     patterns = {name: _patterns(read.gold, labels) for name, labels in answers.items()}
+    thresholds: dict[str, float] = {}
+    if choice := run.settings["threshold"]:
+        positive = _positive(patterns, run.settings, read.names)
+        thresholds, moved, notice = at_threshold(usable, positive, choice, read.size)
+        answers |= {n: Labels(m.among(read.classes), read.classes) for n, m in moved.items()}
+        patterns |= {name: _patterns(read.gold, answers[name]) for name in moved}
+        findings = [*(f for f in findings if f.kind != "derived_predictions"), notice]
     items = row_items(read, {name: label_column(labels) for name, labels in answers.items()})
-    return _outcome(patterns, run.settings, findings, read.names, items, usable)
+    return _outcome(patterns, run.settings, findings, read.names, items, usable, thresholds)
 
 
 def _answers(
@@ -111,18 +121,17 @@ def _outcome(
     names: Mapping[str, str] | None = None,
     items: Items | None = None,
     usable: Mapping[str, Probabilities] | None = None,
+    thresholds: Mapping[str, float] | None = None,
 ) -> Outcome[Classified]:
-    classes = list(dict.fromkeys(name for found in patterns.values() for name in found.classes))
+    classes = _classes(patterns)
     averaged = [
         _class(name, classes, names or {}, "average_over") for name in settings["average_over"]
     ]
-    positive = _usual_positive(patterns, classes)
-    if settings["positive"]:
-        positive = _class(settings["positive"], classes, names or {}, "positive")
+    positive = _positive(patterns, settings, names or {})
     results = {
         name: _result(found, positive, averaged, settings) for name, found in patterns.items()
     }
-    detail = Classified(results, usable or {})
+    detail = Classified(results, usable or {}, thresholds or {})
     first = next(iter(results.values()))
     return Outcome(
         tuple(_system(name, result, detail) for name, result in results.items()),
@@ -134,8 +143,17 @@ def _outcome(
     )
 
 
-def _usual_positive(patterns: Mapping[str, Patterns], classes: Sequence[str]) -> str | None:
-    """The class being looked for, where there are two: by the true labels, or failing that all."""
+def _classes(patterns: Mapping[str, Patterns]) -> list[str]:
+    return list(dict.fromkeys(name for found in patterns.values() for name in found.classes))
+
+
+def _positive(
+    patterns: Mapping[str, Patterns], settings: Mapping[str, Any], names: Mapping[str, str]
+) -> str | None:
+    """The class being looked for: the one chosen, or one of two true classes, or of two in all."""
+    classes = _classes(patterns)
+    if settings["positive"]:
+        return _class(settings["positive"], classes, names, "positive")
     first = next(iter(patterns.values()))
     support = dict(zip(first.classes, first.by_class[2], strict=True))
     true = [name for name in support if support[name]]
@@ -168,16 +186,17 @@ def _result(
 
 
 def _system(name: str, result: Classification, detail: Classified) -> System:
-    probabilities = detail.probabilities.get(name)
+    probabilities, threshold = detail.probabilities.get(name), detail.thresholds.get(name)
     return System(
         name,
-        result.signature,
+        result.signature if threshold is None else f"threshold:{threshold!r}|{result.signature}",
         meaning(name, result),
         {metric.name: result.statistics(metric.name) for metric in result.metrics},
         probabilities.areas(result.positive) if probabilities and result.positive else {},
         extra={
             "rows": result.size,
             "positive": result.positive,
+            "threshold": threshold,
             "per_class": {
                 label: vars(scores) | {"support": scores.support}
                 for label, scores in result.per_class.items()

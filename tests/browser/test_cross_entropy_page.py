@@ -60,6 +60,11 @@ def test_the_threshold_moves_by_slider_and_by_finder(visitor):
     assert "chosen on this same data" in visitor.text
     visitor.click("Reach a target").click("Reach this precision")
     assert shown()[1] == f"{recall[precision >= 0.9].max():.2%}"
+    reached = shown()
+    visitor.page.keyboard.press("Escape")
+    visitor.click("Use for all scores")
+    assert [visitor.scores["large"][name] for name in ("Precision", "Recall", "F1")] == reached
+    assert shown() == reached
 
 
 def test_awkward_labels_stay_text(visitor):

@@ -10,21 +10,22 @@ from charts import thresholds as charts
 from core.findings import InputError
 from core.probabilities.thresholds import OperatingPoint, ThresholdCurve
 from core.wording import counted, quoted
+from jobs.classification.detail import Classified
+from jobs.classification.threshold import SAME_DATA, find_point
 from jobs.evaluation import Evaluation
 from jobs.loss.probabilities import AVERAGE_PRECISION, ROC_AUC, Probabilities
 from widgets.controls import bound, pick
 from widgets.escape import literal
 from widgets.pieces import show_chart, show_heading, show_table
+from widgets.work import change_settings
 
 _CHOSEN = "chosen threshold"
-_SAME_DATA = "It was chosen on this same data, so expect a little less on new data."
 
 
-def threshold_tab(
-    evaluation: Evaluation[Any], probabilities: Mapping[str, Probabilities], positive: str | None
-) -> None:
+def threshold_tab(evaluation: Evaluation[Classified]) -> None:
     """One class against the rest, for the models that have a probability for it."""
     job = evaluation.request.job
+    probabilities, positive = evaluation.detail.probabilities, evaluation.detail.positive
     names = [s.name for s in evaluation.ranked if s.name in probabilities]
     if not (names := [name for name in names if probabilities[name].classes]):
         raise InputError(
@@ -38,7 +39,8 @@ def threshold_tab(
     curves = _curves(evaluation, probabilities, label)
     others = [other for other in probabilities[name].rows.classes if other != label]
     rest = others[0] if len(others) == 1 else "anything else"
-    point = _slider(evaluation, name, label, curves[name])
+    start = evaluation.detail.thresholds.get(name, 0.5) if label == positive else 0.5
+    point = _slider(evaluation, name, label, curves[name], start, len(others) == 1)
     show_chart(
         charts.score_spread(curves[name], point.threshold, label, rest),
         "The rows along their score",
@@ -62,24 +64,28 @@ def _curves(
 
 
 def _slider(
-    evaluation: Evaluation[Any], name: str, label: str, curve: ThresholdCurve
+    evaluation: Evaluation[Any],
+    name: str,
+    label: str,
+    curve: ThresholdCurve,
+    start: float,
+    two_classes: bool,
 ) -> OperatingPoint:
     """The slider and the finders that move it. A found threshold keeps all its digits."""
     chosen: dict[tuple[str, str], tuple[float, str]] = evaluation.remember(_CHOSEN, dict)
-    threshold, note = chosen.get((name, label), (0.5, ""))
+    threshold, note = chosen.get((name, label), (start, ""))
 
     def move(value: float, why: str = "") -> None:
         chosen[name, label] = value, why
 
     def find(goal: str) -> None:
         wanted = st.session_state["threshold.wanted"]
-        reach = {"precision": curve.for_precision, "recall": curve.for_recall}.get(goal)
-        point = reach(wanted / 100) if reach else curve.best_f1()
-        aim = f"reaches {wanted:g}% {goal}" if reach else "has the best F1"
+        point = find_point(curve, goal, wanted / 100)
+        aim = "has the best F1" if goal == "f1" else f"reaches {wanted:g}% {goal}"
         if point is None:
             move(threshold, f"No threshold {aim}.")
         else:
-            move(point.threshold, f"The threshold {point.threshold!r} {aim}. {_SAME_DATA}")
+            move(point.threshold, f"The threshold {point.threshold!r} {aim}. {SAME_DATA}")
 
     keep = bound("threshold.slider", round(threshold, 3), move)
     st.slider("Threshold", 0.0, 1.0, step=0.001, format="%.3f", **keep)
@@ -89,6 +95,10 @@ def _slider(
             st.number_input("Target (%)", 1.0, 100.0, 90.0, 1.0, "%g", key="threshold.wanted")
             for goal in ("precision", "recall"):
                 st.button(f"Reach this {goal}", on_click=partial(find, goal))
+        if two_classes:
+            applied = evaluation.request.job, {"threshold": repr(threshold), "positive": label}
+            tip = "The verdict, every tab and every export then use this threshold."
+            st.button("Use for all scores", help=tip, on_click=change_settings, args=applied)
         if note:
             st.caption(literal(note))
     return curve.at(threshold)
