@@ -9,9 +9,9 @@ from core.findings import Finding, Fix, InputError
 from core.language_model.model import LanguageModel
 from core.language_model.ngram import NgramModel, ngram_model
 from core.language_model.scoring import perplexity
-from core.language_model.sentences import Reading
+from core.language_model.sentences import SPECIAL, START, Reading
 from core.language_model.smoothing import Smoothing
-from core.language_model.tables import count_table_model, probability_table_model
+from core.language_model.tables import Unigrams, count_table_model, probability_table_model
 from core.wording import quoted
 from jobs.job import Run
 from jobs.perplexity.declarations import READING_KEYS, RIVALS, described
@@ -65,7 +65,11 @@ def from_table(run: Run, source: Source, name: str, text: Text) -> list[Recipe]:
                     "The table holds probabilities, and smoothing needs counts.",
                     [Fix("Use no smoothing", {"smoothing": "none"})],
                 )
-            return probability_table_model(table.bigrams, unigrams, _reading(settings)), []
+            shares, total = _as_shares(unigrams, settings["corpus_size"])
+            given = probability_table_model(table.bigrams, shares, _reading(settings))
+            guessed = total and not (given.reading.start_marker or settings["corpus_size"])
+            corpus = [f"the corpus is taken to have {total:,.0f} words"] if guessed else []
+            return given, list(_assumed(source.name, corpus))
         smoothing = Smoothing(settings["smoothing"], settings["k"], settings["vocabulary_size"])
         model = count_table_model(
             table.bigrams, unigrams, _reading(settings), smoothing, settings["corpus_size"]
@@ -128,6 +132,15 @@ def _missing_markers(file: str, model: LanguageModel, settings: Settings) -> Ite
         yield Finding("no_end_marker", "notice", message, file)
 
 
+def _as_shares(unigrams: Unigrams | None, corpus_size: int | None) -> tuple[Unigrams | None, float]:
+    """Unigram counts as probabilities, and their total. Probabilities stay, with a total of 0."""
+    if not unigrams or max(unigrams.values()) <= 1:
+        return unigrams, 0
+    counts = {word: count for word, count in unigrams.items() if word != SPECIAL[START]}
+    total = corpus_size or sum(counts.values()) or 1
+    return {word: count / total for word, count in counts.items()}, total
+
+
 def _assumed_totals(
     file: str, model: NgramModel, has_unigrams: bool, settings: Settings
 ) -> Iterator[Finding]:
@@ -138,6 +151,10 @@ def _assumed_totals(
         assumptions.append(f"the corpus is taken to have {model.counts.contexts[0][0]:,.0f} words")
     if model.added and not settings["vocabulary_size"]:
         assumptions.append(f"the vocabulary size V is taken to be {model.vocabulary_size:,}")
+    return _assumed(file, assumptions)
+
+
+def _assumed(file: str, assumptions: list[str]) -> Iterator[Finding]:
     if assumptions:
         message = (
             f"{file}: {', and '.join(assumptions)}. That is right for a whole table. For an "

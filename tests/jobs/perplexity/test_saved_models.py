@@ -5,6 +5,7 @@ import math
 
 import pytest
 
+from tests.commands import scoreglass_json
 from tests.jobs.text.scoring import lines, scored
 
 LOGS = [[-1.5, -0.25, -3.0], [-2.0, -0.5]]
@@ -73,3 +74,14 @@ def test_training_text_as_lists_of_tokens():
     training = lines(json.dumps({"tokens": words}) for words in (["a", "b"], ["a", "c"]))
     found = perplexities(("text", "t", "a b"), ("train", "train.jsonl", training))
     assert found == pytest.approx([2 ** (1 / 3)])
+
+
+@pytest.mark.parametrize(("flags", "first"), [([], 30 / 40), (["--corpus-size", 100], 30 / 100)])
+def test_a_table_of_probabilities_takes_unigram_counts(flags, first, tmp_path):
+    files = {"t.txt": "we like\n", "p.csv": ",we,like\nwe,0,0.25\nlike,0.5,0\n"}
+    for name, text in {**files, "u.csv": "word,count\nwe,30\nlike,10\n"}.items():
+        (tmp_path / name).write_text(text)
+    tables = ["--counts", tmp_path / "p.csv", "--unigrams", tmp_path / "u.csv"]
+    found = scoreglass_json("perplexity", tmp_path / "t.txt", *tables, *flags)
+    assert found["systems"][0]["scores"]["perplexity"] == pytest.approx((first * 0.25) ** -0.5)
+    assert ("assumed_totals" in [finding["kind"] for finding in found["findings"]]) == (not flags)
