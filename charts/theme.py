@@ -15,7 +15,7 @@ _COLOURS = (
 )  # fmt: skip
 _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "x", "triangle-down", "star")
 _DASHES = ("solid", "dash", "dot", "dashdot")
-_TITLE_ROOM, _LEGEND_ROOM = 36, 42
+_TITLE_ROOM, _LEGEND_ROOM, _TOOLBAR_ROOM = 36, 42, 28
 
 GOOD = "#00a17a"
 BAD = "#d5531f"
@@ -85,7 +85,7 @@ def figure(height: int = 340, **layout: Any) -> go.Figure:
         "template": {"layout": {"xaxis": axis, "yaxis": axis}},
         "height": height,
         "colorway": _COLOURS,
-        "margin": _margins(layout.get("xaxis", {}), layout.get("yaxis", {})),
+        "margin": _margins(layout),
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "title": {"text": ""}},
         "hoverlabel": {"namelength": -1},
     }
@@ -93,12 +93,14 @@ def figure(height: int = 340, **layout: Any) -> go.Figure:
     return made.update_layout(**layout) if layout else made
 
 
-def _margins(across: Mapping[str, Any], up: Mapping[str, Any]) -> dict[str, int]:
+def _margins(layout: Mapping[str, Any]) -> dict[str, int]:
     """The room that the axes will likely need. Where it falls short, Plotly draws all anew."""
+    across, up = layout.get("xaxis", {}), layout.get("yaxis", {})
+    above = _LEGEND_ROOM if layout.get("showlegend", True) else _TOOLBAR_ROOM
     slanted = round(0.7 * _tick_width(across)) if across.get("tickangle") else 0
     left = 26 + _tick_width(up) + _TITLE_ROOM * bool(up.get("title"))
     ticks = 37 + slanted + _TITLE_ROOM * bool(across.get("title"))
-    top, bottom = (ticks, 8) if across.get("side") == "top" else (_LEGEND_ROOM, ticks)
+    top, bottom = (ticks, 8) if across.get("side") == "top" else (above, ticks)
     return {"l": left, "r": max(18, slanted), "t": top, "b": bottom}
 
 

@@ -51,9 +51,12 @@ def at_threshold(
             labels[name] = Labels(flagged.astype(np.int32), (others[0], positive))
     if not labels or positive is None:
         raise needs_probabilities()
-    said = listed(f"{threshold!r} for {name}" for name, threshold in thresholds.items())
+    own = choice.strip()[0].isalpha()
+    said = listed(f"{cut!r} for {name}" for name, cut in thresholds.items())
+    if not own:
+        said = f"{max(thresholds.values())!r}, for {listed(thresholds)}"
     message = f"As asked, {quoted(positive)} is predicted where its probability reaches {said}."
-    message += f" {SAME_DATA}" * choice.strip()[0].isalpha()
+    message += f" {SAME_DATA}" * own
     return thresholds, labels, Finding("threshold", "notice", message, fixes=(_UNDO,))
 
 

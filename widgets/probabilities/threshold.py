@@ -72,11 +72,11 @@ def _slider(
     two_classes: bool,
 ) -> OperatingPoint:
     """The slider and the finders that move it. A found threshold keeps all its digits."""
-    chosen: dict[tuple[str, str], tuple[float, str]] = evaluation.remember(_CHOSEN, dict)
-    threshold, note = chosen.get((name, label), (start, ""))
+    chosen: dict[tuple[str, str], tuple[float, str, str]] = evaluation.remember(_CHOSEN, dict)
+    threshold, note, rule = chosen.get((name, label), (start, "", ""))
 
-    def move(value: float, why: str = "") -> None:
-        chosen[name, label] = value, why
+    def move(value: float, why: str = "", rule: str = "") -> None:
+        chosen[name, label] = value, why, rule
 
     def find(goal: str) -> None:
         wanted = st.session_state["threshold.wanted"]
@@ -85,7 +85,8 @@ def _slider(
         if point is None:
             move(threshold, f"No threshold {aim}.")
         else:
-            move(point.threshold, f"The threshold {point.threshold!r} {aim}. {SAME_DATA}")
+            rule = "best-f1" if goal == "f1" else f"{goal}={wanted:g}%"
+            move(point.threshold, f"The threshold {point.threshold!r} {aim}. {SAME_DATA}", rule)
 
     keep = bound("threshold.slider", round(threshold, 3), move)
     st.slider("Threshold", 0.0, 1.0, step=0.001, format="%.3f", **keep)
@@ -96,8 +97,10 @@ def _slider(
             for goal in ("precision", "recall"):
                 st.button(f"Reach this {goal}", on_click=partial(find, goal))
         if two_classes:
-            applied = evaluation.request.job, {"threshold": repr(threshold), "positive": label}
-            tip = "The verdict, every tab and every export then use this threshold."
+            # By the rule, each model gets its own: one tuned for another would be unfair to it.
+            choice = rule or repr(threshold)
+            applied = evaluation.request.job, {"threshold": choice, "positive": label}
+            tip = "The verdict, the other tabs and the exports then follow it."
             st.button("Use for all scores", help=tip, on_click=change_settings, args=applied)
         if note:
             st.caption(literal(note))
