@@ -16,6 +16,7 @@ from readers.predictions.answers import NO_ANSWER
 from readers.predictions.rows import PADDING
 from readers.predictions.spelling import loose_key
 
+_Severity = Literal["warning", "notice"]
 _SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!")
 _ENOUGH_ROWS = 20
 _STRAY_SHARE = 0.2
@@ -23,9 +24,9 @@ _SOME_SKILL = 0.2
 _SAME_MISTAKES = 10
 
 
-def label_findings(results: Mapping[str, Classification]) -> list[Finding]:
+def label_findings(results: Mapping[str, Classification], left_out: Sequence[str]) -> list[Finding]:
     """Everything worth saying about the models' labels. What they all share is said once."""
-    found = list(_not_labels(next(iter(results.values()))))
+    found = [_doubted(*doubt, left_out) for doubt in _not_labels(next(iter(results.values())))]
     undefined: dict[Finding, list[str]] = {}
     for name, result in results.items():
         if strays := list(_stray_labels(name, result)):
@@ -40,7 +41,7 @@ def label_findings(results: Mapping[str, Classification]) -> list[Finding]:
     return [*found, *_identical(results)]
 
 
-def _not_labels(result: Classification) -> Iterator[Finding]:
+def _not_labels(result: Classification) -> Iterator[tuple[str, int, str, _Severity]]:
     """True labels that are probably something else: padding, errors, a lone word among numbers."""
     support = dict(zip(result.classes, result.patterns.by_class[2].tolist(), strict=True))
     words = [label for label in support if support[label] and not label.lstrip("-")[:1].isdigit()]
@@ -48,17 +49,23 @@ def _not_labels(result: Classification) -> Iterator[Finding]:
     doubts |= dict.fromkeys(_SPREADSHEET_ERRORS, "is a spreadsheet's error")
     for label, doubt in doubts.items():
         if support.get(label):
-            yield _doubted(label, support[label], doubt, "warning")
+            yield label, support[label], doubt, "warning"
+    never = support.get("-1") and not result.per_class["-1"].tp + result.per_class["-1"].fp
+    if never and "0" in support and "1" in support and "-2" not in support:
+        doubt = "is never predicted, and often marks a row without a label"
+        yield "-1", support["-1"], doubt, "warning" if "2" in support else "notice"
     if len(words) == 1 and len(support) > 2 and support[words[0]] == 1 and words[0] not in doubts:
-        yield _doubted(words[0], 1, "is the only one that is not a number", "notice")
+        yield words[0], 1, "is the only one that is not a number", "notice"
 
 
-def _doubted(label: str, rows: int, doubt: str, severity: Literal["warning", "notice"]) -> Finding:
+def _doubted(
+    label: str, rows: int, doubt: str, severity: _Severity, left_out: Sequence[str]
+) -> Finding:
     message = (
         f"{quoted(label)}, the true label of {counted(rows, 'row')}, {doubt}. It is scored as a "
         "class, with as much weight in a macro average as any other."
     )
-    fix = Fix("Leave those rows out", {"leave_out": [label]})
+    fix = Fix("Leave those rows out", {"leave_out": [*left_out, label]})
     return Finding("doubtful_label", severity, message, fixes=(fix,))
 
 

@@ -40,8 +40,8 @@ TRANSPOSED = Setting(
     "transposed",
     "The matrix's rows are predictions",
     bool,
-    False,
-    "Read a confusion matrix with true classes along the top.",
+    None,
+    "Read a confusion matrix with true classes along the top. Left alone, its names decide.",
     place="fix",
 )
 
@@ -64,11 +64,12 @@ def read_counts(run: Run) -> tuple[dict[str, Patterns], list[Finding]]:
             "compared. Score one at a time, or give the models' predictions."
         )
     matrix = read_matrix(*_as_read(sources[0], run))
-    transposed = run.settings["transposed"] or matrix.rows_predicted
+    chosen = run.settings["transposed"]
+    transposed = matrix.rows_predicted if chosen is None else chosen
     rows, columns = ("predictions", "true classes")[:: 1 if transposed else -1]
     message = f"The matrix's rows were read as the {rows}, and its columns as the {columns}."
     fix = Fix("It is the other way round", {"transposed": not transposed})
-    note = Finding("matrix_axes", "notice", message, fixes=() if matrix.rows_predicted else (fix,))
+    note = Finding("matrix_axes", "notice", message, fixes=(fix,))
     name = "Classifier" if request.origin == "typed" else system_names(sources)[0]
     return {name: _patterns(matrix, transposed)}, [*matrix.findings, note]
 

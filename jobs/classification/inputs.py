@@ -102,6 +102,7 @@ READING_SETTINGS = (
         "Rows with these true labels, as the file spells them, are not scored.",
         place="fix",
     ),
+    Setting("only", "Score only some rows", dict, {}, "COLUMN=VALUE: split=test.", place="fix"),
 )
 """Each is the field of `ReadOptions` with the same name."""
 

@@ -137,7 +137,7 @@ def _outcome(
         tuple(_system(name, result, detail) for name, result in results.items()),
         _first_screen(first, bool(averaged)),
         detail,
-        (*findings, *label_findings(results)),
+        (*findings, *label_findings(results, settings["leave_out"])),
         items,
         choices={"positive": classes, "average_over": classes},
     )

@@ -1,10 +1,12 @@
 """What stands in the way of a cross-entropy, and what is worth knowing about one."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from core.findings import Finding, Fix, InputError
+from core.labels.encoding import Labels
 from core.probabilities.breakdown import class_share_loss
 from core.probabilities.loss import CrossEntropy
 from core.probabilities.truth import SoftTargets, row_losses
@@ -27,7 +29,7 @@ def refuse_unscorable(read: Probabilities) -> None:
             f"{rows.place(rows.predictions.origin, row)} has the true class "
             f"{quoted(gold.classes[gold.codes[row]])}, but {read.origin.file} has probabilities "
             f"only for {listed(map(quoted, read.classes))}. {remedy}",
-            merges[:1] or rows.padding_fixes(row),
+            merges[:1] or _renumbering(read.classes, gold) or rows.padding_fixes(row),
         )
     if isinstance(read.truth, SoftTargets):
         faults = read.truth.shares.faults
@@ -86,3 +88,12 @@ def no_better_than_shares(name: str, result: CrossEntropy) -> list[Finding]:
         "confident, or say little."
     )
     return [Finding("no_better_than_class_shares", "notice", message)]
+
+
+def _renumbering(columns: Sequence[str], gold: Labels) -> list[Fix]:
+    """The offer to match columns numbered from 0 to labels numbered from 1."""
+    shifted = {str(number): str(number + 1) for number in range(len(columns))}
+    true = {gold.classes[code] for code in np.unique(gold.codes)}
+    if set(columns) != set(shifted) or true != set(shifted.values()):
+        return []
+    return [Fix("The columns count from 0, and the labels from 1", {"rename": shifted})]

@@ -139,6 +139,8 @@ def _scores(table: Table, role: str, family: Family) -> Scores:
 
 def _unmatched(sheet: Sheet, family: Family, known: Known, needed: bool) -> Finding:
     """Ask which class each column is, offering the classes in order but never assuming it."""
+    if needed and not known.classes:
+        raise InputError(f"{sheet.table.name} has no true labels. Add the file that holds them.")
     orders = [known.classes, known.classes[::-1]][: 2 if len(known.classes) == 2 else 1]
     fixes = [
         Fix(

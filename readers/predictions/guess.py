@@ -31,9 +31,11 @@ def answer_roles(
 ) -> dict[str, str]:
     """The columns that hold a model's answers. `by_class`: they may be a 0/1 column a class."""
     roles = dict(taken)
+    # Spark saves a vector as {"type": 1, "values": […]}.
+    tags = {n for n, c in columns.items() if n.endswith(".type") and c.distinct == ["1"]}
 
     def free() -> list[Profile]:
-        return [column for name, column in columns.items() if name not in roles]
+        return [c for name, c in columns.items() if name not in roles and name not in tags]
 
     if by_class:
         flags = [column for column in free() if column.is_flag and not column.words & SCORE]
@@ -140,6 +142,7 @@ def _predictions(
         for column in fitting
         if column not in named
         and not column.words & (NO_MODEL | ID | TRUE | POSITION)
+        and column.words not in ({"seed"}, {"run"}, {"epoch"})
         and not (column.named and true and column.cells == true.cells and column.words & LABEL)
     ]
     if found or chosen:

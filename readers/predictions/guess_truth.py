@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from core.findings import InputError
+from core.findings import Finding, InputError
 from core.wording import listed, quoted
 from readers.predictions.headers import (
     ID,
@@ -66,6 +66,39 @@ def unnamed_truth(
     return {labels[0].name: "true"} if len(labels) == 1 else {}
 
 
+def doubts(
+    table: Table,
+    columns: Mapping[str, Profile],
+    chosen: Mapping[str, str],
+    roles: Mapping[str, str],
+) -> list[Finding]:
+    """Where no column is called a prediction, one called `label` may be the model's after all."""
+    true = next(iter(having(roles, "true")), None)
+    if (
+        true is None
+        or true in chosen
+        or _rank(columns[true]) > 2
+        or _predicted_keys(columns, chosen)
+    ):
+        return []
+    free = [column for name, column in columns.items() if name != true and name not in chosen]
+    others = [c.name for c in label_columns(free)[:_MOST_TRIED] if c.agrees_with(columns[true])]
+    following = table.names[table.names.index(true) + 1 :][:1]
+    if others and following and columns[following[0]].words in ({"score"}, {"confidence"}):
+        raise _which_is_true(table, [*others, true])
+    return [guessed_true(table, true, others)] if others and _rank(columns[true]) == 1 else []
+
+
+def guessed_true(table: Table, taken: str, others: Sequence[str]) -> Finding:
+    """The notice that another column could be the true label."""
+    message = (
+        f"{table.name} does not say which column is the true label, so {quoted(taken)} was taken. "
+        "The other way round, precision and recall change places."
+    )
+    fixes = tuple(role_fixes(table, others[:3], "true"))
+    return Finding("guessed_true", "notice", message, table.name, None, fixes)
+
+
 def label_columns(columns: Sequence[Profile]) -> list[Profile]:
     """The columns that could be true labels, by their values and for want of another name."""
     found = [c for c in columns if c.could_be_labels and not c.words & (PREDICTED | SCORE | ID)]
@@ -126,13 +159,16 @@ def _best_named(table: Table, free: Sequence[Profile], answers: set[str]) -> Pro
         return None
     rivals = [column for column in best if not _same_grouping(column, best[0])]
     if rivals:
-        names = [best[0].name, *(column.name for column in rivals)]
-        raise InputError(
-            f"{table.name}: {listed(map(quoted, names), last='or')} could each be the true label. "
-            "Say which it is.",
-            role_fixes(table, names, "true"),
-        )
+        raise _which_is_true(table, [best[0].name, *(column.name for column in rivals)])
     return best[0]
+
+
+def _which_is_true(table: Table, names: Sequence[str]) -> InputError:
+    return InputError(
+        f"{table.name}: {listed(map(quoted, names), last='or')} could each be the true label. "
+        "Say which it is.",
+        role_fixes(table, names, "true"),
+    )
 
 
 def _same_grouping(one: Profile, other: Profile) -> bool:

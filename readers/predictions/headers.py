@@ -39,12 +39,13 @@ TEXT = _set(
     "text sentence review tweet message comment content input prompt question premise title "
     "body token word utterance document filename file path image"
 )
-NO_MODEL = _set("annotator rater worker coder fold split correct is mask weight")
+NO_MODEL = _set("annotator rater worker coder fold kfold split correct acc is has mask weight")
 ROLE_WORDS = (
     TRUE | LABEL | PREDICTED | SCORE | WINNER | ID
     | _set("pre post log of the for pct percent value correct name test")
 )  # fmt: skip
 
+_MODELS = _set("model system classifier machine auto llm gpt chatgpt claude gemini llama bert")
 _COUNTED = _set("model system run seed fold v m top epoch")
 _PIECE = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z0-9]+|[0-9]+|.", re.DOTALL)
 _EDGES = " _-.:/()[]=%"
@@ -54,8 +55,10 @@ _MOST_CUTS = 24
 
 @lru_cache(maxsize=1 << 14)
 def words(header: str) -> frozenset[str]:
-    """The lower-case words of a name, however they are joined."""
-    return frozenset(name_words(header[:_LONGEST]))
+    """The lower-case words of a name, however joined. `llm_label` also says 'predicted'."""
+    found = frozenset(name_words(header[:_LONGEST]))
+    answers = found & _MODELS and found & {"label", "labels", "answer"} and not found & TRUE
+    return found | {"predicted"} if answers else found
 
 
 def model_name(header: str) -> str:

@@ -128,10 +128,9 @@ def _says(names: list[str], role_words: frozenset[str]) -> bool:
 
 
 def _corner_flips(corner: str) -> bool:
-    """In a corner such as 'predicted / true', the first part says what the rows are."""
-    return has_word(corner.replace("\\", "/").split("/")[0], PREDICTED) and (
-        "/" in corner or "\\" in corner
-    )
+    """A corner such as 'predicted' or 'predicted / true' begins with what the rows are."""
+    rows = corner.replace("\\", "/").split("/")[0]
+    return has_word(rows, PREDICTED) and not has_word(rows, TRUE) and not {"→", ">"} & set(rows)
 
 
 def _order(name: str, across: list[str], down: list[str]) -> list[int]:

@@ -25,6 +25,7 @@ class ReadOptions:
         labels_per_row: `auto`, `one` or `several`.
         rename: Models' labels, or the classes that their columns name, to read as others.
         leave_out: True labels whose rows are not scored.
+        only: The value that a column must have for its row to be scored.
         needs_scores: Probabilities that cannot be matched to classes are an error.
     """
 
@@ -37,4 +38,5 @@ class ReadOptions:
     drop_duplicates: bool = False
     rename: Mapping[str, str] = field(default_factory=dict)
     leave_out: Sequence[str] = ()
+    only: Mapping[str, str] = field(default_factory=dict)
     needs_scores: bool = False

@@ -14,6 +14,7 @@ from readers.predictions.headers import ID, LABEL, PREDICTED, ROW, SCORE, TRUE, 
 from readers.table import Table
 
 _MODEL = {"model", "system", "classifier", "method"}
+_STAGE = {"checkpoint", "epoch"}
 _MOST_MODELS = 50
 _SAMPLE_ROWS = 200
 
@@ -35,10 +36,15 @@ def with_lists_spread(table: Table) -> Table:
 
 def by_model(table: Table, roles: Mapping[str, str]) -> tuple[str, dict[str, Table]] | None:
     """The column that names each row's model, and each model's rows, if all have the same items."""
-    named = (n for n in table.names if words(n) & _MODEL and words(n) <= _MODEL | {"name", "id"})
-    column = next((name for name in named if name not in roles), None)
-    if column is None:
-        return None
+    for kind in (_MODEL, _STAGE):
+        named = (n for n in table.names if words(n) & kind and words(n) <= kind | {"name", "id"})
+        column = next((name for name in named if name not in roles), None)
+        if column and (parts := _parts(table, column)):
+            return column, parts
+    return None
+
+
+def _parts(table: Table, column: str) -> dict[str, Table] | None:
     cells = table.column(column)
     models = cells.unique()
     if not 1 < len(models) <= _MOST_MODELS or len(table) < 2 * len(models):
@@ -49,7 +55,12 @@ def by_model(table: Table, roles: Mapping[str, str]) -> tuple[str, dict[str, Tab
     message = f"{table.name} has the same items for each {quoted(column)}, so each is scored apart."
     fix = Fix("Score all rows together", {"column": {f"{table.name}:{column}": "slice"}})
     note = Finding("several_models", "notice", message, table.name, None, (fix,))
-    return column, {m: replace(part, findings=(*table.findings, note)) for m, part in parts.items()}
+    return {
+        f"{column} {model}" if model.isdigit() else model: replace(
+            part, findings=(*table.findings, note)
+        )
+        for model, part in parts.items()
+    }
 
 
 def _same_items(parts: Sequence[Table]) -> bool:

@@ -9,17 +9,15 @@ import pyarrow.compute as pc
 from core.arrays import Bools
 from core.findings import Finding, Fix, InputError
 from core.wording import counted, listed, quoted
-from readers.arrow import float_values, mask_array, text_array
-from readers.names import name_key
+from readers.arrow import float_values, text_array
+from readers.names import find_name
 from readers.predictions.join import SKIP, WRONG
 from readers.predictions.options import ReadOptions
 from readers.predictions.roles import ANSWER_ROLES
+from readers.predictions.row_checks import row_findings
 from readers.predictions.sheets import Sheet
 
 PADDING = ("-100", "-100.0", "<pad>", "[PAD]", "<PAD>", "[pad]")
-_MOST_HEADERS = 0.1
-_WEIGHTS = {"sampleweight", "sampleweights", "attentionmask", "lossmask", "mask"}
-_COUNTS = {"count", "counts", "n", "freq", "frequency"}
 
 
 def scored_rows(
@@ -37,6 +35,10 @@ def scored_rows(
             f"{counted(int((~keep).sum()), 'row')} whose true label is {labels} went unscored."
         )
         findings.append(Finding("left_out", "notice", message, gold.table.name))
+    for column, value in options.only.items():
+        keep &= _having(sheets, column, value)
+        message = f"As asked, only the rows whose {quoted(column)} is {quoted(value)} are scored."
+        findings.append(Finding("only_some_rows", "notice", message, gold.table.name))
     if not several:
         keep &= ~_separators(sheets)
     wanted = keep & ~_labelled(gold, PADDING)
@@ -50,7 +52,7 @@ def scored_rows(
             findings.append(_missing(sheet, gold, column, what, empty, options.missing))
             if options.missing == "skip" or what == "true label":
                 keep, wanted = keep & ~empty, wanted & ~empty
-    findings += [*_repeated_header(gold, keep), *_unapplied(gold, wanted)]
+    findings += row_findings(gold, keep, wanted, options.leave_out)
     if not keep.any():
         raise InputError(f"No row of {gold.table.name} is left to score. Check its labels.")
     if keep.all():
@@ -64,40 +66,15 @@ def _labelled(gold: Sheet, labels: Sequence[str]) -> Bools:
     return float_values(pc.is_in(gold.table.column(columns[0]), text_array(labels))) > 0
 
 
-def _repeated_header(gold: Sheet, keep: Bools) -> list[Finding]:
-    """Files that were joined end to end bring their header along, and it reads as a class."""
-    table, true = gold.table, gold.having("true")
-    if not (true and table.has_header):
-        return []
-    repeats = keep.copy()
-    for name in [*true, *gold.having("predicted")]:
-        repeats &= float_values(pc.is_in(table.column(name), text_array([name]))) > 0
-    if not repeats.any() or (len(table.names) == 1 and repeats.mean() > _MOST_HEADERS):
-        return []
-    row = int(repeats.argmax())
-    message = f"{table.place(row)} repeats the column names, and is scored as a class of its own."
-    fix = Fix("Leave such rows out", {"leave_out": true})
-    return [
-        Finding("repeated_header", "warning", message, table.name, int(table.lines[row]), (fix,))
-    ]
-
-
-def _unapplied(gold: Sheet, scored: Bools) -> list[Finding]:
-    """Weights, masks and the counts of a table of pairs, which another tool would apply."""
-    table = gold.table
-    known = _WEIGHTS | _COUNTS if len(table.names) == 3 else _WEIGHTS
-    return [
-        Finding(
-            "unapplied_weights",
-            "warning",
-            f"{table.name}: the column {quoted(name)} is not applied, so every row counts once. "
-            "Delete rows that should not count, and give counted pairs as a confusion matrix.",
-            table.name,
-        )
-        for name in gold.having("slice", "ignore")
-        if name_key(name) in known
-        and len(table.column(name).filter(mask_array(scored)).unique()) > 1
-    ]
+def _having(sheets: Sequence[Sheet], column: str, value: str) -> Bools:
+    for table in (sheet.table for sheet in sheets):
+        name = find_name(column, table.names)
+        if name and (rows := float_values(pc.equal(table.column(name), value)) > 0).any():
+            return rows
+    raise InputError(
+        f"No row has {quoted(value)} in a column {quoted(column)}. Name a column and its value.",
+        [Fix("Score all rows", {"only": {}})],
+    )
 
 
 def _separators(sheets: Sequence[Sheet]) -> Bools:

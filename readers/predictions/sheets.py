@@ -14,8 +14,15 @@ from readers.predictions import headers
 from readers.predictions.cells import split
 from readers.predictions.families import Known
 from readers.predictions.guess import answer_roles, lone_answer, other_roles
-from readers.predictions.guess_truth import label_columns, named_truth, unnamed_truth
+from readers.predictions.guess_truth import (
+    doubts,
+    guessed_true,
+    label_columns,
+    named_truth,
+    unnamed_truth,
+)
 from readers.predictions.headers import column_key, shared_template, words
+from readers.predictions.named_scores import with_named_scores
 from readers.predictions.options import File, ReadOptions
 from readers.predictions.reshaping import by_model, with_lists_spread
 from readers.predictions.roles import ANSWER_ROLES, Profile, having, profiles, role_fixes
@@ -119,7 +126,7 @@ def _sheets(file: File, options: ReadOptions, alone: bool) -> list[Sheet]:
         table = read(header=options.header)
     if options.header is None and not table.has_header and _starts_with_roles(table):
         table = read(header=True)
-    table = with_lists_spread(table)
+    table = with_lists_spread(with_named_scores(table))
     numbered = {str(at): name for at, name in enumerate(table.names, 1)}
     found = {key: find_name(key, table.names) or numbered.get(key) for key in file.roles}
     roles = {name: file.roles[key] for key, name in found.items() if name}
@@ -185,7 +192,7 @@ def _gold_place(sheets: Sequence[Sheet]) -> int:
 def _with_truth(sheet: Sheet, apart: bool, has_files: bool) -> tuple[Sheet, list[Finding]]:
     table, columns = sheet.table, sheet.columns
     if roles := named_truth(table, columns, sheet.roles):
-        return sheet.given(roles), []
+        return sheet.given(roles), [] if apart else doubts(table, columns, sheet.roles, roles)
     free = [column for name, column in columns.items() if name not in sheet.roles]
     candidates = [column.name for column in label_columns(free)]
     only_true_class = sheet.having("true_probability") or any(
@@ -207,12 +214,7 @@ def _with_truth(sheet: Sheet, apart: bool, has_files: bool) -> tuple[Sheet, list
     others = [name for name in candidates if name not in roles]
     if apart or not others or _has_answers(sheet):
         return sheet.given(roles), []
-    message = (
-        f"{table.name} does not say which column is the true label, so {quoted(next(iter(roles)))} "
-        "was taken. The other way round, precision and recall change places."
-    )
-    fixes = tuple(role_fixes(table, others[:3], "true"))
-    return sheet.given(roles), [Finding("guessed_true", "notice", message, table.name, None, fixes)]
+    return sheet.given(roles), [guessed_true(table, next(iter(roles)), others)]
 
 
 def _with_truth_again(sheet: Sheet, gold: Sheet) -> Sheet:

@@ -81,7 +81,8 @@ def is_header(rows: Sequence[Row], words: Collection[str]) -> bool:
     """Whether the first row clearly names the columns: by known words, or as text over numbers."""
     columns = _columns(rows)
     values = {cell for _, below in columns for cell in below if cell.lower() != "true"}
-    repeated = sum(top in values and not is_number(top) for top, _ in columns)
+    short = (top for top, below in columns if not below or median(map(len, below)) < len(top) + 12)
+    repeated = sum(top in values and not is_number(top) for top in short)
     known = _known_names(rows, words)
     if known > repeated and not _has_measurement(rows[0]):
         return True
