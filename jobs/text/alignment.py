@@ -8,6 +8,7 @@ from itertools import zip_longest
 from core.findings import Finding, Fix, InputError
 from core.text_checks.shifts import Shift, find_shift, realign
 from core.wording import counted, quoted
+from jobs.text.joining import with_shared_ids
 from jobs.text.texts import SCORED_ROLES, Column, Texts
 from readers.limits import Limit
 
@@ -17,7 +18,7 @@ _REFERENCES = Limit(200, "references for one id", "Check that the id column hold
 
 def aligned(columns: Sequence[Column], mend: bool, findings: list[Finding]) -> Texts:
     """Columns with one cell for each reference. `mend` allows lines to be added and left out."""
-    columns = _with_references_by_id(columns, findings)
+    columns = _with_references_by_id(with_shared_ids(columns), findings)
     anchor = next(column for column in columns if column.role == "reference")
     findings += _repeated_ids(anchor)
     columns = _without_trailing_blanks([_by_id(c, anchor, findings) for c in columns], findings)
@@ -153,7 +154,8 @@ def _by_id(column: Column, anchor: Column, findings: list[Finding]) -> Column:
         _check_ids(one, other)
     position = {key: at for at, key in enumerate(column.ids)}
     message = f"The rows of {column.file} were matched to those of {anchor.file} by their ids."
-    findings.append(Finding("joined_by_id", "notice", message, column.file))
+    if (joined := Finding("joined_by_id", "notice", message, column.file)) not in findings:
+        findings.append(joined)
     return column.take([position[key] for key in anchor.ids])
 
 

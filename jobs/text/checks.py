@@ -2,19 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
-from typing import Any, Literal
+from typing import Any
 
 from core.findings import Finding, Fix
-from core.text_checks.preprocessing import (
-    find_subwords,
-    has_special_tokens,
-    looks_tokenized,
-    normal_forms,
-)
-from core.wording import counted, listed, quoted
+from core.text_checks.preprocessing import find_subwords, looks_tokenized, normal_forms
+from core.wording import counted, listed
 from jobs.job import Run
-from jobs.text.lists import holds_lists
 from jobs.text.texts import Column, Texts
+from jobs.text.wording import places, severity_of
+from jobs.text.wrapping import wrapping_findings
 
 DETOKENIZE = Fix("Undo the tokenisation", {"detokenize": True})
 _SHARE_DECOMPOSED_THAT_MATTERS = 0.02
@@ -22,10 +18,9 @@ _SHARE_EMPTY_THAT_MATTERS = 0.01
 
 
 def text_findings(texts: Texts, run: Run) -> Iterator[Finding]:
-    """Printed lists, subword pieces, special tokens, normal forms, empty texts and copies."""
-    yield from _printed_lists(texts)
+    """Wrappers, subword pieces, normal forms, empty texts and copies."""
+    yield from wrapping_findings(texts)
     yield from _subwords(texts)
-    yield from _special_tokens(texts)
     yield from _normal_forms(texts)
     yield from _empty_outputs(texts)
     yield from _empty_references(texts)
@@ -38,34 +33,10 @@ def tokenized(texts: Texts) -> list[Column]:
     return [column for column in texts.scored if looks_tokenized(column.cells)]
 
 
-def severity_of(matters: bool) -> Literal["warning", "notice"]:
-    """A fault is a warning once there is enough of it to move the score."""
-    return "warning" if matters else "notice"
-
-
-def places(columns: Sequence[Column], most: int = 3) -> str:
-    """Several files or columns, for a message."""
-    return listed(dict.fromkeys(column.place for column in columns), most)
-
-
 def _line_list(column: Column, positions: Sequence[int]) -> str:
     """'line 2', or 'lines 2, 5, 9 and 4 more'."""
     numbers = listed((column.line(at) for at in positions), most=3)
     return f"line {numbers}" if len(positions) == 1 else f"lines {numbers}"
-
-
-def _printed_lists(texts: Texts) -> Iterator[Finding]:
-    """Where outputs and references are all lists, that may well be the task."""
-    printed = [column for column in texts.scored if holds_lists(column.cells)]
-    if printed:
-        message = (
-            f"Every line of {places(printed)} is a list as a program prints it, such as "
-            f"{quoted(max(printed[0].cells[:3], key=len))}. The brackets and quotes are scored as "
-            "part of the text, so the score is not that of the text inside."
-        )
-        fix = Fix("Take the texts out of the lists", {"unpack_lists": True})
-        severity = severity_of(len(printed) < len(texts.scored))
-        yield Finding("printed_lists", severity, message, printed[0].file, None, (fix,))
 
 
 def _subwords(texts: Texts) -> Iterator[Finding]:
@@ -79,16 +50,6 @@ def _subwords(texts: Texts) -> Iterator[Finding]:
         )
         fix = Fix("Join the pieces", {"join_subwords": True})
         yield Finding("subword_pieces", "warning", message, column.file, column.line(at), (fix,))
-
-
-def _special_tokens(texts: Texts) -> Iterator[Finding]:
-    if marked := [column for column in texts.scored if has_special_tokens(column.cells)]:
-        message = (
-            f"The text of {places(marked)} still has a model's special tokens, such as <pad> or "
-            "</s>. They are counted as words, so the score is not that of the finished text."
-        )
-        fix = Fix("Remove the special tokens", {"drop_special_tokens": True})
-        yield Finding("special_tokens", "warning", message, marked[0].file, None, (fix,))
 
 
 def _normal_forms(texts: Texts) -> Iterator[Finding]:
@@ -146,11 +107,16 @@ def _empty_references(texts: Texts) -> Iterator[Finding]:
 def blank_references(texts: Texts, reading: str, fixes: Sequence[Fix] = ()) -> Iterator[Finding]:
     """Blanks that stand beside another reference. `reading` says how they were read."""
     unreferenced = _unreferenced(texts)
+    firsts: dict[str, Column] = {}
+    blanks: dict[str, set[int]] = {}
     for column in texts.references:
-        if blank := [at for at in texts.blanks[column] if at not in unreferenced]:
+        firsts.setdefault(column.place, column)
+        blanks.setdefault(column.place, set()).update(texts.blanks[column])
+    for place, column in firsts.items():
+        if blank := sorted(blanks[place] - unreferenced):
             message = (
                 f"Segment {blank[0] + 1:,} has a blank reference beside another one "
-                f"({_line_list(column, blank)} of {column.place}). {reading}"
+                f"({_line_list(column, blank)} of {place}). {reading}"
             )
             line = column.line(blank[0])
             yield Finding("blank_reference", "notice", message, column.file, line, tuple(fixes))

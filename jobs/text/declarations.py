@@ -70,7 +70,14 @@ SHARED_SETTINGS = (
     _repair(
         "plain_lines",
         "Score whole lines",
-        "Never take a text file for a table, or its first line for a heading.",
+        "Never take a text file for a table, its first line for a heading, or a cell for JSON "
+        "objects.",
+    ),
+    _repair(
+        "unwrap",
+        "Score the text alone",
+        "Remove what a program left round the text: reasoning, tags, quotes, ids, a repeated "
+        "prompt, a wrong encoding.",
     ),
     _repair(
         "unpack_lists",

@@ -18,6 +18,7 @@ from jobs.request import system_names
 from jobs.text.alignment import aligned
 from jobs.text.reading import read_file
 from jobs.text.texts import Column, Texts
+from jobs.text.wrapping import unwrapped, without_prompts
 from readers.names import find_name
 
 
@@ -33,6 +34,8 @@ def gather(run: Run, findings: list[Finding]) -> Texts:
     _check_chosen_columns(run)
     columns = _named(columns, run.settings["leave_out"])
     _check_sides(columns, run)
+    if run.settings["unwrap"]:
+        columns = list(map(unwrapped, columns))
     texts = aligned(columns, run.settings["realign"], findings)
     texts = _without_copies(texts, {source.name for source in run.request.of("reference")})
     texts = _repaired(texts, run.settings)
@@ -105,6 +108,8 @@ def _other_references(column: Column, first: Column) -> InputError:
 def _repaired(texts: Texts, settings: Mapping[str, Any]) -> Texts:
     if settings["drop_special_tokens"]:
         texts = texts.changed(texts.scored, without_special_tokens)
+    if settings["unwrap"]:
+        texts = without_prompts(texts)
     if settings["join_subwords"]:
         for column in texts.of("output", "reference", "source"):
             if style := find_subwords(column.cells):

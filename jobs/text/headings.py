@@ -16,7 +16,7 @@ PREDICTION = _words(
     "candidate candidates cand generated generation decoded"
 )
 SYSTEM = _words("system sys model")
-OUTPUT = PREDICTION | SYSTEM | _words("output outputs out mt machine response completion")
+OUTPUT = PREDICTION | SYSTEM | _words("output outputs out mt machine response completion resps")
 PROMPT = _words("input inputs prompt instruction")
 SOURCE = PROMPT | _words(
     "source sources src article articles original dialogue document question context"
@@ -29,13 +29,15 @@ TEXT_ROLES = (
     ("output", OUTPUT),
     ("source", SOURCE),
 )
-EITHER_SIDE = _words("summary summaries translation translations abstract headline answer")
+EITHER_SIDE = _words("summary summaries translation translations abstract headline answer answers")
+TEXT = _words("text content caption")
 DOCUMENT = _words("doc docs docid docids document documents")
 SLICE = _words("domain domains lang language lp topic genre category split meta metadata")
 SCORE = _words(
     "score scores comet xcomet cometkiwi bertscore bleurt metricx meteor ter mqm esa da rating "
     "ratings human adequacy fluency bleu chrf rouge"
 )
+METRIC = SCORE - {"human"}
 ID = _words("id ids idx index uid guid key segid")
 SEGMENT_NUMBER = _words("segment seg line row item")
 REMARKS = _words("comment comments note notes remarks explanation rationale file filename path url")

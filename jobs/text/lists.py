@@ -1,4 +1,4 @@
-"""Cells that hold several texts: a segment's references, or the sentences of an output."""
+"""Cells that hold several texts: a segment's references, or a text's sentences or tokens."""
 
 import ast
 import json
@@ -8,11 +8,14 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from core.findings import Finding, Fix
+from core.text_checks.sampling import spread
 from jobs.text.texts import SCORED_ROLES, Column
 
 _QUOTED = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'""")
 _OPENING = re.compile(r"""[\[(][\s\[{]*["'\]]""")
 _BARS = "|||"
+_LONGEST_MEAN_TOKEN = 10
+_MOST_ONE_WORD_REFERENCES = 10
 
 
 def unpacked(
@@ -24,9 +27,17 @@ def unpacked(
         for c in columns
     }
     long = [column for column, lists in found.items() if lists and max(map(len, lists)) > 1]
-    in_doubt = any(column.role == "output" for column in long)
+    words = [column for column in long if _are_words(found[column] or [])]
+    if not any(column.role == "output" for column in words):
+        words = [column for column in words if _outnumber_references(found[column] or [])]
+    in_doubt = any(column.role == "output" for column in long if column not in words)
     for column, lists in found.items():
         several = column.role == "reference" and not as_sentences
+        if lists and column in words:
+            message = f"The cells of {column.place} are lists of tokens, now joined by spaces."
+            findings.append(Finding("token_lists", "notice", message, column.file))
+            yield replace(column, cells=list(map(" ".join, lists)))
+            continue
         if column in long:
             findings.append(_reading(column, several, in_doubt))
         if lists is None:
@@ -40,6 +51,19 @@ def unpacked(
 def holds_lists(cells: list[str]) -> bool:
     """Whether every cell that is not empty is a list of texts."""
     return next(filter(None, cells), "").startswith(("[", "(")) and bool(_lists(cells, False))
+
+
+def _are_words(lists: list[list[str]]) -> bool:
+    """Whether the entries are single words, and not sentences in a script without spaces."""
+    entries = [entry for at in spread(0, len(lists), 200).tolist() for entry in lists[at]]
+    joined = "".join(entries)
+    return " " not in joined and len(joined) < _LONGEST_MEAN_TOKEN * len(entries)
+
+
+def _outnumber_references(lists: list[list[str]]) -> bool:
+    """Answers of one word come a few at a time, or as many for every question."""
+    sizes = set(map(len, lists))
+    return len(sizes) > 1 and max(sizes) > _MOST_ONE_WORD_REFERENCES
 
 
 def _reading(column: Column, several: bool, in_doubt: bool) -> Finding:
@@ -59,7 +83,9 @@ def _lists(cells: list[str], references: bool) -> list[list[str]] | None:
     """The cells as lists. Among references, a segment that has only one may have it bare."""
     if references and sum(_BARS in cell for cell in cells) * 2 > len(cells):
         return [[text.strip() for text in cell.split(_BARS)] for cell in cells]
-    found = {at: _texts(cell) for at, cell in enumerate(cells) if cell[:1] in ("[", "(")}
+    values = {at: _value(cell) for at, cell in enumerate(cells) if cell[:1] in ("[", "(")}
+    tokens = _hold_token_lists(list(values.values()))
+    found = {at: _flat(value, tokens) for at, value in values.items()}
     lists = {at: texts for at, texts in found.items() if texts is not None}
     if not any(lists.values()):
         return None
@@ -69,27 +95,36 @@ def _lists(cells: list[str], references: bool) -> list[list[str]] | None:
     return [lists.get(at, [cell]) for at, cell in enumerate(cells)]
 
 
-def _texts(cell: str) -> list[str] | None:
-    """The texts of a list as JSON, Python or NumPy writes it. NumPy leaves out the commas."""
+def _value(cell: str) -> object:
+    """A list as JSON, Python or NumPy writes it. NumPy leaves out the commas."""
     if not _OPENING.match(cell):
         return None
     try:
         if re.fullmatch(r"\[\s+\]", _QUOTED.sub("", cell)):
             return [ast.literal_eval(text) for text in _QUOTED.findall(cell)]
         try:
-            return _flat(json.loads(cell))
+            return json.loads(cell)
         except ValueError:
-            return _flat(ast.literal_eval(cell))
+            return ast.literal_eval(cell)
     except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         return None
 
 
-def _flat(value: object) -> list[str] | None:
+def _hold_token_lists(values: list[object]) -> bool:
+    """Whether each text of a list is itself a list of tokens, as NLTK takes references."""
+    chosen = (values[at] for at in spread(0, len(values), 200).tolist())
+    inner = [_flat(entry) or [] for value in chosen if isinstance(value, list) for entry in value]
+    return max(map(len, inner), default=0) > 1 and _are_words(inner)
+
+
+def _flat(value: object, tokens: bool = False) -> list[str] | None:
     """A list's texts, out of the wrappers that tools add: `[[text]]`, `[{"summary": text}]`."""
     if not isinstance(value, list | tuple):
         return None
-    if len(value) == 1 and isinstance(value[0], list):
-        return _flat(value[0])
+    if tokens:
+        value = [" ".join(words) if (words := _flat(e)) is not None else e for e in value]
+    while len(value) == 1 and isinstance(value[0], list):
+        value = value[0]
     entries = [next(iter(e.values())) if isinstance(e, dict) and len(e) == 1 else e for e in value]
     texts = ["" if entry is None else entry for entry in entries]
     return texts if all(isinstance(text, str) for text in texts) else None

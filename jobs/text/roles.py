@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
-from statistics import mean
 
 from core.findings import Fix, InputError
 from core.text_checks.sampling import spread
 from core.wording import listed, quoted
 from jobs.text import headings
+from jobs.text.neighbours import among_others
+from jobs.text.samples import Sample
 from readers.names import has_word, name_words
 from readers.table import Table
 
@@ -27,38 +27,14 @@ COLUMN_ROLES = {
 
 _SOURCE_TIMES_LONGER = 2.5
 _SHARED_WORDS_IN_ONE_LANGUAGE = 0.25
+_MOST_COLUMNS_IN_A_FIX = 12
 
 
 def starts_with_heading(lines: Sequence[str]) -> bool:
     """Whether sentences follow a column's name as programs write it: `prediction`, `ref_text`."""
     if len(lines) < 2 or not re.fullmatch(r"[a-z_]+\d?", lines[0]):
         return False
-    return headings.names_a_text(lines[0]) and _Values(list(lines[1:200]), numeric=False).is_prose
-
-
-@dataclass(frozen=True)
-class _Values:
-    """A sample of a column."""
-
-    cells: list[str]
-    numeric: bool
-
-    @property
-    def length(self) -> float:
-        return mean(map(len, self.cells))
-
-    @property
-    def repeats(self) -> bool:
-        return len(set(self.cells)) * 2 <= len(self.cells)
-
-    @property
-    def is_constant(self) -> bool:
-        return self.repeats and len(set(self.cells)) == 1
-
-    @property
-    def is_prose(self) -> bool:
-        wordy = [len(c.split()) > 2 or (len(c) > 5 and not c.isascii()) for c in self.cells]
-        return not self.numeric and mean(wordy) > 0.3 and not (self.repeats and self.length < 25)
+    return headings.names_a_text(lines[0]) and Sample(list(lines[1:200]), numeric=False).is_prose
 
 
 def guess_roles(
@@ -73,9 +49,10 @@ def guess_roles(
     values = {}
     for name in table.names:
         cells = table.column(name)
-        values[name] = _Values([cells[row].as_py()[:2000] for row in rows], table.is_numeric(name))
+        values[name] = Sample([cells[row].as_py()[:2000] for row in rows], table.is_numeric(name))
     roles = {name: _role(name, values[name], slot) for name in table.names}
     roles |= _system_names(roles, table, values, slot) | _unnamed_ids(table, values)
+    roles |= among_others(roles, values) if slot not in ("groups", "scores") else {}
     roles |= chosen
     if slot == "groups":
         return _with_document(roles, table, chosen)
@@ -93,7 +70,7 @@ def guess_roles(
 
 
 def _system_names(
-    roles: Mapping[str, str], table: Table, values: Mapping[str, _Values], slot: str
+    roles: Mapping[str, str], table: Table, values: Mapping[str, Sample], slot: str
 ) -> dict[str, str]:
     """The role of each column that holds the names of systems, as opposed to their texts."""
     found = {}
@@ -122,7 +99,7 @@ def _answer_the_same(roles: Mapping[str, str], table: Table, name: str) -> bool:
     return any(len(table.column(key).unique()) * 1.5 <= len(table) for key in keys)
 
 
-def _unnamed_ids(table: Table, values: Mapping[str, _Values]) -> dict[str, str]:
+def _unnamed_ids(table: Table, values: Mapping[str, Sample]) -> dict[str, str]:
     """With no header, a first column of distinct keys such as 17 or utt17 beside texts is ids."""
     first, *rest = table.names
     if table.has_header or not any(values[name].is_prose for name in rest):
@@ -131,7 +108,7 @@ def _unnamed_ids(table: Table, values: Mapping[str, _Values]) -> dict[str, str]:
     return {first: "id"} if keys and len(table.column(first).unique()) == len(table) else {}
 
 
-def _overlooked(roles: Mapping[str, str], values: Mapping[str, _Values]) -> list[str]:
+def _overlooked(roles: Mapping[str, str], values: Mapping[str, Sample]) -> list[str]:
     """Single words can be texts too, and a file's only text is what its slot says that it is."""
     spare = [n for n in roles if roles[n] in ("ignore", "slice") and not values[n].numeric]
     texts = [n for n in roles if roles[n] in ("output", "reference", "source")]
@@ -140,10 +117,12 @@ def _overlooked(roles: Mapping[str, str], values: Mapping[str, _Values]) -> list
     return texts if len(texts) == 1 and not spare else spare
 
 
-def _role(name: str, values: _Values, slot: str) -> str:
+def _role(name: str, values: Sample, slot: str) -> str:
     """A column's role by itself: "" for a text whose name does not tell."""
     if not any(cell.strip() for cell in values.cells):
         return "output" if has_word(name, headings.OUTPUT) else "ignore"
+    if values.is_array:
+        return "ignore"
     if not values.is_prose and (role := _short_role(name, values, slot)):
         return role
     if slot == "scores":
@@ -164,7 +143,7 @@ def _role(name: str, values: _Values, slot: str) -> str:
     return "slice" if values.repeats else "ignore"
 
 
-def _short_role(name: str, values: _Values, slot: str) -> str:
+def _short_role(name: str, values: Sample, slot: str) -> str:
     """The role of a column of numbers or short words, if it is not a text to be scored."""
     if has_word(name, headings.DOCUMENT):
         return "document"
@@ -193,7 +172,7 @@ def _with_document(roles: dict[str, str], table: Table, chosen: Collection[str])
 
 
 def _unnamed_texts(
-    roles: Mapping[str, str], values: Mapping[str, _Values], slot: str, supplied: Collection[str]
+    roles: Mapping[str, str], values: Mapping[str, Sample], slot: str, supplied: Collection[str]
 ) -> dict[str, str]:
     """Roles for the texts whose names do not tell, from what is still lacking."""
     unknown = [name for name, role in roles.items() if not role]
@@ -229,7 +208,7 @@ def _unnamed_texts(
     return found
 
 
-def _alike(one: _Values, other: _Values) -> bool:
+def _alike(one: Sample, other: Sample) -> bool:
     """Whether two columns draw on the same words, as texts in one language do."""
     first, second = (set(" ".join(side.cells).lower().split()) for side in (one, other))
     return len(first & second) >= _SHARED_WORDS_IN_ONE_LANGUAGE * min(len(first), len(second))
@@ -251,6 +230,7 @@ def ask(table: Table, roles: Mapping[str, str], slot: str, supplied: Collection[
             {"column": {f"{table.name}:{name}": role for name, role in reading.items()}},
         )
         for reading in readings
+        if len(reading) <= _MOST_COLUMNS_IN_A_FIX
     ]
     return InputError(
         f"{table.name} does not say what the texts in {listed(map(quoted, unknown))} are. "

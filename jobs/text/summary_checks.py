@@ -8,8 +8,9 @@ from core.text_checks.sampling import sample
 from core.text_checks.scripts import letters_beyond_ascii
 from core.text_checks.sentences import break_at_marks, sentence_marks, split_sentences
 from core.wording import listed
-from jobs.text.checks import DETOKENIZE, places, severity_of, tokenized
+from jobs.text.checks import DETOKENIZE, tokenized
 from jobs.text.texts import Column, Texts
+from jobs.text.wording import places, severity_of
 
 _SHARE_OF_LETTERS_THAT_MATTERS = 0.005
 

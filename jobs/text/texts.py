@@ -1,12 +1,14 @@
 """Outputs, references and whatever came with them, as columns with one cell a segment."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from core.findings import Finding
 from core.wording import quoted
 
 SCORED_ROLES = ("output", "reference")
+TEXT_SLOTS = ("output", "reference", "source")
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +20,7 @@ class Column:
         lines: Each cell's line in its file.
         ids: Each cell's id, where its file has them.
         heading: The column's heading, if its file has several columns.
+        keys: Every column of ids in its table, by heading, the most telling first.
     """
 
     role: str
@@ -27,6 +30,7 @@ class Column:
     lines: Sequence[int]
     ids: list[str] | None = None
     heading: str = ""
+    keys: Mapping[str, list[str]] = field(default_factory=dict)
 
     @property
     def place(self) -> str:
@@ -44,7 +48,16 @@ class Column:
             cells=[self.cells[at] for at in positions],
             lines=[self.line(at) for at in positions],
             ids=None,
+            keys={},
         )
+
+
+@dataclass(frozen=True)
+class File:
+    """A file's columns, and what there is to say about how it was read."""
+
+    columns: tuple[Column, ...]
+    findings: tuple[Finding, ...]
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,9 +7,9 @@ from core.text.bleu import Bleu, BleuSettings
 from core.text_checks.sampling import sample
 from core.text_checks.scripts import special_script
 from core.wording import listed
-from jobs.text.checks import DETOKENIZE, blank_references, places, tokenized
+from jobs.text.checks import DETOKENIZE, blank_references, tokenized
 from jobs.text.texts import Texts
-from jobs.text.wording import ngram_name, unit_of
+from jobs.text.wording import ngram_name, places, unit_of
 
 _MECAB = " Published scores for this language use the MeCab tokeniser, and will differ."
 

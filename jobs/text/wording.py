@@ -1,6 +1,11 @@
-"""N-grams in the visitor's language."""
+"""N-grams, places and severities in the visitor's language."""
+
+from collections.abc import Sequence
+from typing import Literal
 
 from core.text.rouge import rouge_order
+from core.wording import listed
+from jobs.text.texts import Column
 
 _NUMBERS = {3: "three", 4: "four", 5: "five", 6: "six"}
 
@@ -22,3 +27,13 @@ def kind_name(rouge_type: str) -> str:
 def unit_of(tokenizer: str) -> str:
     """What a tokeniser's tokens are, roughly."""
     return "character" if tokenizer in ("zh", "char") else "word"
+
+
+def severity_of(matters: bool) -> Literal["warning", "notice"]:
+    """A fault is a warning once there is enough of it to move the score."""
+    return "warning" if matters else "notice"
+
+
+def places(columns: Sequence[Column], most: int = 3) -> str:
+    """Several files or columns, for a message."""
+    return listed(dict.fromkeys(column.place for column in columns), most)
