@@ -17,6 +17,7 @@ FEWEST_POINTS = 5
 _BLOCKS = 40
 _MEDIANS = 400
 _SHORT = 12
+_ENOUGH_FOR_NOISE = 20
 _LEAST_SPIKE = 0.2
 _LEAST_FALL = 0.01
 _LARGEST = 1e100
@@ -35,6 +36,13 @@ def noise(values: Floats, lag: int = 1) -> float:
     # The smallest 80% of absolute normal values average 0.559 deviations.
     scale = 0.559 * math.sqrt(math.comb(2 * order, order))
     return float(kept.mean()) / scale if len(kept) else 0.0
+
+
+def wobbles(values: Floats) -> Floats:
+    """How far each move goes against one fall to the bottom and one rise, smallest first."""
+    moves = np.diff(values)
+    moves[values.argmin() :] *= -1
+    return np.sort(moves.clip(min=0))
 
 
 def spikes(curve: Curve) -> Ints:
@@ -130,6 +138,10 @@ class Trend:
 
     def rises(self, share: float) -> bool:
         """Whether the loss ends above its bottom by more than noise and by `share` of itself."""
+        is_long = len(self.levels) >= _ENOUGH_FOR_NOISE
+        return self._seems_to_rise(share) and (is_long or self._outgrows_wobbles)
+
+    def _seems_to_rise(self, share: float) -> bool:
         beyond_noise = (4.2 + 24 / len(self.levels)) * self._noise
         least = max(share * abs(self.lowest), share * 0.2 * (self.levels[0] - self.lowest))
         lasting = any(
@@ -144,8 +156,20 @@ class Trend:
         return bool(((lasting or steady) and stays_up) or late or self._ends_in_a_leap)
 
     @property
+    def _outgrows_wobbles(self) -> bool:
+        """A second measure of the noise, since a few points can look smooth by chance."""
+        positive = self.levels.min() > 0
+        levels = np.log(self.levels) if positive else self.levels
+        # The largest may be a spike, or the way down from one.
+        usual = wobbles(levels)[: -1 if len(levels) >= 8 else None][-2:].mean()
+        least = 0.8 / len(levels) * (1 if positive else abs(levels.min()))
+        return bool(levels[-2:].mean() - levels.min() > max(4 * usual, least))
+
+    @property
     def is_unsettled(self) -> bool:
         """Whether the end moves too much to be called level, though it proves no trend."""
+        if len(self.levels) < _ENOUGH_FOR_NOISE and self._seems_to_rise(2 * _LEAST_FALL):
+            return True
         half, much = len(self.levels) // 2, 0.08 * abs(self.final)
         if len(self.levels) < _SHORT:
             return bool(np.ptp(self.levels[half:]) > much)

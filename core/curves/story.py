@@ -8,7 +8,9 @@ import numpy as np
 from ..metric import written
 from ..wording import counted, listed
 from .curve import Curve
+from .placeholders import collapse_step
 from .shape import FEWEST_POINTS, Trend, spikes
+from .short import climbs_plainly, falls_steadily
 
 Kind: TypeAlias = Literal["divergence", "overfitting", "plateau", "improving", "unclear", "spike"]
 Side: TypeAlias = Literal["training", "validation"]
@@ -55,13 +57,17 @@ def tell(curves: dict[Side, Curve], unit: str) -> Story:
         for side, curve in curves.items()
         if len(curve.finite) >= FEWEST_POINTS
     }
+    collapse = collapse_step(curves["training"]) if "training" in curves else None
     story = (
-        _breakdown(curves, unit)
-        or _climb(trends, unit)
+        _collapsed(collapse, unit)
+        or _breakdown(curves, unit)
+        or _climb(curves, trends, unit)
         or _too_short(curves, trends)
         or _descent(trends, unit)
     )
     end = story.ending.step if story.ending.kind == "divergence" else np.inf
+    if collapse is not None:
+        curves = {side: curve.take(curve.steps < collapse) for side, curve in curves.items()}
     jumps = tuple(
         Event("spike", float(step), side)
         for side, curve in curves.items()
@@ -90,6 +96,18 @@ def _diverged(side: Side, step: float, how: str, unit: str) -> Story:
     )
 
 
+def _collapsed(step: float | None, unit: str) -> Story | None:
+    if step is None:
+        return None
+    return Story(
+        Event("divergence", step, "training"),
+        f"Training broke down at {unit} {step_text(step)}: the training loss drops to exactly 0 "
+        "and stays there.",
+        "Go back to an earlier checkpoint, and look for an overflow in half precision or for "
+        "batches whose labels are all masked.",
+    )
+
+
 def _breakdown(curves: dict[Side, Curve], unit: str) -> Story | None:
     """A loss that ends in NaN or infinity, for longer than any gap that it came back from."""
     for side, curve in curves.items():
@@ -100,20 +118,28 @@ def _breakdown(curves: dict[Side, Curve], unit: str) -> Story | None:
     return None
 
 
-def _climb(trends: dict[Side, Trend], unit: str) -> Story | None:
+def _climb(curves: dict[Side, Curve], trends: dict[Side, Trend], unit: str) -> Story | None:
     training, validation = trends.get("training"), trends.get("validation")
     if training and training.rises(_DIVERGING_RISE):
         return _diverged("training", training.takeoff_step(), "climbs and stays up", unit)
-    if not validation or not validation.rises(_OVERFITTING_RISE):
+    if "validation" not in curves:
+        return None
+    points = curves["validation"].finite
+    learning = curves["training"].finite if "training" in curves else None
+    if validation and validation.rises(_OVERFITTING_RISE):
+        step = validation.turning_step()
+    elif climbs_plainly(points, learning):
+        step = float(points.steps[points.values.argmin()])
+    else:
         return None
     if training and training.rises(_OVERFITTING_RISE):
         return _diverged("training", training.takeoff_step(), "climbs, as does validation", unit)
-    if not training and validation.curve.values[-1] > 3 * abs(validation.levels[0]):
+    confirmed = training is not None or falls_steadily(learning)
+    if validation and not confirmed and points.values[-1] > 3 * abs(validation.levels[0]):
         return _diverged("validation", validation.takeoff_step(), "climbs far past its start", unit)
-    step = validation.turning_step()
     evidence = (
         "while training loss does not, so the model is memorising its training data"
-        if training
+        if confirmed
         else "though there is too little training loss in the log to confirm the cause"
     )
     return Story(

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
+from core.curves.placeholders import placeholders
 from core.curves.run import TrainingRun
-from core.curves.story import loss_text, step_text
+from core.curves.story import Side, loss_text, step_text
 from core.findings import Finding, Fix
 from core.wording import counted, listed, quoted
 
@@ -20,6 +21,7 @@ def run_findings(name: str, file: str, run: TrainingRun) -> Iterator[Finding]:
                 "They are marked on the chart, and cannot be the best."
             )
             yield Finding("not_finite", "warning", message, file)
+        yield from _placeholders(name, file, run, side)
 
 
 def comparison_findings(runs: Mapping[str, TrainingRun]) -> Iterator[Finding]:
@@ -38,6 +40,23 @@ def comparison_findings(runs: Mapping[str, TrainingRun]) -> Iterator[Finding]:
             "flatters a run, so only the others are compared."
         )
         yield Finding("no_validation", "notice", message)
+
+
+def _placeholders(name: str, file: str, run: TrainingRun, side: Side) -> Iterator[Finding]:
+    curve = run.curves[side]
+    found = curve.take(placeholders(curve))
+    if not len(found):
+        return
+    effect = "the best checkpoint and the reading" if side == run.judged_on else "the reading"
+    message = (
+        f"{quoted(name)}: the {side} loss is exactly {found.values[0] + 0:g} at "
+        f"{len(found):,} of {counted(len(curve), 'point')}, from {run.unit} "
+        f"{step_text(found.steps[0])}. That usually means that no loss was measured, and it "
+        f"makes {effect} wrong."
+    )
+    leaves_some = len(found) < len(curve) or len(run.curves) > 1
+    fixes = (Fix("Leave them out", {"drop_placeholders": True}),) * leaves_some
+    yield Finding("placeholder_losses", "warning", message, file, fixes=fixes)
 
 
 def _resumed(name: str, file: str, run: TrainingRun) -> Finding:

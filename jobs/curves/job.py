@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, replace
 import numpy as np
 
 from core.curves.curve import counted_on
+from core.curves.placeholders import placeholders
 from core.curves.run import TrainingRun, read_run
 from core.curves.seeds import Experiment, by_seed, experiments
 from core.findings import InputError
@@ -47,6 +48,14 @@ _SETTINGS = (
         place="fix",
     ),
     Setting(
+        "drop_placeholders",
+        "Leave out losses of exactly 0",
+        bool,
+        False,
+        "Read 0 and -1 as 'not measured', in a loss that otherwise stays well above 0.",
+        place="fix",
+    ),
+    Setting(
         "smoothing",
         "Smoothing",
         float,
@@ -84,7 +93,7 @@ def _score(run: Run) -> Outcome[Curves]:
         logs.append((source.name, label, _read(run, source)))
         run.progress(len(logs) / (len(sources) + 1))
     logged = gather_runs(logs)
-    runs = {one.name: _training_run(one, run.settings["count_on"]) for one in logged}
+    runs = {one.name: _training_run(one, run) for one in logged}
     found = experiments(runs, _groups(list(runs), run.settings["seeds"]))
     remark = wording.remark(runs)
     findings = (
@@ -113,8 +122,12 @@ def _read(run: Run, source: Source) -> Log:
     )
 
 
-def _training_run(logged: LoggedRun, count_on: bool) -> TrainingRun:
-    curves = {side: counted_on(c) if count_on else c for side, c in logged.curves.items()}
+def _training_run(logged: LoggedRun, run: Run) -> TrainingRun:
+    curves = logged.curves
+    if run.settings["count_on"]:
+        curves = {side: counted_on(curve) for side, curve in curves.items()}
+    if run.settings["drop_placeholders"]:
+        curves = {side: curve.take(~placeholders(curve)) for side, curve in curves.items()}
     try:
         return read_run(curves, logged.unit)
     except InputError as error:

@@ -8,6 +8,8 @@ from core.curves.story import Side
 from readers.names import has_word, name_words
 
 _LOSS = {"loss", "losses", "nll", "cost", "xent", "ce", "crossentropy", "logloss", "mlogloss"}
+_PERPLEXITY = {"ppl", "perplexity", "perp"}
+_ERRORS = {"error", "err", "mse", "rmse", "mae", "wer", "cer", "bpc", "bpb"}
 _TRAINING = {"train", "training", "trn", "tr"}
 _VALIDATION = {
     "val",
@@ -60,7 +62,7 @@ def loss_name(name: str) -> LossName:
         side = "validation"
     elif _TRAINING.intersection(words):
         side = "training"
-    known = _LOSS | _TRAINING | _VALIDATION | _TEST | _FILLER
+    known = _LOSS | _PERPLEXITY | _TRAINING | _VALIDATION | _TEST | _FILLER
     rest = " ".join(word for word in words if word not in known)
     # Of a loss logged both ways, training is read by step and validation by epoch.
     coarse = ("epoch" in words) != (side == "validation") and not {"step", "epoch"}.isdisjoint(
@@ -74,8 +76,27 @@ def is_loss(name: str) -> bool:
     words = _split(name)[1]
     if _NOT_A_LOSS.intersection(words) or is_other_measure(" ".join(words)):
         return False
-    sides = _TRAINING | _VALIDATION | _TEST
-    return bool(_LOSS.intersection(words)) or (len(words) == 1 and words[0] in sides)
+    return bool(_LOSS.intersection(words)) or is_side(" ".join(words))
+
+
+def is_side(name: str) -> bool:
+    """Whether a name just says 'train', 'validation' or the like."""
+    words = _split(name)[1]
+    return len(words) == 1 and words[0] in _TRAINING | _VALIDATION | _TEST
+
+
+def is_perplexity(name: str) -> bool:
+    """Whether a name is a perplexity's, and not its logarithm's."""
+    words = set(_split(name)[1])
+    return bool(words & _PERPLEXITY) and not words & (_LOSS | _NOT_A_LOSS | {"log", "ln"})
+
+
+def is_validation_error(name: str) -> bool:
+    """Whether a name is that of a measure on validation data which, like a loss, should fall."""
+    words = set(_split(name)[1])
+    return (
+        bool(words & _ERRORS) and not words & _NOT_A_LOSS and loss_name(name).side == "validation"
+    )
 
 
 def is_other_measure(name: str) -> bool:
@@ -87,7 +108,9 @@ def guess_losses(names: Iterable[str]) -> dict[str, Side]:
     """The series to draw, each with its side.
 
     A run's plain loss wins over its parts. Where there is no plain loss, every series is drawn.
+    A perplexity stands in for a loss that the run lacks.
     """
+    names = list(names)
     runs: dict[str, dict[str, LossName]] = {}
     for name in filter(is_loss, names):
         parts = loss_name(name)
@@ -99,6 +122,13 @@ def guess_losses(names: Iterable[str]) -> dict[str, Side]:
             chosen.setdefault(
                 (run, "" if has_plain else parts.rest, parts.side or "training"), name
             )
+    covered = {(run, side) for run, _, side in chosen}
+    for name in sorted(filter(is_perplexity, names), key=lambda name: loss_name(name).rank):
+        parts = loss_name(name)
+        side = parts.side or "training"
+        if (parts.run, side) not in covered and (parts.side or parts.run not in runs):
+            chosen[parts.run, "", side] = name
+            covered.add((parts.run, side))
     return {name: side for (_, _, side), name in chosen.items()}
 
 

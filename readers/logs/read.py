@@ -12,6 +12,7 @@ from readers import limits
 from readers.decoding import sniff, unpack
 from readers.logs.events import read_scalars
 from readers.logs.naming import HEADER_WORDS, guess_losses, loss_name, run_of_file
+from readers.logs.perplexities import as_losses
 from readers.logs.roles import guess_roles, no_loss_error, unused_losses, with_choices
 from readers.logs.series import SIDES, Columns, Log, Series
 from readers.logs.tabular import logged_rows, table_log
@@ -56,7 +57,7 @@ def read_log(
         log = table_log(table, final)
     if not log.series:
         raise InputError(f"{name}: its loss columns are empty. Choose other columns.")
-    return log
+    return as_losses(name, log)
 
 
 def gather_runs(logs: Sequence[tuple[str, str, Log]]) -> list[LoggedRun]:

@@ -8,7 +8,15 @@ import pyarrow.compute as pc
 from core.findings import Finding, Fix, InputError
 from core.wording import listed, quoted
 from readers.arrow import float_values
-from readers.logs.naming import guess_losses, is_loss, is_other_measure, loss_name
+from readers.logs.naming import (
+    guess_losses,
+    is_loss,
+    is_other_measure,
+    is_perplexity,
+    is_side,
+    is_validation_error,
+    loss_name,
+)
 from readers.logs.series import SIDES
 from readers.names import find_name, name_key
 from readers.table import Table
@@ -21,6 +29,7 @@ _STEPS = (
 _RUNS = {"run", "runid", "runname", "model", "modelname", "experiment", "seed", "fold", "dirname"}
 _SERIES = {"tag", "metric", "key", "name", "variable", "split", "phase", "mode", "stage", "set"}
 _MOST_FIXES = 4
+_EARLIEST_CLOCK = 1e9
 
 
 def guess_roles(table: Table, label: str) -> dict[str, str]:
@@ -29,14 +38,13 @@ def guess_roles(table: Table, label: str) -> dict[str, str]:
         return _by_position(table, label)
     roles = dict.fromkeys(table.names, "ignore")
     roles |= {name: "run" for name in table.names if name_key(name) in _RUNS}
-    filled = [name for name in table.names if is_loss(name) and table.filled(name).any()]
-    losses = guess_losses(filled)
+    named = [name for name in table.names if is_loss(name) or is_perplexity(name)]
+    losses = guess_losses(name for name in named if table.filled(name).any())
     value = find_name("value", table.names)
     if not losses and value and not is_other_measure(label):
         losses = {value: "training"}
     if len(losses) == 1 and loss_name(only := next(iter(losses))).side is None:
-        series = next((name for name in table.names if _names_series(table, name)), None)
-        roles |= {series: "series"} if series else {}
+        roles |= dict.fromkeys(_series_columns(table), "series")
         losses = {only: loss_name(label).side or "training"}
     step = _step_column(table, losses)
     roles |= losses
@@ -67,20 +75,24 @@ def no_loss_error(file: str, candidates: Sequence[str]) -> InputError:
             f"{file} has no series of numbers to draw. A log needs a step or epoch and a loss, "
             "as in 'step,train_loss,val_loss'."
         )
-    fixes = [
-        Fix(f"Use {quoted(name)} as the {side} loss", {"column": {f"{file}:{name}": side}})
-        for name in candidates[:_MOST_FIXES]
-        for side in [loss_name(name).side or "training"]
-    ]
     return InputError(
         f"{file}: nothing in it is named as a loss. It has {listed(map(quoted, candidates), 8)}. "
         "Choose the one that is a loss, where lower is better.",
-        fixes,
+        _uses(file, candidates),
     )
 
 
 def unused_losses(file: str, roles: Mapping[str, str]) -> tuple[Finding, ...]:
-    """A notice of the losses that the log has beside those drawn."""
+    """A notice of the losses that the log has beside those drawn, or of what could be one."""
+    errors = [
+        name for name, role in roles.items() if role == "ignore" and is_validation_error(name)
+    ]
+    if errors and {"validation", "series"}.isdisjoint(roles.values()):
+        message = (
+            f"{file} has no validation loss, so it is judged on training loss, which cannot show "
+            f"overfitting. It does have {listed(map(quoted, errors))}."
+        )
+        return (Finding("unused_validation", "notice", message, file, fixes=_uses(file, errors)),)
     unused = [quoted(name) for name, role in roles.items() if role == "ignore" and is_loss(name)]
     used = [quoted(name) for name, role in roles.items() if role in SIDES]
     message = (
@@ -90,11 +102,28 @@ def unused_losses(file: str, roles: Mapping[str, str]) -> tuple[Finding, ...]:
     return (Finding("several_losses", "notice", message, file),) if unused else ()
 
 
-def _names_series(table: Table, name: str) -> bool:
-    if name_key(name) not in _SERIES:
-        return False
-    values = pc.unique(table.column(name)).slice(0, 200).to_pylist()
-    return any(is_loss(value) or is_other_measure(value) for value in values)
+def _uses(file: str, names: Sequence[str]) -> tuple[Fix, ...]:
+    return tuple(
+        Fix(f"Use {quoted(name)} as the {side} loss", {"column": {f"{file}:{name}": side}})
+        for name in names[:_MOST_FIXES]
+        for side in [loss_name(name).side or "training"]
+    )
+
+
+def _series_columns(table: Table) -> list[str]:
+    """The column that says what each row measures, and the one that says on which data."""
+    found: dict[str, str] = {}
+    for name in table.names:
+        if name_key(name) not in _SERIES and (name_key(name) in _RUNS or table.is_numeric(name)):
+            continue
+        values = [cell for cell in pc.unique(table.column(name))[:200].to_pylist() if cell]
+        if values and all(map(is_side, values)):
+            found.setdefault("data", name)
+        elif name_key(name) in _SERIES and any(
+            is_loss(value) or is_perplexity(value) or is_other_measure(value) for value in values
+        ):
+            found.setdefault("measure", name)
+    return list(found.values())
 
 
 def _step_column(table: Table, losses: Iterable[str]) -> str | None:
@@ -105,9 +134,11 @@ def _step_column(table: Table, losses: Iterable[str]) -> str | None:
     whole = [name for name in counts if not (rows & ~table.filled(name)).any()] or counts
     epoch = next((name for name in whole if keys[name].startswith("epoch")), None)
     if epoch and table.is_numeric(epoch) and table.is_numeric(whole[0]):
-        advances = np.diff(table.numbers(epoch)) > 0
-        restarts = advances & (np.diff(table.numbers(whole[0])) < 0)
-        if restarts.sum() * 2 > advances.sum():
+        steps = table.numbers(whole[0])
+        starts = np.flatnonzero(np.diff(table.numbers(epoch)) > 0) + 1
+        # The row before an epoch's first may be an evaluation, with a count of its own.
+        restarts = (steps[starts] < steps[starts - 1]) | (np.diff(steps[np.append(0, starts)]) == 0)
+        if restarts.sum() * 2 > len(starts):
             return epoch
     return next(iter(whole), None)
 
@@ -130,6 +161,8 @@ def _by_position(table: Table, label: str) -> dict[str, str]:
     """With no header: the step if the first column counts up, then training, then validation."""
     numeric = [name for name in table.names if table.is_numeric(name)]
     roles = dict.fromkeys(table.names, "ignore")
+    if len(numeric) == 3 and (clocked := _clocked(table, numeric, label)):
+        return roles | clocked
     if len(numeric) > 1:
         first = table.numbers(numeric[0])
         if (np.diff(first) > 0).sum() >= 0.8 * (len(first) - 1):
@@ -137,3 +170,18 @@ def _by_position(table: Table, label: str) -> dict[str, str]:
     if len(numeric) == 1:
         return roles | {numeric[0]: loss_name(label).side or "training"}
     return roles | dict(zip(numeric, SIDES, strict=True)) if len(numeric) == 2 else roles
+
+
+def _clocked(table: Table, numeric: Sequence[str], label: str) -> dict[str, str]:
+    """A clock time, then a value and its step in either order, as in MLflow's metric files."""
+    clock, *others = numeric
+    counts = [name for name in others if (table.numbers(name).round() == table.numbers(name)).all()]
+    if not counts or not (table.numbers(clock) > _EARLIEST_CLOCK).all():
+        return {}
+    step = counts[-1]
+    (value,) = (name for name in others if name != step)
+    # MLflow writes step 0 throughout where none was given.
+    return {
+        step: "step" if table.numbers(step).any() else "ignore",
+        value: "ignore" if is_other_measure(label) else loss_name(label).side or "training",
+    }

@@ -107,7 +107,7 @@ def _measures(
         if not naming:
             yield column, side, column, table.filled(column)
             continue
-        groups = dict(_groups(table, naming[:1]))
+        groups = dict(_groups(table, naming))
         found = guess_losses(groups)
         if not found:
             raise InputError(

@@ -75,6 +75,37 @@ def test_noise_alone_raises_no_alarm(noise):
         assert not story.spikes
 
 
+def fine_tune(size, validation, rng):
+    """The ending of a few epochs with 6% noise on this validation loss, as training loss falls."""
+    training = 0.5 * 0.55 ** np.arange(size) * rng.lognormal(0, 0.05, size)
+    noisy = validation * rng.lognormal(0, 0.06, size)
+    return training_run(range(size), training, noisy).story.ending.kind
+
+
+@pytest.mark.parametrize("size", [5, 8, 10, 15, 20])
+def test_a_large_rise_in_a_short_log_is_overfitting_and_noise_is_not(size):
+    rng = np.random.default_rng(size)
+    rising = np.append(0.45, 0.92 - 0.55 * np.exp(-np.arange(size - 1) / 3))
+    assert sum(fine_tune(size, rising, rng) == "overfitting" for _ in range(200)) >= 195
+    assert sum(fine_tune(size, 0.4, rng) in ALARMS for _ in range(200)) <= 4
+
+
+@pytest.mark.parametrize(
+    ("validation", "kind", "step"),
+    [
+        ([0.45, 0.37, 0.52, 0.68, 0.66, 0.85, 0.81, 0.92, 0.95, 0.96], "overfitting", 1),
+        ([0.37, 0.55, 0.72], "overfitting", 0),
+        ([0.45, 0.37, 0.72], "unclear", 2),
+        ([0.45, 0.37, 0.9, 0.4], "unclear", 3),
+        ([0.42, 0.4, 0.405, 0.41, 0.415, 0.42], "unclear", 5),
+    ],
+)
+def test_a_short_rise_must_be_large_and_last(validation, kind, step):
+    steps = np.arange(len(validation))
+    ending = training_run(steps, 0.5**steps, validation).story.ending
+    assert (ending.kind, ending.step) == (kind, step)
+
+
 def test_the_best_step_is_on_validation_and_the_first_of_a_tie():
     run = training_run([1, 2, 3, 4], [4, 3, 2, 1], pd.Series([3.0, 2.0, 2.0, 2.5]))
     assert (run.best_step, run.best_loss, run.judged_on) == (2, 2.0, "validation")
@@ -83,7 +114,7 @@ def test_the_best_step_is_on_validation_and_the_first_of_a_tie():
 
 def test_a_rise_in_few_evaluations_is_not_called_improving():
     validation = [None] * 30
-    validation[9::10] = [0.40, 0.45, 0.55]
+    validation[9::10] = [0.40, 0.42, 0.47]
     run = training_run(range(30), np.linspace(1, 0.1, 30), validation)
     assert run.story.ending.kind == "unclear"
     assert "too few" in run.reading
