@@ -178,7 +178,16 @@ SETTINGS = (
         "Leave out padding",
         bool,
         False,
-        "Take zeros and -100 at the end of a line of log-probabilities as padding.",
+        "Leave out what a mask rules out, or else padding tokens, or else zeros and -100 at the "
+        "end of a line of log-probabilities.",
+        place="fix",
+    ),
+    Setting(
+        "drop_first_zeros",
+        "Leave out first tokens of 0",
+        bool,
+        False,
+        "Where every text starts with a log-probability of exactly 0, take it as not scored.",
         place="fix",
     ),
     Setting(
@@ -227,7 +236,7 @@ _BY_SLOT = {
     "train": (*READING_KEYS, "order", "smoothing", "min_count", "also", "repeat_end_marker"),
     "counts": (*READING_KEYS, "smoothing", "table_values"),
     "arpa": READING_KEYS,
-    "logprobs": ("log_base", "values", "drop_padding"),
+    "logprobs": ("log_base", "values", "drop_padding", "drop_first_zeros"),
 }
 _BY_METHOD = {
     "add-k": ("k", "vocabulary_size"),

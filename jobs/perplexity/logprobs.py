@@ -1,20 +1,21 @@
 """Recipes for models that are known only by their tokens' log-probabilities."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Floats
 from core.findings import Finding, Fix, InputError
 from core.language_model.logprobs import ROUNDING, perplexity_from_logprobs
 from core.wording import counted, quoted
 from jobs.job import Run
 from jobs.perplexity.entries import Recipe, Scoring, Settings
 from jobs.perplexity.inputs import options
+from jobs.perplexity.padding import without_fillers
 from jobs.request import Source
 from readers.language_models.logprobs import read_logprobs
 from readers.language_models.texts import Text
@@ -28,7 +29,6 @@ _RANGES = {
     "probability": (0.0, 1 + ROUNDING, "a probability, which lies from 0 to 1"),
 }
 _READ_AS = {"logprob": "log-probabilities", "loss": "losses", "probability": "probabilities"}
-_PADDING = (0.0, -100.0)
 _OPENAI_FLOOR = -9999.0
 
 
@@ -66,9 +66,7 @@ def _beside(read: TokenValues, text: Text) -> TokenValues:
 
 def _score(read: TokenValues, settings: Settings) -> Scoring:
     kind = settings["values"] or read.kind
-    padding = _padding(read) if kind != "probability" else np.zeros(0, int)
-    if settings["drop_padding"]:
-        read = read.keeping(np.setdiff1d(np.arange(len(read.values)), padding))
+    read, fillers = without_fillers(read, kind, settings)
     _check_range(read, kind)
     spans = [slice(start, end) for start, end in pairwise(read.offsets.tolist())]
     logs, tokens = _logarithms(read.values, kind), read.tokens
@@ -82,9 +80,7 @@ def _score(read: TokenValues, settings: Settings) -> Scoring:
     findings = [*_floored(read), *_too_few(read)]
     if not base:
         findings.append(_ASSUMED_BASE)
-    if not settings["drop_padding"]:
-        findings += _padded(read, padding)
-    return Scoring(result, findings=tuple(findings))
+    return Scoring(result, findings=(*findings, *fillers))
 
 
 _ASSUMED_BASE = Finding(
@@ -125,27 +121,6 @@ def _check_range(read: TokenValues, kind: str) -> None:
         raise InputError(
             f"{read.place(int(place))}: {read.values[place]:g} cannot be {what}. {remedy}", fixes
         )
-
-
-def _padding(read: TokenValues) -> Ints:
-    """The places of the filler values that end a line."""
-    real = np.flatnonzero(~np.isin(read.values, _PADDING))
-    filler = np.flatnonzero(np.isin(read.values, _PADDING))
-    line_ends = read.offsets[np.searchsorted(read.offsets, filler, side="right")]
-    trailing: Ints = filler[np.searchsorted(real, filler) == np.searchsorted(real, line_ends)]
-    return trailing
-
-
-def _padded(read: TokenValues, padding: Ints) -> Sequence[Finding]:
-    sizes = np.diff(read.offsets)
-    if len(sizes) < 2 or sizes.min() != sizes.max() or sizes[0] < 3 or len(padding) < 2:
-        return []
-    message = (
-        f"Every line of {read.file} has {sizes[0]:,} numbers, and {len(padding):,} at their ends "
-        "are exactly 0 or -100. If those are padding, they distort N and the perplexity."
-    )
-    fix = Fix("Leave them out", {"drop_padding": True})
-    return [Finding("padding", "warning", message, read.file, fixes=(fix,))]
 
 
 def _floored(read: TokenValues) -> Iterator[Finding]:

@@ -18,6 +18,7 @@ ROLES = {
     "logprob": "Log-probability",
     "probability": "Probability of a token",
     "loss": "Loss of a token",
+    "mask": "Mask (0 for padding)",
     "length": "Number of tokens",
     "model": "Model name",
     "sequence": "Sentence id",

@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from core.arrays import Bools
 from core.findings import InputError
 from core.wording import counted, quoted
 from readers.json_values import JsonValues
+from readers.language_models.masks import masked_in_record
 from readers.language_models.token_values import TokenValues, line_place
+from readers.language_models.vllm import has_prompt_logprobs, prompt_tokens
 from readers.names import name_key
 
 _QUOTED_NUMBER = re.compile(r"-?(\d+(\.\d*)?(e[-+]?\d+)?|inf(inity)?)", re.IGNORECASE | re.ASCII)
@@ -23,6 +27,7 @@ class _Text:
     tokens: Any = None
     text: Any = None
     natural: bool = False
+    masked: Bools | None = None
 
 
 def json_logprobs(document: JsonValues) -> TokenValues | None:
@@ -56,6 +61,15 @@ def json_logprobs(document: JsonValues) -> TokenValues | None:
         [text.text for text in texts] if all(isinstance(t.text, str) for t in texts) else None,
         natural=all(text.natural for text in texts),
         findings=document.findings,
+        masked=_masked(texts),
+    )
+
+
+def _masked(texts: list[_Text]) -> Bools | None:
+    if all(text.masked is None for text in texts):
+        return None
+    return np.concatenate(
+        [np.zeros(len(t.values), bool) if t.masked is None else t.masked for t in texts]
     )
 
 
@@ -100,6 +114,9 @@ def _texts_in_list(name: str, entries: list[Any], bare: bool) -> Iterator[_Text]
 
 
 def _texts_in_object(name: str, record: dict[str, Any]) -> Iterator[_Text]:
+    if has_prompt_logprobs(record):
+        yield from _reply_or_prompt(name, record)
+        return
     if "finish_reason" in record and not (record.get("logprobs") or record.get("tokens")):
         raise InputError(
             f"{name} has a completion without log-probabilities. Ask for them in the request "
@@ -107,7 +124,8 @@ def _texts_in_object(name: str, record: dict[str, Any]) -> Iterator[_Text]:
         )
     if (numbers := _numbers_in(record)) is not None:
         text = record.get("text", record.get("sentence"))
-        yield _Text(numbers, record.get("tokens"), text, "text_offset" in record)
+        masked = masked_in_record(name, record, len(numbers))
+        yield _Text(numbers, record.get("tokens"), text, "text_offset" in record, masked)
         return
     for key, inner in record.items():
         listed = name_key(key) in _LIST_KEYS
@@ -118,8 +136,22 @@ def _texts_in_object(name: str, record: dict[str, Any]) -> Iterator[_Text]:
             yield _Text([entry["logprob"] for entry in inner], tokens, record.get("text"))
         elif key == "logprobs" and isinstance(inner, dict) and _is_content(inner.get("content")):
             yield _chat_text(inner["content"])
+        elif listed and isinstance(inner, list) and inner:
+            for at, text in enumerate(_texts(name, inner, bare=True)):
+                own = {k: v[at] for k, v in record.items() if isinstance(v, list) and at < len(v)}
+                masked = masked_in_record(name, own, len(text.values))
+                yield text if masked is None else replace(text, masked=masked)
         elif key != "top_logprobs":
             yield from _texts(name, inner, listed and bool(inner))
+
+
+def _reply_or_prompt(name: str, record: dict[str, Any]) -> list[_Text]:
+    """A vLLM record is scored on its prompt, unless its reply has log-probabilities too."""
+    with suppress(InputError):
+        if replies := list(_texts(name, record | {"prompt_logprobs": None})):
+            return replies
+    values, tokens = prompt_tokens(name, record)
+    return [_Text(values, tokens, record.get("prompt"), natural=True)]
 
 
 def _holds_numbers(entries: list[Any]) -> bool:

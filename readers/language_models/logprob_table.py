@@ -11,6 +11,7 @@ from core.findings import Finding, InputError
 from core.wording import listed, quoted
 from readers.arrow import float_values
 from readers.language_models.columns import Columns, Options
+from readers.language_models.masks import holds_mask, masked_in_table
 from readers.language_models.token_values import TokenValues, line_place, number_lists
 from readers.limits import ROWS, Limit
 from readers.names import has_word, name_key, name_words
@@ -102,6 +103,8 @@ def _role(table: Table, name: str) -> str:
     numbered = table.is_numeric(name) or has_word(name, {"id", "idx", "index", "number", "no"})
     if has_word(name, {"top"}):
         return "ignore"
+    if holds_mask(table, name):
+        return "mask"
     if _LENGTH.fullmatch(name_key(name)):
         return "length"
     if name_key(name) in ("model", "modelname", "system") and not table.is_numeric(name):
@@ -143,7 +146,10 @@ def _by_text(columns: Columns, model: str) -> TokenValues:
 
     values, offsets = number_lists(table.column(model), place)
     texts = table.texts(text) if text else None
-    return TokenValues(table.name, values, offsets, line_place(offsets, place), texts=texts)
+    masked = masked_in_table(table, columns.named("mask"), np.diff(offsets))
+    return TokenValues(
+        table.name, values, offsets, line_place(offsets, place), texts=texts, masked=masked
+    )
 
 
 def _by_total(columns: Columns, model: str) -> TokenValues:
@@ -179,6 +185,7 @@ def _by_token(columns: Columns, model: str) -> TokenValues:
     position = columns.optional("position")
     rows = np.lexsort([table.numbers(position), groups] if position else [groups])
     offsets = np.concatenate([[0], np.cumsum(np.bincount(groups))])
+    masked = masked_in_table(table, columns.named("mask"), np.ones(len(table), int))
 
     def cells(column: str | None, chosen: Ints) -> list[str] | None:
         every = table.column(column).to_pylist() if column else None
@@ -191,6 +198,7 @@ def _by_token(columns: Columns, model: str) -> TokenValues:
         lambda value: table.place(int(rows[value]), model),
         cells(word, rows),
         cells(text, rows[offsets[:-1]]),
+        masked=None if masked is None else masked[rows],
     )
 
 

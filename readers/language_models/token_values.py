@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.arrays import Floats, Ints
+from core.arrays import Bools, Floats, Ints
 from core.findings import Finding, InputError
 from core.text_checks.preprocessing import SPECIAL_TOKEN
 from core.wording import counted
@@ -16,7 +16,7 @@ from readers.language_models.fields import split_fields
 from readers.numbers import DecimalMark, parse_numbers
 
 NUMBER_WRAPPERS = r"np\.float\d+|tensor|array"
-_SPACE_SIGNS = str.maketrans({"▁": " ", "Ġ": " ", "Ċ": "\n"})
+SPACE_SIGNS = str.maketrans({"▁": " ", "Ġ": " ", "Ċ": "\n"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +29,7 @@ class TokenValues:
         kind: What the file says they are: `logprob`, `probability` or `loss`.
         natural: The format promises natural logarithms.
         base: The logarithms' base, if their column's name gives it.
+        masked: The values that the file's own mask rules out, if it has one.
     """
 
     file: str
@@ -42,6 +43,7 @@ class TokenValues:
     natural: bool = False
     base: str | None = None
     findings: tuple[Finding, ...] = ()
+    masked: Bools | None = None
 
     def keeping(self, places: Ints) -> "TokenValues":
         """Only the values at some ascending places."""
@@ -51,7 +53,12 @@ class TokenValues:
             offsets=np.searchsorted(places, self.offsets),
             place=lambda value: self.place(int(places[value])),
             tokens=None if self.tokens is None else [self.tokens[place] for place in places],
+            masked=None if self.masked is None else self.masked[places],
         )
+
+    def without(self, out: Bools) -> "TokenValues":
+        """Less some values, and the texts less those tokens, whose bytes must not count either."""
+        return replace(self.keeping(np.flatnonzero(~out)), texts=_scored_parts(self, out))
 
 
 def finished(read: TokenValues) -> TokenValues:
@@ -68,8 +75,7 @@ def finished(read: TokenValues) -> TokenValues:
             "number, since nothing came before it. It is left out of the score and of N."
         )
         finding = Finding("unscored_first_tokens", "notice", message, read.file)
-        kept, findings = read.keeping(np.flatnonzero(~missing)), (*read.findings, finding)
-        read = replace(kept, texts=_scored_parts(read), findings=findings)
+        read = replace(read.without(missing), findings=(*read.findings, finding))
     if not len(read.values):
         raise InputError(f"{read.file} holds no log-probabilities. Give one for each token.")
     return read if read.texts else replace(read, texts=_spelt(read))
@@ -97,16 +103,29 @@ def line_place(offsets: Ints, place: Callable[[int], str]) -> Callable[[int], st
     return name
 
 
-def _scored_parts(read: TokenValues) -> Sequence[str] | None:
-    """The texts less their unscored first tokens, whose bytes must not count either."""
+def _scored_parts(read: TokenValues, out: Bools) -> Sequence[str] | None:
+    """The texts less the tokens that are out at their starts, or None if later words are out."""
     if read.texts is None or read.tokens is None:
         return read.texts
-    return [
-        text.removeprefix(read.tokens[start])
-        if start < end and np.isnan(read.values[start])
-        else text
-        for text, (start, end) in zip(read.texts, pairwise(read.offsets), strict=True)
-    ]
+    texts = list(read.texts)
+    places = np.flatnonzero(out)
+    lines = np.searchsorted(read.offsets, places, side="right") - 1
+    for place, line in zip(places.tolist(), lines.tolist(), strict=True):
+        token = read.tokens[place]
+        if out[read.offsets[line] : place].all():
+            spellings = (
+                token,
+                spaced := token.translate(SPACE_SIGNS),
+                spaced.lstrip(),
+                f" {token}",
+            )
+            start = next(filter(texts[line].startswith, spellings), "")
+            texts[line] = texts[line].removeprefix(start)
+        elif SPECIAL_TOKEN.fullmatch(token):
+            continue
+        elif token.translate(SPACE_SIGNS).strip() in texts[line]:
+            return None
+    return texts
 
 
 def _spelt(read: TokenValues) -> list[str] | None:
@@ -121,6 +140,6 @@ def _spelt(read: TokenValues) -> list[str] | None:
     if read.natural or sum(token.startswith(" ") for token in read.tokens) * 4 >= len(read.tokens):
         return texts
     # GPT-2's vocabulary disguises every byte past ASCII, as it does the space.
-    if "▁" in whole or ("Ġ" in whole and whole.translate(_SPACE_SIGNS).isascii()):
-        return [text.translate(_SPACE_SIGNS).removeprefix(" ") for text in texts]
+    if "▁" in whole or ("Ġ" in whole and whole.translate(SPACE_SIGNS).isascii()):
+        return [text.translate(SPACE_SIGNS).removeprefix(" ") for text in texts]
     return None
