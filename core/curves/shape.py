@@ -163,7 +163,8 @@ class Trend:
         # The largest may be a spike, or the way down from one.
         usual = wobbles(levels)[: -1 if len(levels) >= 8 else None][-2:].mean()
         least = 0.8 / len(levels) * (1 if positive else abs(levels.min()))
-        return bool(levels[-2:].mean() - levels.min() > max(4 * usual, least))
+        rise = levels[-2:] - levels.min()
+        return bool(rise.mean() > 4 * usual and rise[-1] > least)
 
     @property
     def is_unsettled(self) -> bool:

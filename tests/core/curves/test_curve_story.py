@@ -94,6 +94,7 @@ def test_a_large_rise_in_a_short_log_is_overfitting_and_noise_is_not(size):
     ("validation", "kind", "step"),
     [
         ([0.45, 0.37, 0.52, 0.68, 0.66, 0.85, 0.81, 0.92, 0.95, 0.96], "overfitting", 1),
+        ([0.5, 0.41, 0.37, 0.36, 0.37, 0.39, 0.41], "overfitting", 3),
         ([0.37, 0.55, 0.72], "overfitting", 0),
         ([0.45, 0.37, 0.72], "unclear", 2),
         ([0.45, 0.37, 0.9, 0.4], "unclear", 3),
