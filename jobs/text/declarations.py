@@ -85,6 +85,9 @@ SHARED_SETTINGS = (
         "Read a line such as ['the cat sat'] as the text inside it.",
     ),
     _repair(
+        "first_candidate", "Score the first candidate", "Of a list of outputs, take the first."
+    ),
+    _repair(
         "reference_sentences",
         "Read lists of references as sentences",
         "Take a list in a reference's cell as its sentences, not as several references.",

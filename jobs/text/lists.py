@@ -3,9 +3,10 @@
 import ast
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import zip_longest
+from typing import Any
 
 from core.findings import Finding, Fix
 from core.text_checks.sampling import spread
@@ -19,9 +20,9 @@ _MOST_ONE_WORD_REFERENCES = 10
 
 
 def unpacked(
-    columns: Iterable[Column], as_sentences: bool, findings: list[Finding]
+    columns: Iterable[Column], settings: Mapping[str, Any], findings: list[Finding]
 ) -> Iterator[Column]:
-    """A list in an output is its sentences. One of references is several, unless `as_sentences`."""
+    """A list in an output is its sentences. One of references is several. Settings overrule."""
     found = {
         c: _lists(c.cells, c.role == "reference") if c.role in SCORED_ROLES else None
         for c in columns
@@ -32,12 +33,18 @@ def unpacked(
         words = [column for column in words if _outnumber_references(found[column] or [])]
     in_doubt = any(column.role == "output" for column in long if column not in words)
     for column, lists in found.items():
-        several = column.role == "reference" and not as_sentences
+        several = column.role == "reference" and not settings["reference_sentences"]
         if lists and column in words:
             message = f"The cells of {column.place} are lists of tokens, now joined by spaces."
             findings.append(Finding("token_lists", "notice", message, column.file))
             yield replace(column, cells=list(map(" ".join, lists)))
             continue
+        if lists and column in long and column.role == "output":
+            if settings["first_candidate"]:
+                yield replace(column, cells=["".join(texts[:1]) for texts in lists])
+                continue
+            if _are_candidates(lists):
+                findings.append(_candidates(column))
         if column in long:
             findings.append(_reading(column, several, in_doubt))
         if lists is None:
@@ -58,6 +65,22 @@ def _are_words(lists: list[list[str]]) -> bool:
     entries = [entry for at in spread(0, len(lists), 200).tolist() for entry in lists[at]]
     joined = "".join(entries)
     return " " not in joined and len(joined) < _LONGEST_MEAN_TOKEN * len(entries)
+
+
+def _are_candidates(lists: list[list[str]]) -> bool:
+    """Whether a list's first two entries mostly say the same, as sentences of one text do not."""
+    sample = (lists[at] for at in spread(0, len(lists), 200).tolist())
+    pairs = [[set(text.split()) for text in texts[:2]] for texts in sample if len(texts) > 1]
+    return sum(3 * len(one & other) > len(one | other) for one, other in pairs) * 2 > len(pairs)
+
+
+def _candidates(column: Column) -> Finding:
+    message = (
+        f"The lists in {column.place} look like several attempts at each output. Scored one after "
+        "another they make every output too long, which lowers the score."
+    )
+    fix = Fix("Score the first of each", {"first_candidate": True})
+    return Finding("candidate_lists", "warning", message, column.file, None, (fix,))
 
 
 def _outnumber_references(lists: list[list[str]]) -> bool:

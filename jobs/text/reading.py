@@ -64,7 +64,7 @@ def read_file(source: Source, name: str, run: Run) -> File:
     column = Column(source.role, name, source.name, read.lines, range(1, len(read.lines) + 1))
     if run.settings["unpack_lists"]:
         findings = list(read.findings)
-        columns = tuple(unpacked([column], run.settings["reference_sentences"], findings))
+        columns = tuple(unpacked([column], run.settings, findings))
         return File(columns, tuple(findings))
     return _without_heading(column, read.findings, run)
 

@@ -41,7 +41,7 @@ def table_file(table: Table, source: Source, name: str, run: Run) -> File:
     else:
         parts = _by_system(table, systems)
         columns = [c for own in parts for c in _columns(parts[own], roles, own)]
-    columns = list(unpacked(columns, run.settings["reference_sentences"], findings))
+    columns = list(unpacked(columns, run.settings, findings))
     return File(tuple(columns), tuple(findings))
 
 

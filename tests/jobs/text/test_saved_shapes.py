@@ -155,3 +155,9 @@ def test_a_slice_with_no_heading_is_named_after_its_file():
     texts = ("output", "sys.txt", lines(OUTPUTS)), ("reference", "ref.txt", lines(REFS))
     found = scored("bleu", *texts, ("groups", "docs.tsv", "news\td1\nnews\td2\nchat\td3\n"))
     assert list(found.outcome.items.slices) == ["column 1 of docs.tsv"]
+
+
+def test_candidates_in_one_cell_are_not_taken_for_sentences():
+    found = table(prediction=[[text, f"Well, {text}"] for text in OUTPUTS], reference=REFS)
+    assert warnings(found) == ["candidate_lists"]
+    assert scores(fixed(found, "candidate_lists"))["bleu"] == bleu(REFS)
