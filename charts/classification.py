@@ -72,7 +72,7 @@ def class_bars(
             x=[getattr(tables[label], measure) if label in tables else None for label in classes],
             y=list(range(len(classes))),
             orientation="h",
-            name=theme.plain(name),
+            name=theme.legend_name(name, order),
             marker={
                 "color": theme.colour(order.index(name)),
                 "pattern": {"shape": "/" * (place % 2), "solidity": 0.15, "fillmode": "overlay"},

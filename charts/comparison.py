@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import plotly.graph_objects as go
 
 from charts import theme
+from charts.names import abridged_apart
 from core.comparison.result import Comparison, Pair, Standing
 from core.comparison.slices import Slice
 from core.metric import Metric, written
@@ -41,7 +42,8 @@ def gaps(comparison: Comparison, baseline: str, order: Sequence[str]) -> go.Figu
     """Each system's difference from the baseline, filled where the test finds it real."""
     metric, names = comparison.metric, [standing.name for standing in comparison.standings]
     unit = "points" if metric.percent else theme.plain(metric.word)
-    figure = _rows(names, f"Gap from {theme.plain(theme.abridged(baseline, 20))} ({unit})")
+    short = abridged_apart(names, 20)[names.index(baseline)]
+    figure = _rows(names, f"Gap from {theme.plain(short)} ({unit})")
     for pair in comparison.against(baseline):
         gap = Standing(pair.system, pair.difference, pair.interval)
         trace = _standings([gap], [names.index(gap.name)], metric, order.index(gap.name))
@@ -91,7 +93,8 @@ def slice_chart(
     slices: Sequence[Slice], metric: Metric, shown: Sequence[str], order: Sequence[str]
 ) -> go.Figure:
     """The shown systems' scores on each slice, with the slices' sizes."""
-    labels = [f"{theme.abridged(part.name, 22)} ({part.size:,})" for part in slices]
+    short = abridged_apart([part.name for part in slices], 22)
+    labels = [f"{name} ({part.size:,})" for name, part in zip(short, slices, strict=True)]
     figure = _rows(labels, _axis_title(metric), 22 + 12 * len(shown), most=34)
     for place, name in enumerate(shown):
         shift = 0.7 * ((place + 0.5) / len(shown) - 0.5)
@@ -99,7 +102,7 @@ def slice_chart(
         rows = [row + shift for row in range(len(slices))]
         trace = _standings(standings, rows, metric, order.index(name))
         trace["marker"] |= {"symbol": theme.symbol(order.index(name)), "size": 9}
-        figure.add_trace(trace)
+        figure.add_trace(trace | {"name": theme.legend_name(name, order)})
     return figure.update_layout(showlegend=len(shown) > 1)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from charts import theme
+from charts.names import abridged
 from core.arrays import Floats
 from core.curves.curve import Curve, smoothed, thinned
 from core.curves.run import TrainingRun
@@ -63,11 +64,11 @@ def loss_curves(experiments: Sequence[Experiment], names: Sequence[str], view: V
         440 + 12 * min(len(experiments), 12),
         xaxis={
             "title": " or ".join(sorted({run.unit for run in runs}, reverse=True)).capitalize(),
-            "type": "log" if view.log_steps else "linear",
+            **_scale(view.log_steps),
         },
         yaxis={
             "title": "Perplexity" if view.perplexity else "Loss",
-            "type": "log" if view.log_loss else "linear",
+            **_scale(view.log_loss),
             "range": _loss_range(runs, view),
             "exponentformat": "power",
         },
@@ -115,7 +116,9 @@ class _Pen:
             behind = side != sides[-1]
             colour = theme.NEUTRAL if self.alone and behind else theme.colour(place)
             seeds = f" (mean of {len(one.runs)})" if len(one.runs) > 1 else ""
-            name = (side.capitalize() if self.alone else theme.plain(one.name, 60)) + seeds
+            name = (
+                side.capitalize() if self.alone else theme.plain(abridged(one.name, 60), 60)
+            ) + seeds
             look = {
                 "name": name,
                 "legendgroup": f"{place} {side if self.alone else ''}",
@@ -238,6 +241,11 @@ def _shade_trouble(figure: go.Figure, run: TrainingRun, view: View) -> None:
         layer="below",
         label={"text": event.kind.capitalize(), "textposition": "top center", "padding": 6},
     )
+
+
+def _scale(log: bool) -> dict[str, object]:
+    """Left to itself, a log axis labels 20, 200 and 2,000 all as '2'."""
+    return {"type": "log", "nticks": 4, "tickformat": ",.7~g"} if log else {"type": "linear"}
 
 
 def _loss_range(runs: Sequence[TrainingRun], view: View) -> tuple[float, float] | None:

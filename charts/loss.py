@@ -125,7 +125,7 @@ def reliability_diagram(
 def _look(name: str, systems: Sequence[str], size: object) -> dict[str, object]:
     index = systems.index(name)
     return {
-        "name": theme.plain(name),
+        "name": theme.legend_name(name, systems),
         "showlegend": True,
         "line": {"color": theme.colour(index), "dash": theme.dash(index), "width": 1.5},
         "marker": {"color": theme.colour(index), "symbol": theme.symbol(index), "size": size},

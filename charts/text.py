@@ -148,7 +148,7 @@ def _shares_chart(
         trace = {
             "x": axis["tickvals"],
             "y": shares,
-            "name": theme.plain(name),
+            "name": theme.legend_name(name, order),
             "customdata": notes[name],
             "hovertemplate": "%{y:.1f}%: %{customdata}",
         }
@@ -181,7 +181,11 @@ def spread_chart(statistics: Mapping[str, Statistics], order: Sequence[str]) -> 
             box = dict(zip(parts, quartiles.tolist(), strict=True))
             colour = theme.colour(order.index(name))
             made.add_box(
-                y=[index], orientation="h", name=theme.plain(name), marker_color=colour, **box
+                y=[index],
+                orientation="h",
+                name=theme.legend_name(name, order),
+                marker_color=colour,
+                **box,
             )
         return made
     few = next(iter(statistics.values())).size <= 10
@@ -193,7 +197,7 @@ def spread_chart(statistics: Mapping[str, Statistics], order: Sequence[str]) -> 
             y=np.histogram(values.round(9), _SCORE_BINS)[0],
             customdata=[f"{low:g} to {low + 10:g}" for low in _SCORE_BINS[:-1]],
             hovertemplate="%{y:,} scored from %{customdata}",
-            name=theme.plain(name),
+            name=theme.legend_name(name, order),
             marker=_bar(order.index(name), index),
         )
     return made
@@ -219,7 +223,7 @@ def length_chart(lengths: Mapping[str, Lengths], order: Sequence[str]) -> go.Fig
             y=100 * ratio(output, reference)[filled],
             customdata=items[filled],
             hovertemplate="%{y:.0f}% as long, on %{customdata:,} of about %{x:.0f} words",
-            name=theme.plain(name),
+            name=theme.legend_name(name, order),
             mode="lines+markers",
             marker=_marker(index),
             line={"dash": theme.dash(index), "width": 1.5},

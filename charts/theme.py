@@ -6,6 +6,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from charts.names import abridged_apart
 from core.wording import shortened
 
 # Mid tones after Okabe and Ito and Paul Tol: apart for colour-blind readers, on white and black.
@@ -61,12 +62,9 @@ def plain(text: str, most: int = 40) -> str:
     return escaped.replace("%", "&#37;").replace("$", "&#36;")
 
 
-def abridged(name: str, most: int) -> str:
-    """A name cut in the middle, since runs and systems so often differ only at the end."""
-    if len(name) <= most:
-        return name
-    tail = (most - 1) // 2
-    return f"{name[: most - 1 - tail]}…{name[len(name) - tail :]}"
+def legend_name(name: str, order: Sequence[str]) -> str:
+    """A system's name for a legend, told apart from the others in `order`."""
+    return plain(abridged_apart(order, 40)[order.index(name)], 50)
 
 
 def labelled_axis(labels: Sequence[str], most: int = 22) -> dict[str, Any]:
@@ -74,7 +72,7 @@ def labelled_axis(labels: Sequence[str], most: int = 22) -> dict[str, Any]:
 
     Plot by position: labels such as `1` and `01`, or two that shorten alike, then stay apart.
     """
-    ticks = [plain(abridged(label, most), most) for label in labels]
+    ticks = [plain(label, len(label)) for label in abridged_apart(labels, most)]
     return {"tickmode": "array", "tickvals": list(range(len(ticks))), "ticktext": ticks}
 
 

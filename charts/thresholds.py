@@ -1,5 +1,6 @@
 """Pictures of a threshold: the rows along their score, and the two curves that it moves along."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -9,13 +10,21 @@ from charts import theme
 from core.arrays import Floats
 from core.probabilities.thresholds import OperatingPoint, ThresholdCurve
 
-_EDGES = np.arange(51) / 50
+_BARS = 50
 _MOST_POINTS = 600
+
+
+def span(curve: ThresholdCurve) -> float:
+    """Where the axis and the slider end: 1, or a lower power of ten if no row lies past it."""
+    highest = max(float(curve.thresholds.max()), 1e-9)
+    return min(1.0, 10.0 ** math.ceil(math.log10(highest)))
 
 
 def score_spread(curve: ThresholdCurve, threshold: float, positive: str, rest: str) -> go.Figure:
     """The positive rows above the axis and the others below it, with the threshold between."""
-    above, below = curve.histogram(_EDGES)
+    end = span(curve)
+    edges = np.arange(_BARS + 1) / _BARS * end
+    above, below = curve.histogram(edges)
     tallest = max(above.max(), below.max())
     ticks = [tick for tick in (1, 10, 100, 10**3, 10**4, 10**5, 10**6) if tick <= tallest]
     ticks = ticks[-4:]
@@ -26,7 +35,8 @@ def score_spread(curve: ThresholdCurve, threshold: float, positive: str, rest: s
         bargap=0.1,
         xaxis={
             "title": f"Probability given to {theme.plain(positive, 20)}",
-            "range": [-0.01, 1.01],
+            "range": [-0.01 * end, 1.01 * end],
+            "exponentformat": "none",
         },
         yaxis={
             "title": "Rows (log scale)",
@@ -41,16 +51,18 @@ def score_spread(curve: ThresholdCurve, threshold: float, positive: str, rest: s
         (f"▼ Truly {theme.plain(rest, 24)}", below, -1, theme.NEUTRAL),
     ):
         figure.add_bar(
-            x=_EDGES[:-1] + _EDGES[1] / 2,
+            x=edges[:-1] + edges[1] / 2,
             y=sign * _height(counts.astype(float)),
             customdata=counts,
             name=name,
             marker_color=colour,
-            hovertemplate="%{customdata:,} rows near %{x:.2f}",
+            hovertemplate="%{customdata:,} rows near %{x:.2~g}",
         )
     tall = {"x0": threshold, "y0": 0, "y1": 1, "yref": "paper"}
     shade = theme.translucent(theme.ACCENT, 0.1)
-    figure.add_shape(type="rect", x1=1.01, fillcolor=shade, line_width=0, layer="below", **tall)
+    figure.add_shape(
+        type="rect", x1=1.01 * end, fillcolor=shade, line_width=0, layer="below", **tall
+    )
     figure.add_shape(type="line", x1=threshold, line={"color": theme.ACCENT, "width": 2}, **tall)
     where = {"x": threshold, "y": 1, "yref": "paper", "xanchor": "left", "yanchor": "top"}
     return figure.add_annotation(text="flagged →", showarrow=False, **where)
@@ -108,7 +120,7 @@ def _add_curve(
         x=along[0],
         y=along[1],
         customdata=np.append(thresholds, 1),
-        name=theme.plain(name),
+        name=theme.legend_name(name, systems),
         mode="lines",
         line={"color": theme.colour(index), "dash": theme.dash(index), "shape": shape},
         hovertemplate="(%{x:.1%}, %{y:.1%}) at threshold %{customdata:.4f}",

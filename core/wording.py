@@ -1,6 +1,6 @@
 """Counts, names and users' texts, as they stand in a sentence or a heading."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 
@@ -39,3 +39,9 @@ def distinct_names(names: Iterable[str]) -> tuple[str, ...]:
             candidate = f"{name} ({taken[name]})"
         taken[candidate] = 1
     return tuple(taken)
+
+
+def common_start(texts: Sequence[str]) -> str:
+    """What all the texts begin with."""
+    first, last = min(texts), max(texts)
+    return first[: next((at for at, sign in enumerate(first) if sign != last[at]), None)]

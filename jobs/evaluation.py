@@ -132,7 +132,12 @@ class Evaluation(Generic[Detail]):
         comparison = self.comparison()
         if self.outcome.headline:
             return self.outcome.headline
-        return comparison.verdict if comparison and comparison.pairs else self.ranked[0].meaning
+        if comparison and comparison.pairs:
+            return comparison.verdict
+        best, metric = self.ranked[0], self.metric
+        if metric.name == self.outcome.metrics[0].name:
+            return best.meaning
+        return f"{best.name}: {metric.label} is {metric.show(best.scores[metric.name])}."
 
     @property
     def remarks(self) -> list[str]:
@@ -151,14 +156,22 @@ class Evaluation(Generic[Detail]):
     def _dissent(self) -> str:
         first = self.leaders(self.metric)
         others: dict[str, list[str]] = {}
+        sure = False
         for metric in self.shown[1:]:
             leaders = self.leaders(metric)
             if first and leaders and not set(leaders) & set(first):
                 others.setdefault(leaders[0], []).append(metric.word)
+                sure = sure or not self._could_be_luck(metric, first[0], leaders[0])
         if not others:
             return ""
         rivals = "; ".join(f"{name} on {listed(words)}" for name, words in others.items())
-        return f"The scores disagree: {first[0]} leads on {self.metric.word}, but {rivals}."
+        luck = "" if sure else ", by a gap that could be luck"
+        return f"The scores disagree: {first[0]} leads on {self.metric.word}, but {rivals}{luck}."
+
+    def _could_be_luck(self, metric: Metric, one: str, other: str) -> bool:
+        comparison = self.comparison(metric) if one in self.statistics(metric) else None
+        pair = comparison.pair(one, other) if comparison else None
+        return pair is not None and pair.p_value is not None and pair.winner is None
 
 
 def evaluate(

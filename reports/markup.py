@@ -38,7 +38,7 @@ def score_table(evaluation: Evaluation[Any]) -> str:
         for metric in board.metrics
     )
     rows = [
-        f'<th scope="row">{swatch(names.index(name))}{escape(name)}</th>'
+        f'<th scope="row">{swatch(names.index(name))}<bdi>{escape(name)}</bdi></th>'
         + "".join(map(_score_cell, cells))
         for name, cells in board.rows.items()
     ]

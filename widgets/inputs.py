@@ -7,7 +7,7 @@ from functools import partial
 
 import streamlit as st
 
-from charts.theme import abridged
+from charts.names import abridged_apart
 from jobs.job import Slot
 from jobs.request import Origin, Source
 from widgets.arrival import other_page_control
@@ -143,6 +143,7 @@ def _loaded(work: PageWork, slot: Slot) -> None:
     """A chip for each file in a slot, which opens into moving or removing it."""
     others = [other for other in work.job.slots if other != slot and not other.typed_only]
     count, key = len(work.request.of(slot.role)), f"{work.job.name}.files.{slot.role}"
+    names = abridged_apart([source.name for source in work.request.sources], 36)
     many = count > _MOST_CHIPS
     place = st.expander(f"{count} files", key=key, type="compact") if many else nullcontext()
     with place, st.container(horizontal=True, gap="xsmall"):
@@ -152,7 +153,7 @@ def _loaded(work: PageWork, slot: Slot) -> None:
             moves = {"Remove": None} | {f"Move to “{other.label}”": other for other in others}
             key = f"{work.job.name}.file.{number}.{source.checksum[:8]}"
             st.menu_button(
-                literal(abridged(source.name, 36)),
+                literal(names[number]),
                 list(moves),
                 key=key,
                 size="small",

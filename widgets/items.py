@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import pandas as pd
 import streamlit as st
 
-from charts.theme import abridged
+from charts.names import abridged_apart
 from core.arrays import Ints
 from core.wording import counted, distinct_names
 from jobs import item_list
@@ -101,7 +101,7 @@ def _follow(key: str, before: int) -> None:
 def _orders(names: Sequence[str]) -> dict[str, int]:
     if len(names) == 1:
         return {"Worst first": -1, "Best first": 1, "As in the file": 0}
-    first, second = distinct_names(abridged(name, 20) for name in names)
+    first, second = distinct_names(abridged_apart(names, 20))
     return {f"{first} wins most": 1, f"{second} wins most": -1, "As in the file": 0}
 
 

@@ -36,7 +36,8 @@ def matching_tab(evaluation: Evaluation[Any]) -> None:
     if typed.strip():
         answer = match(tried, typed)
         found = answer.conventions
-        st.info(literal(answer.sentence))
+        alone = f" Only {system} was tried." * (not found and len(evaluation.outcome.systems) > 1)
+        st.info(literal(answer.sentence + alone))
         _offers(job, found[:_MOST_IN_VIEW], 0)
         if rest := found[_MOST_IN_VIEW:]:
             with st.expander(f"{len(rest)} more that give it", type="compact"):

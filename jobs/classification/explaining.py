@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from core.labels.metrics import ACCURACY
 from core.labels.result import Classification, ClassScores
-from core.wording import counted, listed, quoted
+from core.wording import counted, listed, quoted, shortened
 from jobs.classification.detail import Classified
 from jobs.outcome import Outcome
 from jobs.working import Step, tex_fraction, tex_number
@@ -106,8 +106,9 @@ def _macro(result: Classification) -> Step:
         terms = _sum([tex_number(getattr(table, key)) for table in tables])
         mean = rf"\frac{{{terms}}}{{{len(tables)}}} = {_tex(result.scores[f'macro_{key}'])}"
         formulas.append(rf"{sign}^{{\text{{macro}}}} = {mean}")
+    named = listed(f"'{shortened(label, 100)}'" for label in result.averaged)
     words = (
-        f"Score each class on its own ({listed(map(quoted, result.averaged))}), then take the "
+        f"Score each class on its own ({named}), then take the "
         "plain mean. A rare class counts as much as a common one."
     )
     return Step("Macro average", words, tuple(formulas))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from core.wording import common_start
 from readers.names import name_words
 from readers.predictions.spelling import class_key
 
@@ -116,8 +117,8 @@ def shared_template(headers: Sequence[str]) -> Template:
     """The start and end that several names share, where those say what the columns hold."""
     if len(headers) < 2:
         return Template()
-    start = _common_start(headers)
-    end = _common_start([header[::-1] for header in headers])[::-1]
+    start = common_start(headers)
+    end = common_start([header[::-1] for header in headers])[::-1]
     start = start if start.casefold() in ROLE_WORDS else re.sub(r"[^\W_]*$", "", start)
     end = re.sub(r"^[^\W_]*", "", end)
     template = Template(start, end)
@@ -136,8 +137,3 @@ def outline(header: str, role_words: frozenset[str]) -> str:
         return ""
     last = not model_name("".join(pieces[marked[-1] + 1 :]))
     return "…" + "".join(pieces[marked[0] :]) if last else "".join(pieces[: marked[-1] + 1])
-
-
-def _common_start(texts: Sequence[str]) -> str:
-    first, last = min(texts), max(texts)
-    return first[: next((at for at, sign in enumerate(first) if sign != last[at]), None)]

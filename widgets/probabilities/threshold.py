@@ -1,5 +1,6 @@
 """The Threshold tab: move a line through the rows, and watch precision trade against recall."""
 
+import math
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
@@ -39,7 +40,8 @@ def threshold_tab(evaluation: Evaluation[Classified]) -> None:
     curves = _curves(evaluation, probabilities, label)
     others = [other for other in probabilities[name].rows.classes if other != label]
     rest = others[0] if len(others) == 1 else "anything else"
-    start = evaluation.detail.thresholds.get(name, 0.5) if label == positive else 0.5
+    middle = charts.span(curves[name]) / 2
+    start = evaluation.detail.thresholds.get(name, middle) if label == positive else middle
     point = _slider(evaluation, name, label, curves[name], start, len(others) == 1)
     show_chart(
         charts.score_spread(curves[name], point.threshold, label, rest),
@@ -88,8 +90,10 @@ def _slider(
             rule = "best-f1" if goal == "f1" else f"{goal}={wanted:g}%"
             move(point.threshold, f"The threshold {point.threshold!r} {aim}. {SAME_DATA}", rule)
 
-    keep = bound("threshold.slider", round(threshold, 3), move)
-    st.slider("Threshold", 0.0, 1.0, step=0.001, format="%.3f", **keep)
+    end = charts.span(curve)
+    digits = 3 - round(math.log10(end))
+    keep = bound(f"threshold.slider.{digits}", round(min(threshold, end), digits), move)
+    st.slider("Threshold", 0.0, end, step=end / 1000, format=f"%.{digits}f", **keep)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.button("Best F1", on_click=partial(find, "f1"))
         with st.popover("Reach a target"):

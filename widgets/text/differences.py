@@ -5,8 +5,8 @@ from itertools import zip_longest
 
 import streamlit as st
 
+from charts.names import abridged_apart
 from charts.text import length_chart
-from charts.theme import abridged
 from core.text.differences import lengths_of, ngram_differences, word_errors
 from core.wording import shortened
 from jobs.evaluation import Evaluation
@@ -69,7 +69,7 @@ def _leads(evaluation: Evaluation[AnyTexts], first: str, second: str, order: int
             with st.container(key=f"half-leads-{number}", gap="xsmall"):
                 show_heading(f"What {own} gets right more often")
                 _table(
-                    ["Times right", abridged(own, 20), abridged(other, 20)],
+                    ["Times right", *abridged_apart([own, other], 20)],
                     [(lead.text, f"{lead.right:,}", f"{lead.other_right:,}") for lead in leads],
                 )
 

@@ -1,0 +1,29 @@
+from itertools import product
+
+import pytest
+
+from charts.names import abridged_apart
+
+TOPICS = ["billing_and_payment_dispute", "shipping_and_delivery_delay", "billing_and_refund_delay"]
+
+
+@pytest.mark.parametrize("most", [14, 16, 22, 36])
+@pytest.mark.parametrize(
+    "names",
+    [
+        [f"nllb-200-distilled_ckpt{step}_beam5_newstest2024.txt" for step in (10, 20, 30)],
+        [f"support/{a}_{b}" for a, b in product(TOPICS, ["duplicate", "escalated", "open"])],
+        ["short", *(f"{'a' * 40}{middle}{'z' * 40}" for middle in ("", "1", "12", "2"))],
+    ],
+)
+def test_names_stay_apart_and_short(names, most):
+    short = abridged_apart(names, most)
+    assert len(set(short)) == len(names)
+    assert max(map(len, short)) <= 40
+    assert not any(name.endswith(")") for name in short), "told apart only by a number"
+
+
+def test_what_differs_is_kept_and_short_or_repeated_names_are_left_alone():
+    names = [f"distilled-model_ckpt{step}_beam5_newstest2024" for step in (10, 20)]
+    assert abridged_apart(names, 22) == ["…ckpt10…", "…ckpt20…"]
+    assert abridged_apart(["the", "cat", "the"], 14) == ["the", "cat", "the"]
