@@ -107,7 +107,11 @@ def _measures(
         if not naming:
             yield column, side, column, table.filled(column)
             continue
-        groups = dict(_groups(table, naming))
+        groups: dict[str, Bools] = {}
+        spellings: dict[str, str] = {}
+        for name, rows in _groups(table, naming):
+            first = spellings.setdefault(name_key(name), name)
+            groups[first] = groups.get(first, rows) | rows
         found = guess_losses(groups)
         if not found:
             raise InputError(

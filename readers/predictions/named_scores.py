@@ -2,11 +2,12 @@
 
 import ast
 import json
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 
 from core.findings import InputError
-from core.wording import distinct_names, quoted
+from core.wording import distinct_names, listed, quoted
 from readers import limits
 from readers.arrow import text_array
 from readers.numbers import is_number
@@ -15,6 +16,7 @@ from readers.predictions.headers import LABEL, SCORE, TRUE, words
 from readers.table import Table
 
 _SAMPLE_ROWS = 20
+_SHARE_ALIKE = 0.75
 
 
 def with_named_scores(table: Table) -> Table:
@@ -23,9 +25,10 @@ def with_named_scores(table: Table) -> Table:
     labels = [name for name in lists if words(name) & LABEL and not words(name) & TRUE]
     scores = [name for name in lists if words(name) & SCORE]
     for columns in [*([name] for name in lists), *([a, b] for a in labels for b in scores[:1])]:
-        sample = _rows(table, columns, _SAMPLE_ROWS)
-        if len(sample[0]) > 1 and all(row.keys() == sample[0].keys() for row in sample):
-            return _spread(table, columns, list(sample[0]))
+        sample = [tuple(sorted(row)) for row in _rows(table, columns, _SAMPLE_ROWS)]
+        classes, rows = Counter(sample).most_common(1)[0]
+        if len(classes) > 1 and rows >= _SHARE_ALIKE * len(sample):
+            return _spread(table, columns, classes)
     return table
 
 
@@ -48,14 +51,14 @@ def _objects(cell: str) -> dict[str, str]:
     return {}
 
 
-def _spread(table: Table, columns: list[str], classes: list[str]) -> Table:
+def _spread(table: Table, columns: list[str], classes: tuple[str, ...]) -> Table:
     limits.check_shape(table.name, len(table), len(classes))
     rows = _rows(table, columns, len(table))
     for at, row in enumerate(rows):
-        if row.keys() != rows[0].keys():
+        if row.keys() != set(classes):
             raise InputError(
-                f"{table.place(at, columns[0])} does not score the classes that the first row "
-                f"does, such as {quoted(classes[0])}. Save every class's score in every row."
+                f"{table.place(at, columns[0])} does not score the classes that other rows do: "
+                f"{listed(map(quoted, classes))}. Save every class's score in every row."
             )
     kept = [name for name in table.names if name not in columns]
     cells = (text_array([row[label] for row in rows]) for label in classes)

@@ -131,7 +131,12 @@ class Visitor:
         """Pick from the select box with that label."""
         box = self.page.get_by_role("combobox", name=label).first
         box.evaluate("box => box.scrollIntoView({block: 'center'})")
-        box.click()
+        # A scroll that lands after the click closes the list again.
+        for _ in range(3):
+            self.settle()
+            if self.page.get_by_role("listbox").count():
+                break
+            box.click()
         self.page.get_by_role("option", name=option, exact=True).click()
         return self.settle()
 

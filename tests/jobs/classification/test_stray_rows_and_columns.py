@@ -103,6 +103,8 @@ def test_scores_ranked_with_their_labels_are_matched_by_name(as_objects):
     text = lines(map(json.dumps, map(record, TRUE, SAID)))
     table = [{"A": [0.6, 0.3, 0.1], "B": [0.3, 0.6, 0.1], "C": [0.3, 0.1, 0.6]}[s] for s in SAID]
     assert scores(run(text, name="p.jsonl"))["macro_f1"] == MACRO_F1
+    with pytest.raises(InputError, match=r"line 1, .* does not score the classes"):
+        run(text.replace('"C"', '"D"', 2), name="p.jsonl")
     loss = scores(run(text, "loss", "p.jsonl"))["cross_entropy"]
     assert loss == pytest.approx(log_loss(TRUE, table))
 

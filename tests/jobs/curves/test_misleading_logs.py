@@ -6,6 +6,7 @@ import math
 import numpy as np
 import pytest
 
+from tests.commands import scoreglass_json
 from tests.jobs.curves.test_curves_job import bests, outcome
 
 TRAINING, VALIDATION = [0.9, 0.5, 0.3], [0.8, 0.4, 0.6]
@@ -91,3 +92,9 @@ def test_two_columns_may_say_what_a_row_measures(row):
     ]
     text = "\n".join(["epoch,value," + row.format(metric="metric", data="data"), *lines])
     assert (bests(text), outcome(text).findings) == ({"a": (2, 0.4)}, ())
+
+
+def test_a_series_is_one_however_its_name_is_spelled(tmp_path):
+    log = tmp_path / "log.csv"
+    log.write_text("step,metric,value\n1,Loss,0.9\n2,loss,0.5\n3,loss,0.4\n")
+    assert scoreglass_json("curves", log)["systems"][0]["scores"]["best_step"] == 3
