@@ -13,6 +13,8 @@ _WORD_BYTES = 8
 _FILLERS = np.array([-1 << 8 * size for size in range(_WORD_BYTES)] + [0], dtype=np.int64)
 """By a token's size, 0xFF in the bytes of a word that it leaves free. UTF-8 has no such byte."""
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
+_POOL = pa.system_memory_pool()
+"""NumPy's allocator too. Arrow's own would claim and clear fresh memory on every thread."""
 
 
 def number_tokens(data: Ints, bounds: Ints) -> tuple[Ints, int]:
@@ -33,7 +35,7 @@ def number_tokens(data: Ints, bounds: Ints) -> tuple[Ints, int]:
 
 def numbered_strings(strings: pa.Array) -> tuple[Ints, pa.Array]:
     """Each string's id, and the string that each id stands for."""
-    encoded = pc.dictionary_encode(strings)
+    encoded = pc.dictionary_encode(strings, memory_pool=_POOL)
     ids = np.frombuffer(encoded.indices.buffers()[1], np.int32, len(strings))
     return ids.astype(np.int64), encoded.dictionary
 
@@ -42,7 +44,8 @@ def token_bytes(data: Ints, bounds: Ints, chosen: Ints) -> pa.Array:
     """The chosen tokens as an Arrow array."""
     offsets = bounds if len(bounds) else np.zeros(1, dtype=np.int64)
     tokens_and_gaps = _arrow(pa.large_binary(), len(offsets) - 1, offsets, data)
-    return pc.take(tokens_and_gaps, _arrow(pa.int64(), len(chosen), 2 * chosen.astype(np.int64)))
+    places = _arrow(pa.int64(), len(chosen), 2 * chosen.astype(np.int64))
+    return pc.take(tokens_and_gaps, places, memory_pool=_POOL)
 
 
 def _arrow(kind: pa.DataType, size: int, *parts: Ints) -> pa.Array:

@@ -23,7 +23,7 @@ from .tokenisers import ROUGE_TOKENISERS
 
 USUAL_TYPES = ("rouge1", "rouge2", "rougeL", "rougeLsum")
 MEASURES = ("f1", "recall", "precision")
-_CHUNK_SCALE = 7
+_CHUNK_SCALE = 4
 """ROUGE's short n-grams leave room in a key for the words of a longer chunk."""
 _UNITS = {
     "rouge1": "words",
