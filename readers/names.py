@@ -17,6 +17,11 @@ def name_words(name: str) -> tuple[str, ...]:
     return tuple(_WORD.findall(spaced.casefold()))
 
 
+def word_set(text: str) -> frozenset[str]:
+    """Words to look for in names, written with spaces between them."""
+    return frozenset(text.split())
+
+
 def name_key(name: str) -> str:
     """A name without its case, spacing and punctuation: 'truelabel'."""
     return "".join(name_words(name))

@@ -1,24 +1,19 @@
 """The words by which people name files and columns of text."""
 
-from readers.names import has_word, name_words
+from readers.names import has_word, name_words, word_set
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-REFERENCE = _words(
+REFERENCE = word_set(
     "ref refs reference references gold golden target targets tgt trg label labels truth true "
     "groundtruth expected highlights human actual refa refb refc refd"
 )
-PREDICTION = _words(
+PREDICTION = word_set(
     "hyp hyps hypo hypothesis hypotheses prediction predictions predict predicted pred preds "
     "candidate candidates cand generated generation decoded"
 )
-SYSTEM = _words("system sys model")
-OUTPUT = PREDICTION | SYSTEM | _words("output outputs out mt machine response completion resps")
-PROMPT = _words("input inputs prompt instruction")
-SOURCE = PROMPT | _words(
+SYSTEM = word_set("system sys model")
+OUTPUT = PREDICTION | SYSTEM | word_set("output outputs out mt machine response completion resps")
+PROMPT = word_set("input inputs prompt instruction")
+SOURCE = PROMPT | word_set(
     "source sources src article articles original dialogue document question context"
 )
 # In order, so that `predicted_label`, `system_prompt` and `expected_output` are each read rightly.
@@ -29,18 +24,22 @@ TEXT_ROLES = (
     ("output", OUTPUT),
     ("source", SOURCE),
 )
-EITHER_SIDE = _words("summary summaries translation translations abstract headline answer answers")
-TEXT = _words("text content caption")
-DOCUMENT = _words("doc docs docid docids document documents")
-SLICE = _words("domain domains lang language lp topic genre category split meta metadata")
-SCORE = _words(
+EITHER_SIDE = word_set(
+    "summary summaries translation translations abstract headline answer answers"
+)
+TEXT = word_set("text content caption")
+DOCUMENT = word_set("doc docs docid docids document documents")
+SLICE = word_set("domain domains lang language lp topic genre category split meta metadata")
+SCORE = word_set(
     "score scores comet xcomet cometkiwi bertscore bleurt metricx meteor ter mqm esa da rating "
     "ratings human adequacy fluency bleu chrf rouge"
 )
 METRIC = SCORE - {"human"}
-ID = _words("id ids idx index uid guid key segid")
-SEGMENT_NUMBER = _words("segment seg line row item")
-REMARKS = _words("comment comments note notes remarks explanation rationale file filename path url")
+ID = word_set("id ids idx index uid guid key segid")
+SEGMENT_NUMBER = word_set("segment seg line row item")
+REMARKS = word_set(
+    "comment comments note notes remarks explanation rationale file filename path url"
+)
 HEADER_WORDS = REFERENCE | OUTPUT | SOURCE | EITHER_SIDE | DOCUMENT | SLICE | SCORE | ID
 
 

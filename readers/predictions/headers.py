@@ -6,48 +6,43 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from core.wording import common_start
-from readers.names import name_words
+from readers.names import name_words, word_set
 from readers.predictions.spelling import class_key
 
-
-def _set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-TRUE = _set(
+TRUE = word_set(
     "true truth gold golden actual actuals real ground groundtruth gt expected reference ref "
     "target targets observed ytrue ytest soft human annotation annotated"
 )
-LABEL = _set("label labels class classes category categories y tag tags answer")
-PREDICTED = _set(
+LABEL = word_set("label labels class classes category categories y tag tags answer")
+PREDICTED = word_set(
     "pred preds predicted prediction predictions predict hyp hypothesis output outputs guess "
     "guessed hat yhat ypred estimate estimated"
 )
-LOGARITHM = _set("logprob logprobs logp")
-PROBABILITY = LOGARITHM | _set(
+LOGARITHM = word_set("logprob logprobs logp")
+PROBABILITY = LOGARITHM | word_set(
     "p prob probs proba probas probability probabilities score scores confidence conf likelihood "
     "softmax sigmoid"
 )
-LOGIT = _set("logit logits logodds")
+LOGIT = word_set("logit logits logodds")
 SCORE = PROBABILITY | LOGIT
-WINNER = _set("max top best winner")
-ID = _set("id ids idx uid uuid guid index qid")
-ROW = _set("row example sample item instance record")
-SEQUENCE = _set("sequence seq sentence sent utterance")
-POSITION = _set("position timestep")
-DOCUMENT = _set("document doc docid conversation dialogue dialog")
-TEXT = _set(
+WINNER = word_set("max top best winner")
+ID = word_set("id ids idx uid uuid guid index qid")
+ROW = word_set("row example sample item instance record")
+SEQUENCE = word_set("sequence seq sentence sent utterance")
+POSITION = word_set("position timestep")
+DOCUMENT = word_set("document doc docid conversation dialogue dialog")
+TEXT = word_set(
     "text sentence review tweet message comment content input prompt question premise title "
     "body token word utterance document filename file path image"
 )
-NO_MODEL = _set("annotator rater worker coder fold kfold split correct acc is has mask weight")
+NO_MODEL = word_set("annotator rater worker coder fold kfold split correct acc is has mask weight")
 ROLE_WORDS = (
     TRUE | LABEL | PREDICTED | SCORE | WINNER | ID
-    | _set("pre post log of the for pct percent value correct name test")
+    | word_set("pre post log of the for pct percent value correct name test")
 )  # fmt: skip
 
-_MODELS = _set("model system classifier machine auto llm gpt chatgpt claude gemini llama bert")
-_COUNTED = _set("model system run seed fold v m top epoch")
+_MODELS = word_set("model system classifier machine auto llm gpt chatgpt claude gemini llama bert")
+_COUNTED = word_set("model system run seed fold v m top epoch")
 _PIECE = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z0-9]+|[0-9]+|.", re.DOTALL)
 _EDGES = " _-.:/()[]=%"
 _LONGEST = 120
