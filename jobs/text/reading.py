@@ -49,12 +49,8 @@ def read_file(source: Source, name: str, run: Run) -> File:
     ):
         return table_file(_table(source, data, run), source, name, run)
     read = read_lines(source.name, data, encoding=run.settings["encoding"])
-    if is_fairseq(read.lines):
-        return _fairseq_file(source, read.lines, name, run)
-    if is_sgml(read.lines) and not run.settings["plain_lines"]:
-        return _sgml_file(source, read.lines, name, read.findings)
-    if not run.settings["plain_lines"] and (best := _n_best_file(source, read.lines, name)):
-        return best
+    if formatted := _formatted(source, read.lines, name, run):
+        return File(formatted.columns, (*read.findings, *formatted.findings))
     if _looks_tabular(read.lines) and not run.settings["plain_lines"]:
         try:
             return table_file(_table(source, data, run), source, name, run)
@@ -123,6 +119,15 @@ def _table(source: Source, data: bytes, run: Run) -> Table:
     )
 
 
+def _formatted(source: Source, lines: list[str], name: str, run: Run) -> File | None:
+    """The texts of a decoder's log or of SGML, if the lines are one."""
+    if is_fairseq(lines):
+        return _fairseq_file(source, lines, name, run)
+    if run.settings["plain_lines"]:
+        return None
+    return _sgml_file(source, lines, name) if is_sgml(lines) else _n_best_file(source, lines, name)
+
+
 def _fairseq_file(source: Source, lines: list[str], name: str, run: Run) -> File:
     log = read_fairseq(source.name, lines)
     ids, places = list(map(str, log.ids)), range(1, len(log.ids) + 1)
@@ -156,7 +161,7 @@ def _n_best_file(source: Source, lines: list[str], name: str) -> File | None:
     return File((Column(source.role, name, source.name, list(cells), places),), (finding,))
 
 
-def _sgml_file(source: Source, lines: list[str], name: str, findings: tuple[Finding, ...]) -> File:
+def _sgml_file(source: Source, lines: list[str], name: str) -> File:
     sets = read_sgml(source.name, lines)
     columns = [
         Column(source.role, key if len(sets) > 1 else name, source.name, s.texts, s.lines, s.ids)
@@ -167,4 +172,4 @@ def _sgml_file(source: Source, lines: list[str], name: str, findings: tuple[Find
     if source.role == "reference" and len(set(documents)) > 1:
         columns.append(replace(columns[0], role="document", name="docid", cells=documents))
         message += " Intervals and tests move whole documents."
-    return File(tuple(columns), (*findings, Finding("sgml", "notice", message, source.name)))
+    return File(tuple(columns), (Finding("sgml", "notice", message, source.name),))

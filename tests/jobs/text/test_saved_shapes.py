@@ -161,3 +161,15 @@ def test_candidates_in_one_cell_are_not_taken_for_sentences():
     found = table(prediction=[[text, f"Well, {text}"] for text in OUTPUTS], reference=REFS)
     assert warnings(found) == ["candidate_lists"]
     assert scores(fixed(found, "candidate_lists"))["bleu"] == bleu(REFS)
+
+
+@pytest.mark.parametrize(
+    "form",
+    ["H-0\t-0.5\t{}", "0 ||| {} ||| lm=-1 ||| -0.5", "<tstset>\n<seg id=1>{}</seg>\n</tstset>"],
+)
+def test_a_guessed_encoding_is_announced_in_every_format(form):
+    text = "Die Tür zum Café ist heute geöffnet."
+    output = "output", "sys.txt", form.format(text).encode("cp1252")
+    found = scored("bleu", output, ("reference", "ref.txt", text))
+    assert scores(found)["bleu"] == pytest.approx(100)
+    assert any("encoding" in finding.kind for finding in found.outcome.findings)
