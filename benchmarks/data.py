@@ -1,7 +1,7 @@
 """The benchmark's inputs, built from the public data at `scale` times their usual size."""
 
 import sys
-from itertools import cycle
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
@@ -61,6 +61,16 @@ def integer_labels(scale: int) -> tuple[Ints, Ints]:
 
 def text_labels(scale: int) -> tuple[Any, Any]:
     return _named(_drawn_labels("gold.txt", scale)), _named(_drawn_labels("roberta.txt", scale))
+
+
+def entity_tags(scale: int) -> tuple[list[list[str]], list[list[str]]]:
+    """20,000 sentences: CoNLL-2003's true tags and Flair's, over and over."""
+
+    def tags(name: str) -> list[list[str]]:
+        sentences = (DATA / "conll2003" / name).read_text("utf-8").strip().split("\n\n")
+        return [text.split()[1::2] for text in islice(cycle(sentences), 20_000 * scale)]
+
+    return tags("gold.conll"), tags("flair.conll")
 
 
 def integer_probabilities(scale: int) -> tuple[Ints, Floats]:

@@ -145,6 +145,29 @@ def sklearn_report() -> Run:
     return run
 
 
+def scoreglass_entities() -> Run:
+    from core.entities.scoring import entity_scores
+
+    def run(true: list[list[str]], predicted: list[list[str]]) -> list[float]:
+        result = entity_scores(true, predicted)
+        averages = [result.score, result.scores["entity_macro_f1"]]
+        return averages + sorted(scores.f1 for scores in result.per_type.values())
+
+    return run
+
+
+def seqeval_entities() -> Run:
+    from seqeval.metrics import classification_report
+
+    def run(true: list[list[str]], predicted: list[list[str]]) -> list[float]:
+        report = classification_report(true, predicted, output_dict=True)
+        averages = [report.pop(f"{name} avg")["f1-score"] for name in ("micro", "macro")]
+        del report["weighted avg"]
+        return averages + sorted(scores["f1-score"] for scores in report.values())
+
+    return run
+
+
 def scoreglass_log_loss() -> Run:
     from core.probabilities.loss import cross_entropy
 

@@ -87,6 +87,13 @@ WORKS = (
         (Peer("scikit-learn", tools.sklearn_report, 10),),
     ),
     Work(
+        "entities",
+        "Entity report, 20,000 CoNLL sentences",
+        data.entity_tags,
+        tools.scoreglass_entities,
+        (Peer("seqeval", tools.seqeval_entities, 10),),
+    ),
+    Work(
         "loss-text",
         "Log loss, 1 million × 20, labels as text",
         data.text_probabilities,

@@ -7,9 +7,12 @@ The names in `__all__` are the public interface. The modules behind them may cha
     compare({"old": old, "new": new}).verdict
 """
 
+from .answers.scoring import Answers, answer_scores
 from .comparison.compare import compare
 from .comparison.result import Comparison
 from .curves.run import TrainingRun, training_run
+from .entities.result import Entities
+from .entities.scoring import entity_scores
 from .findings import InputError
 from .labels.classification import classification, classification_from_matrix
 from .labels.result import Classification
@@ -24,21 +27,25 @@ from .text.chrf import Chrf, chrf
 from .text.rouge import Rouge, rouge
 
 __all__ = [
+    "Answers",
     "Bleu",
     "Chrf",
     "Classification",
     "Comparison",
     "CrossEntropy",
+    "Entities",
     "InputError",
     "Perplexity",
     "Rouge",
     "TrainingRun",
+    "answer_scores",
     "bleu",
     "chrf",
     "classification",
     "classification_from_matrix",
     "compare",
     "cross_entropy",
+    "entity_scores",
     "ngram_model",
     "perplexity",
     "perplexity_from_logprobs",

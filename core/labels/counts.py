@@ -197,7 +197,7 @@ def _matrix(values: Floats, cells: tuple[Ints, Ints], shape: tuple[int, int]) ->
 
         return csr_array((values, cells), shape=shape)
     dense = np.zeros(shape)
-    dense[cells] = values
+    np.add.at(dense, cells, values)
     return dense
 
 

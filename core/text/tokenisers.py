@@ -21,7 +21,7 @@ _CHINESE = (
 )
 
 # Scripts written without spaces, and the Japanese signs that Unicode assigns to no one script.
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ーｰ〆ﾞﾟ]"
+UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ーｰ〆ﾞﾟ]"
 
 
 def _kinds(patterns: dict[int, str]) -> Callable[[str], int]:
@@ -115,7 +115,7 @@ CHRF_WORDS = Tokeniser(str, _kinds({STOP: f"[{regex.escape(string.punctuation)}]
 ROUGE_TOKENISERS = {
     "unicode": Tokeniser(
         str.lower,
-        _kinds({SPACE: r"[^\p{L}\p{M}\p{N}]", MARK: r"\p{M}", ALONE: _UNSPACED}),
+        _kinds({SPACE: r"[^\p{L}\p{M}\p{N}]", MARK: r"\p{M}", ALONE: UNSPACED}),
         _unspaced_cuts,
     ),
     "ascii": Tokeniser(str.lower, _kinds({SPACE: "[^a-z0-9]"}), _no_cuts),

@@ -1,0 +1,143 @@
+"""The rules that find the answer in a reply."""
+
+import re
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeAlias
+
+from .tokens import DECORATION, NUMBER, Tokens, formula_tokens, value_tokens, word_tokens
+
+Place: TypeAlias = tuple[int, int]
+"""Where the answer starts and ends in its reply."""
+
+_USUAL_MARKER = re.compile(r"####|<answer>|\banswer(?: is\b[ *]*:?|[ *]*:)|答案[是为:：]+", re.I)
+_REST_OF_LINE = re.compile(r"[\s*_`:]*+(.+?)(?:</answer>|$)", re.I | re.M)
+_END_OF_REASONING = "</think>"
+_BOX = re.compile(r"\\(?:boxed|fbox)\s*\{")
+_BRACE = re.compile(r"\\.|[{}]")
+
+# Ten choices, as in MMLU-Pro. `A` and `I` before a word are English, except in `A is` or `A or B`.
+_CAPITAL = r"(?<![\w'’-])(?<!\w\.)(?![AI] (?!(?:is|or|and|because)\b)[a-z])([A-J])(?![\w'’-]|\.\w)"
+_ANY_CAPITAL = re.compile(_CAPITAL)
+_STATED_LETTER = re.compile(
+    rf"[\s*_`$\"'(\[]*(?:(?:[Oo]ption|[Cc]hoice) \(?|\\text\{{\(?)?"
+    rf"(?:{_CAPITAL}(?!\)?(?: or |/)\(?[A-J]\b)|([a-j])(?=[)\]]|[.*\s]*$))"
+)
+_OPENING_LETTER = re.compile(r"[\s*_`\"'(\[]*([A-Ja-j])[*_`\"']*(?:[)\]:]|\.(?!\w)|[ \t]*(?:\n|$))")
+_LISTED_CHOICE = re.compile(r"^[ \t*(]*[A-J][).:]", re.M)
+_NEGATION = re.compile(r"(?:\bnot|n['’]t|\bnon|\bneither|\bnor)[\s*_\"'-]*(?:an? )?$", re.I)
+_LONGEST_NEGATION = 16
+
+
+@dataclass(frozen=True)
+class Rule:
+    """`find` takes a reply and a marker. `tokens` gives what is compared of the answer found."""
+
+    name: str
+    label: str
+    find: Callable[[str, str], Place | None]
+    tokens: Callable[[str], Tokens]
+
+
+def find_whole(reply: str, marker: str = "") -> Place | None:
+    """All of a reply that is not blank."""
+    return (0, len(reply)) if reply.strip() else None
+
+
+def find_last_number(reply: str, marker: str = "") -> Place | None:
+    """The last number."""
+    number = _last(NUMBER.finditer(reply, _after_reasoning(reply)))
+    return number.span() if number else None
+
+
+def find_box(reply: str, marker: str = "") -> Place | None:
+    """What the last `\\boxed{}` holds. A box that is cut off holds no answer."""
+    box = _last(_BOX.finditer(reply, _after_reasoning(reply)))
+    if not box:
+        return None
+    depth = 1
+    for brace in _BRACE.finditer(reply, box.end()):
+        depth += {"{": 1, "}": -1}.get(brace[0], 0)
+        if not depth:
+            return (box.end(), brace.start()) if brace.start() > box.end() else None
+    return None
+
+
+def find_after_marker(reply: str, marker: str = "") -> Place | None:
+    """The line that follows the last marker: by default `####`, `Answer:` or `answer is`."""
+    pattern = re.compile(re.escape(marker), re.I) if marker else _USUAL_MARKER
+    last = _last(pattern.finditer(reply, _after_reasoning(reply)))
+    line = last and _REST_OF_LINE.match(reply, last.end())
+    answer = line[1].rstrip(DECORATION + ".") if line else ""
+    return (line.start(1), line.start(1) + len(answer)) if line and answer else None
+
+
+def find_letter(reply: str, marker: str = "") -> Place | None:
+    """The letter that is stated as the answer, or opens the reply, or is the only one in it."""
+    for place in filter(None, (find_box(reply), find_after_marker(reply, marker))):
+        if stated := _STATED_LETTER.match(reply, *place):
+            return stated.span(stated.lastindex or 0)
+    start = _after_reasoning(reply)
+    goes_through_choices = len(_LISTED_CHOICE.findall(reply, start)) > 1
+    if not goes_through_choices and (opening := _OPENING_LETTER.match(reply, start)):
+        return opening.span(1)
+    named = {letter[1]: letter.span(1) for letter in _ANY_CAPITAL.finditer(reply, start)}
+    return named.popitem()[1] if len(named) == 1 else None
+
+
+def find_class(reply: str, classes: Sequence[str]) -> str | None:
+    """The class that a reply names: after a marker, or as the only one, or as its first word.
+
+    A class after `not` is not named.
+    """
+    pattern, names = _class_pattern(tuple(classes))
+    whole = _after_reasoning(reply), len(reply)
+    for start, end in filter(None, (find_after_marker(reply), whole)):
+        mentions = [
+            mention
+            for mention in pattern.finditer(reply, start, end)
+            if not _NEGATION.search(reply, mention.start() - _LONGEST_NEGATION, mention.start())
+        ]
+        named = [names[(mention.lastindex or 0) - 1] for mention in mentions]
+        if not named:
+            continue
+        opens = not reply[start : mentions[0].start()].strip(DECORATION)
+        closed = reply[mentions[0].end() : end].lstrip("*_`\"' ")[:1] in ".\n:(–—-"
+        return named[0] if len(set(named)) == 1 or (opens and closed) else None
+    return None
+
+
+@lru_cache(maxsize=4)
+def _class_pattern(classes: tuple[str, ...]) -> tuple[re.Pattern[str], list[str]]:
+    """A group for each class, longest first, so that `very good` is not taken for `good`."""
+    names = sorted(classes, key=len, reverse=True)
+    spelt = ("[ _-]".join(map(re.escape, re.split("[ _-]", name))) for name in names)
+    groups = "|".join(f"({name})" if len(name) > 1 else f"((?-i:{name}))" for name in spelt)
+    return re.compile(rf"(?<![^\W_])(?<!\d\.)(?:{groups})(?![^\W_]|\.\d)", re.I), names
+
+
+def _after_reasoning(reply: str) -> int:
+    """Where the reply proper starts. One that is cut off while it reasons has none."""
+    end = reply.rfind(_END_OF_REASONING)
+    if end >= 0:
+        return end + len(_END_OF_REASONING)
+    return len(reply) if reply.lstrip().startswith("<think>") else 0
+
+
+def _last(matches: Iterable[re.Match[str]]) -> re.Match[str] | None:
+    return next(iter(deque(matches, maxlen=1)), None)
+
+
+AS_WRITTEN = Rule("whole", "As written", find_whole, word_tokens)
+RULES = {
+    rule.name: rule
+    for rule in (
+        AS_WRITTEN,
+        Rule("number", "The last number", find_last_number, value_tokens),
+        Rule("letter", "A choice letter", find_letter, value_tokens),
+        Rule("boxed", "What is in \\boxed{}", find_box, formula_tokens),
+        Rule("marker", "What follows a marker", find_after_marker, value_tokens),
+    )
+}

@@ -1,0 +1,189 @@
+"""The public call: exact match and token F1 of replies against their accepted answers."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Bools, Floats, frozen
+from ..findings import InputError
+from ..labels.encoding import label_name
+from ..metric import Metric
+from ..statistics import Statistics, mean_statistics
+from ..version import signature
+from ..wording import counted, listed, quoted
+from .rules import AS_WRITTEN, RULES, Place, Rule
+from .tokens import Tokens, squad_tokens
+
+EXACT_MATCH = Metric(
+    "exact_match",
+    "Exact match",
+    "The share of answers that equal an accepted one, apart from case, punctuation and articles.",
+    percent=True,
+)
+TOKEN_F1 = Metric(
+    "token_f1",
+    "Token F1",
+    "Partial credit: how far an answer's words overlap the closest accepted answer's, on average.",
+    percent=True,
+)
+
+
+@dataclass(frozen=True)
+class AnswerMatch:
+    """One reply against the accepted answer that it comes closest to.
+
+    `place` is where the answer lies in the reply, or `None` if the rule found none.
+    """
+
+    place: Place | None
+    tokens: Tokens
+    closest: str
+    closest_tokens: Tokens
+
+    @property
+    def shared(self) -> int:
+        """The tokens in both, each as often as it is in both."""
+        return (Counter(self.tokens) & Counter(self.closest_tokens)).total()
+
+    @property
+    def exact(self) -> bool:
+        """Whether the answer is the accepted one."""
+        return self.tokens == self.closest_tokens
+
+    @property
+    def f1(self) -> float:
+        """Token F1. Two empty answers agree, as in SQuAD 2.0."""
+        return 1.0 if self.exact else 2 * self.shared / len(self.tokens + self.closest_tokens)
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """A system's scores, with each question's `exact` (0 or 1), `f1` and whether it `answered`."""
+
+    exact: Floats = field(repr=False)
+    f1: Floats = field(repr=False)
+    answered: Bools = field(repr=False)
+    signature: str
+
+    @property
+    def scores(self) -> Mapping[str, float]:
+        """`exact_match` and `token_f1`, from 0 to 1."""
+        return MappingProxyType({m.name: self.statistics(m.name).score for m in self.metrics})
+
+    @property
+    def score(self) -> float:
+        """Exact match."""
+        return self.statistics().score
+
+    @property
+    def metrics(self) -> tuple[Metric, ...]:
+        """The label and meaning of each of `scores`."""
+        return EXACT_MATCH, TOKEN_F1
+
+    @property
+    def unanswered(self) -> int:
+        """The number of replies in which the rule found no answer."""
+        return int(np.count_nonzero(~self.answered))
+
+    def statistics(self, metric: str | None = None) -> Statistics:
+        """The per-question counts behind one of `scores`, by default behind `score`."""
+        if metric in (None, EXACT_MATCH.name):
+            return replace(mean_statistics(EXACT_MATCH, self.exact), right_or_wrong=True)
+        if metric == TOKEN_F1.name:
+            return mean_statistics(TOKEN_F1, self.f1)
+        raise InputError(f"There is no score {metric!r} here. Choose exact_match or token_f1.")
+
+
+def answer_scores(
+    replies: Iterable[Any],
+    accepted: Iterable[Any],
+    *,
+    extract: str = AS_WRITTEN.name,
+    marker: str = "",
+    tokenize: str = "auto",
+) -> Answers:
+    """Exact match and token F1, equal to SQuAD's.
+
+    Args:
+        replies: The system's reply to each question. `None` is an empty reply.
+        accepted: For each question, its answer or a list of them. An empty list means that the
+            question has no answer, so that only an empty reply is right.
+        extract: Where the answer is in a reply: `whole`, the last `number`, a choice `letter`,
+            `boxed`, or after a `marker`. The rule is applied to the accepted answers too, and one
+            in which it finds nothing is taken whole.
+        marker: The words that come before the answer. By default `####`, `Answer:`, `answer is`.
+        tokenize: `auto` takes scripts without spaces by character. `spaces` never does, as in
+            SQuAD's own script.
+
+    Raises:
+        InputError: The lengths differ, or a setting is unknown.
+    """
+    rule = choose_rule(extract, tokenize)
+    given, wanted = _listed(replies, "replies"), _listed(accepted, "accepted answers")
+    if len(given) != len(wanted) or not given:
+        raise InputError(
+            f"There are {counted(len(given), 'reply', 'replies')} and accepted answers for "
+            f"{counted(len(wanted), 'question')}. Give one reply for each of one or more questions."
+        )
+    rows = np.empty((len(given), 3))
+    for at, (reply, options) in enumerate(zip(given, wanted, strict=True)):
+        match = match_answer(_text(reply, at), _options(options, at), rule, marker)
+        rows[at] = match.exact, match.f1, match.place is not None
+    exact, f1, answered = frozen(rows).T
+    parts = {"extract": rule.name, "marker": marker or None, "tok": tokenize}
+    return Answers(exact, f1, frozen(answered > 0), signature(parts))
+
+
+def choose_rule(extract: str, tokenize: str = "auto") -> Rule:
+    """The rule that the settings name."""
+    if extract not in RULES:
+        known = listed(RULES, last="or")
+        raise InputError(f"There is no rule {quoted(str(extract))} to extract by. Choose {known}.")
+    if tokenize not in ("auto", "spaces"):
+        raise InputError(f"tokenize must be 'auto' or 'spaces', not {tokenize!r}.")
+    if tokenize == "spaces" and extract == AS_WRITTEN.name:
+        return replace(AS_WRITTEN, tokens=squad_tokens)
+    return RULES[extract]
+
+
+def match_answer(reply: str, accepted: Iterable[str], rule: Rule, marker: str = "") -> AnswerMatch:
+    """Find the answer in a reply, and the accepted answer that scores it best."""
+    place = rule.find(reply, marker)
+    tokens = rule.tokens(reply[slice(*place)]) if place else ()
+    matches = []
+    for option in accepted:
+        own_place = rule.find(option, marker) or (0, len(option))
+        matches.append(AnswerMatch(place, tokens, option, rule.tokens(option[slice(*own_place)])))
+    if len(matches) == 1:
+        return matches[0]
+    no_answer = AnswerMatch(place, tokens, "", ())
+    return max(matches, key=lambda match: (match.exact, match.f1), default=no_answer)
+
+
+def _is_list(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+
+
+def _listed(values: Any, what: str) -> list[Any]:
+    if not _is_list(values):
+        raise InputError(f"The {what} must be a list, with one entry a question.")
+    return list(values.to_pylist() if hasattr(values, "to_pylist") else values)
+
+
+def _options(options: Any, at: int) -> list[str]:
+    """Hugging Face's SQuAD keeps the answers under `text`."""
+    if isinstance(options, Mapping) and "text" in options:
+        options = options["text"]
+    return [_text(option, at) for option in (options if _is_list(options) else [options])]
+
+
+def _text(value: Any, at: int) -> str:
+    if isinstance(value, str):
+        return value
+    if _is_list(value) or isinstance(value, Mapping):
+        raise InputError(f"Question {at + 1:,} has a {type(value).__name__} in place of a text.")
+    return label_name(value)

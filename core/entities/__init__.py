@@ -1,0 +1,1 @@
+"""Named entities: from tags to spans, and from spans to scores and kinds of error."""
