@@ -68,7 +68,7 @@ class Statistics:
             return np.asarray(self.counts.sum(axis=0, dtype=np.float64)).ravel()
         return np.asarray(times.astype(np.float64) @ self.counts).ravel()
 
-    @property
+    @cached_property
     def score(self) -> float:
         """The score of all items together."""
         return float(self.formula(self.totals))

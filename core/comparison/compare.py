@@ -1,31 +1,25 @@
 """Compare systems that were scored on the same items."""
 
-import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..findings import InputError
 from ..metric import Metric
 from ..statistics import Scored, Statistics, mean_statistics
 from ..wording import listed
-from .resampling import bootstrap, bootstrap_p, holm, interval, mcnemar, randomisation
-from .result import LEVEL, Comparison, Pair, Standing
-from .units import Units, group_codes, units_of
+from .judging import cautions_of, judged, noise_of, pairs_of, ranked, standings_of, testable
+from .plans import check_system_count, plan_test
+from .resampling import Resampler, bootstrap, mcnemar
+from .result import Comparison
+from .units import group_codes, units_of
 
 Comparable: TypeAlias = Scored | Statistics | Sequence[float] | Floats
 
-_RESAMPLES = 2_000
-_LEAST_TRIALS = 10_000
-# The smallest p-value is 1 / trials, and Holm multiplies it by the number of pairs.
-_TRIALS_A_PAIR = 120
 _MOST_UNITS = 5_000
-_FEWEST_FOR_AN_INTERVAL = 5
-_FEWEST_TO_TRUST = 25
 
 
 def compare(
@@ -51,57 +45,53 @@ def compare(
     if test not in ("auto", "randomisation", "bootstrap"):
         raise InputError(f"There is no test '{test}'. Use auto, randomisation or bootstrap.")
     names = list(systems)
-    statistics = _paired(names, [_statistics(name, systems[name], metric) for name in names])
+    statistics = paired(names, [_statistics(name, systems[name], metric) for name in names])
     first = statistics[0]
     if documents is not None and (len(documents) != first.size or first.weights is not None):
         raise InputError(
             f"There are {len(documents):,} document names for {first.size:,} items. "
             "Give one for each item."
         )
-    rng = np.random.default_rng(seed)
-    units = units_of(statistics, None if documents is None else _codes(documents), _MOST_UNITS, rng)
+    resampler = resampler_of(statistics, None if documents is None else _codes(documents), seed)
+    units = resampler.units.size
     exact = test == "auto" and first.right_or_wrong and documents is None
-    used = "mcnemar" if exact else "bootstrap" if test == "bootstrap" else "randomisation"
-    least = _RESAMPLES if used == "bootstrap" else _LEAST_TRIALS
-    trials = max(least, _TRIALS_A_PAIR * math.comb(len(names), 2))
-    resamples = trials if used == "bootstrap" else _RESAMPLES
-    formulas = [counts.formula for counts in statistics]
-    samples = bootstrap(units, formulas, resamples, rng)
-    standings = standings_of(names, statistics, samples, units)
-    pairs = _pairs(standings, statistics, samples)
-    tested = [pair for pair in pairs if all(math.isfinite(standings[i].score) for i in pair)]
-    if used == "mcnemar":
+    plan = plan_test("mcnemar" if exact else test, len(names))
+    samples = bootstrap([resampler], plan.resamples)
+    scores = {name: counts.score for name, counts in zip(names, statistics, strict=True)}
+    standings = standings_of(scores, samples, units)
+    pairs = pairs_of(standings, samples, lambda a, b: are_identical(statistics[a], statistics[b]))
+    tested = testable(standings)
+    if exact:
         p = np.array([mcnemar(*(statistics[i].item_scores for i in pair)) for pair in tested])
-    elif used == "bootstrap":
-        p = np.array(
-            [bootstrap_p(samples[b] - samples[a], pairs[a, b].difference) for a, b in tested]
-        )
     else:
-        p = randomisation(units, formulas, tested, trials, rng) if tested else np.empty(0)
-    for key, p_value, p_adjusted in zip(tested, p, holm(p), strict=True):
-        pairs[key] = _judged(pairs[key], first.metric, float(p_value), float(p_adjusted))
+        p = plan.p_values([resampler], samples, {pair: pairs[pair] for pair in tested})
     return Comparison(
         metric=first.metric,
-        standings=tuple(sorted(standings, key=lambda s: _place(s.score, first.metric))),
-        pairs=tuple(pairs.values()),
-        test=used,
-        trials=0 if exact else trials,
-        resamples=resamples,
+        standings=ranked(standings, first.metric),
+        pairs=judged(pairs, dict(zip(tested, p, strict=True)), first.metric),
+        test=plan.test,
+        trials=plan.trials,
+        resamples=plan.resamples,
         items=first.size,
-        documents=None if documents is None else units.size,
-        cautions=tuple(dict.fromkeys(_cautions(statistics, standings, units))),
+        documents=None if documents is None else units,
+        cautions=cautions_of(statistics, standings, units),
+        tail=plan.tail,
+        noise=noise_of(names, samples, units),
     )
 
 
-def standings_of(
-    names: Sequence[str], statistics: Sequence[Statistics], samples: Floats, units: Units
-) -> list[Standing]:
-    """Each system's score with the interval of its resampled scores, where it can have one."""
-    enough = units.size >= _FEWEST_FOR_AN_INTERVAL
-    return [
-        Standing(name, score, interval(own) if enough and math.isfinite(score) else None)
-        for name, score, own in zip(names, (s.score for s in statistics), samples, strict=True)
-    ]
+def resampler_of(
+    statistics: Sequence[Statistics], documents: Ints | None, seed: int | Sequence[int]
+) -> Resampler:
+    """The paired statistics of one test set, ready to be resampled."""
+    rng = np.random.default_rng(seed)
+    units = units_of(statistics, documents, _MOST_UNITS, rng)
+    return Resampler(units, [counts.formula for counts in statistics], rng)
+
+
+def are_identical(one: Statistics, other: Statistics) -> bool:
+    """Whether two systems score alike on every item."""
+    return one.score == other.score and np.array_equal(one.item_scores, other.item_scores, True)
 
 
 def _codes(documents: Any) -> Any:
@@ -125,10 +115,11 @@ def _statistics(name: str, result: Comparable, metric: str | None) -> Statistics
     return mean_statistics(Metric(metric or "score", metric or "Score", digits=3), values)
 
 
-def _paired(names: Sequence[str], statistics: Sequence[Statistics]) -> Sequence[Statistics]:
+def paired(names: Sequence[str], statistics: Sequence[Statistics]) -> Sequence[Statistics]:
     """The statistics over the same columns, once it is clear that they can be paired."""
     if not statistics or not statistics[0].size:
         raise InputError("There is nothing to compare. Give at least one system with one item.")
+    check_system_count(len(set(names)))
     if len({counts.size for counts in statistics}) > 1:
         sizes = listed(f"{n} has {s.size:,}" for n, s in zip(names, statistics, strict=True))
         raise InputError(f"Systems must be scored on the same items, but {sizes}.")
@@ -152,48 +143,3 @@ def _over_all_classes(statistics: Sequence[Statistics]) -> list[Statistics]:
             own = replace(own, counts=counts, formula=formula, classes=classes)
         laid_out.append(own)
     return laid_out
-
-
-def _pairs(
-    standings: Sequence[Standing], statistics: Sequence[Statistics], samples: Floats
-) -> dict[tuple[int, int], Pair]:
-    return {
-        (a, b): Pair(
-            baseline=old.name,
-            system=new.name,
-            difference=new.score - old.score,
-            interval=interval(samples[b] - samples[a]) if old.interval and new.interval else None,
-            identical=old.score == new.score
-            and np.array_equal(statistics[a].item_scores, statistics[b].item_scores, True),
-        )
-        for (a, old), (b, new) in combinations(enumerate(standings), 2)
-    }
-
-
-def _judged(pair: Pair, metric: Metric, p_value: float, p_adjusted: float) -> Pair:
-    ahead = pair.system if (pair.difference > 0) == metric.higher_is_better else pair.baseline
-    winner = ahead if p_adjusted < LEVEL and pair.difference else None
-    return replace(pair, p_value=p_value, p_adjusted=p_adjusted, winner=winner)
-
-
-def _place(score: float, metric: Metric) -> float:
-    if math.isnan(score):
-        return math.inf
-    return -score if metric.higher_is_better else score
-
-
-def _cautions(
-    statistics: Sequence[Statistics], standings: Sequence[Standing], units: Units
-) -> Iterator[str]:
-    spans = [(s.score, *s.interval) for s in standings if s.interval]
-    own = next((counts.caution for counts in statistics if counts.caution), None)
-    if not spans:
-        return
-    if units.size < _FEWEST_TO_TRUST:
-        yield "With so little data, the true uncertainty is probably wider than the intervals."
-    elif own:
-        yield own
-    elif any(low == high for _, low, high in spans):
-        yield "Where every item scores alike the interval has no width. New items may still differ."
-    elif any(not low <= score <= high for score, low, high in spans):
-        yield "An interval leaves out its own score, so it should not be trusted. Add more items."

@@ -1,74 +1,142 @@
 """The paired bootstrap, the paired tests and Holm's correction."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import TypeAlias
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..statistics import Formula
 from .units import Units
 
+Pairs: TypeAlias = Sequence[tuple[int, int]]
+"""Pairs of systems, by their places."""
+
+_Drawn: TypeAlias = "list[tuple[Resampler, Ints]]"
+
+_MOST_DRAWN = 10_000_000
+_MOST_THREADS = 4
+# With fewer columns, NumPy's calls are too short for threads to gain more than they wait.
+_COLUMNS_FOR_THREADS = 300
 # Sums taken in another order differ in their last digits, and a tie must still count as a tie.
 _TIE = 1e-11
+# With fewer gaps as large as the observed one, their count is too coarse to give a p-value.
+_FEWEST_TO_COUNT = 10
 
 
-def bootstrap(
-    units: Units, formulas: Sequence[Formula], resamples: int, rng: np.random.Generator
-) -> Floats:
-    """Each system's score on the same resamples, each of full size: systems × resamples."""
-    blocks = []
-    for draws in units.blocks(resamples):
-        sums = units.sums(_resampled(units, draws, rng))
-        blocks.append([formula(totals) for formula, totals in zip(formulas, sums, strict=True)])
-    return np.concatenate(blocks, axis=1)
+@dataclass(frozen=True, eq=False)
+class Resampler:
+    """One test set's units, each system's formula, and the source of the random draws.
+
+    Test sets that share their items are drawn alike if their generators start alike.
+    """
+
+    units: Units
+    formulas: Sequence[Formula]
+    rng: np.random.Generator
+
+    @cached_property
+    def totals(self) -> list[Floats]:
+        """Each system's counts, summed."""
+        return [total[0] for total in self.units.sums(np.ones((1, self.units.rows), np.uint8))]
+
+    @cached_property
+    def scores(self) -> Floats:
+        """Each system's score."""
+        scored = zip(self.formulas, self.totals, strict=True)
+        return np.array([float(formula(totals)) for formula, totals in scored])
+
+    def draw_times(self, draws: int) -> Ints:
+        """How often each unit occurs in each resample of full size: draws × units."""
+        units = self.units
+        if units.weights is not None:
+            return self.rng.multinomial(units.size, units.weights / units.size, draws)
+        picks = self.rng.integers(units.rows, size=(draws, units.rows))
+        picks += np.arange(draws)[:, None] * units.rows
+        return np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape)
+
+    def draw_coins(self, draws: int) -> Ints:
+        """1 for each unit on which two systems swap their outputs: draws × units."""
+        rows = self.units.rows
+        packed = self.rng.integers(256, size=(draws, -(-rows // 8)), dtype=np.uint8)
+        return np.unpackbits(packed, axis=1, count=rows)
+
+    def resampled_scores(self, times: Ints) -> Floats:
+        """Each system's score on the same resamples: systems × draws."""
+        resampled = zip(self.formulas, self.units.sums(times), strict=True)
+        return np.array([formula(totals) for formula, totals in resampled])
+
+    def swapped_gaps(self, pairs: Pairs, coins: Ints) -> Iterator[Floats]:
+        """For each pair, its gaps after the swaps."""
+        beyond_first = self.units.beyond_first.sums(coins)
+        for a, b in pairs:
+            moved = beyond_first[b - 1] if a == 0 else beyond_first[b - 1] - beyond_first[a - 1]
+            first = self.formulas[a](self.totals[a] + moved)
+            yield first - self.formulas[b](self.totals[b] - moved)
 
 
-def _resampled(units: Units, draws: int, rng: np.random.Generator) -> Floats:
-    if units.weights is not None:
-        return rng.multinomial(units.size, units.weights / units.size, draws).astype(np.float64)
-    picks = rng.integers(units.rows, size=(draws, units.rows))
-    picks += np.arange(draws)[:, None] * units.rows
-    return np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape).astype(np.float64)
+def bootstrap(test_sets: Sequence[Resampler], resamples: int) -> Floats:
+    """Each system's mean score over the test sets, in each resample: systems × resamples."""
+
+    def mean_scores(drawn: _Drawn) -> Floats:
+        by_set = np.array([test_set.resampled_scores(times) for test_set, times in drawn])
+        return np.asarray(by_set.mean(axis=0))
+
+    return np.hstack(list(_in_blocks(test_sets, resamples, Resampler.draw_times, mean_scores)))
 
 
-def interval(samples: Floats) -> tuple[float, float] | None:
-    """The middle 95% of the resampled values."""
-    samples = samples[~np.isnan(samples)]
-    if not len(samples) or np.isinf(samples).any():
-        return None
-    low, high = np.percentile(samples, [2.5, 97.5])
-    return float(low), float(high)
+def intervals(samples: Floats) -> list[tuple[float, float] | None]:
+    """The middle 95% of each row of resampled values."""
+    finite = np.asarray(np.isfinite(samples).all(axis=1))
+    ends = iter(np.percentile(samples[finite], [2.5, 97.5], axis=1).T.tolist())
+    return [
+        tuple(next(ends)) if plain else _interval_with_gaps(row)
+        for row, plain in zip(samples, finite, strict=True)
+    ]
 
 
-def randomisation(
-    units: Units,
-    formulas: Sequence[Formula],
-    pairs: Sequence[tuple[int, int]],
-    trials: int,
-    rng: np.random.Generator,
-) -> Floats:
-    """Two-sided p-values: how often swapping outputs at random gives a gap at least as large."""
-    totals = [total[0] for total in units.sums(np.ones((1, units.rows)))]
-    scores = [float(formula(total)) for formula, total in zip(formulas, totals, strict=True)]
-    as_large = np.zeros(len(pairs))
-    for draws in units.blocks(trials):
-        coins = rng.integers(256, size=(draws, -(-units.rows // 8)), dtype=np.uint8)
-        swapped = units.sums(np.unpackbits(coins, axis=1, count=units.rows).astype(np.float64))
-        for number, (a, b) in enumerate(pairs):
-            moved = swapped[b] - swapped[a]
-            with np.errstate(invalid="ignore"):
-                gaps = np.abs(formulas[a](totals[a] + moved) - formulas[b](totals[b] - moved))
-            gap = abs(scores[a] - scores[b]) - _TIE * max(abs(scores[a]), abs(scores[b]), 1.0)
-            as_large[number] += draws - np.count_nonzero(gaps < gap)
-    return (as_large + 1) / (trials + 1)
+def randomisation(test_sets: Sequence[Resampler], pairs: Pairs, trials: int, tail: bool) -> Floats:
+    """Two-sided p-values: how often swapping outputs at random gives a gap at least as large.
+
+    The gap is that of the mean score over the test sets. In each pair, the earlier system comes
+    first. With `tail`, p-values too small to count come from the spread of the swapped gaps.
+    """
+    scores = np.mean([test_set.scores for test_set in test_sets], axis=0)
+    first, second = scores[np.array(pairs).T]
+    observed = np.abs(first - second) - _TIE * np.maximum(np.maximum(abs(first), abs(second)), 1.0)
+
+    def tally(drawn: _Drawn) -> Floats:
+        by_set = (test_set.swapped_gaps(pairs, coins) for test_set, coins in drawn)
+        tallies = []
+        with np.errstate(invalid="ignore", over="ignore"):
+            for least, own in zip(observed, zip(*by_set, strict=True), strict=True):
+                gaps = np.abs(sum(own[1:], own[0])) / len(own)
+                tallies.append((len(gaps) - np.count_nonzero(gaps < least), gaps @ gaps))
+        return np.array(tallies)
+
+    as_large, squares = np.transpose(
+        sum(_in_blocks(test_sets, trials, Resampler.draw_coins, tally))
+    )
+    if not tail:
+        return np.asarray((as_large + 1) / (trials + 1))
+    return _with_tail(as_large, trials, observed, np.sqrt(squares / trials))
 
 
-def bootstrap_p(differences: Floats, observed: float) -> float:
+def bootstrap_p(differences: Floats, observed: float, tail: bool) -> float:
     """The paired bootstrap's p-value as sacreBLEU defines it, with ties counted against."""
-    gaps = np.abs(differences[np.isfinite(differences)])
-    if not len(gaps):
+    differences = differences[np.isfinite(differences)]
+    if not len(differences):
         return 1.0
-    return (int(np.count_nonzero(gaps - gaps.mean() >= abs(observed))) + 1) / (len(gaps) + 1)
+    gaps = np.abs(differences)
+    as_large = np.array(np.count_nonzero(gaps - gaps.mean() >= abs(observed)), np.float64)
+    if not tail:
+        return float((as_large + 1) / (len(gaps) + 1))
+    return float(_with_tail(as_large, len(gaps), np.array(abs(observed)), differences.std()))
 
 
 def mcnemar(first: Floats, second: Floats) -> float:
@@ -85,3 +153,45 @@ def holm(p_values: Floats) -> Floats:
     adjusted = np.empty(len(order))
     adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
     return np.minimum(adjusted, 1.0)
+
+
+def _in_blocks(
+    test_sets: Sequence[Resampler],
+    draws: int,
+    draw: Callable[[Resampler, int], Ints],
+    work: Callable[[_Drawn], Floats],
+) -> Iterator[Floats]:
+    """`work` done on `draws` random draws, in blocks small enough to keep memory level.
+
+    Drawing stays in order on this thread, so the answer is the same on any number of cores.
+    """
+    step = min(test_set.units.draws_at_once for test_set in test_sets)
+    step = max(1, min(step, _MOST_DRAWN // sum(test_set.units.rows for test_set in test_sets)))
+    sizes = (min(step, draws - start) for start in range(0, draws, step))
+    blocks = ([(test_set, draw(test_set, size)) for test_set in test_sets] for size in sizes)
+    if test_sets[0].units.tables[0].shape[1] < _COLUMNS_FOR_THREADS:
+        yield from map(work, blocks)
+        return
+    threads = min(os.cpu_count() or 1, _MOST_THREADS)
+    with ThreadPoolExecutor(threads) as pool:
+        while wave := list(islice(blocks, 4 * threads)):
+            yield from pool.map(work, wave)
+
+
+def _interval_with_gaps(samples: Floats) -> tuple[float, float] | None:
+    defined = samples[~np.isnan(samples)]
+    return None if not len(defined) or np.isinf(defined).any() else intervals(defined[None])[0]
+
+
+def _with_tail(as_large: Floats, draws: int, observed: Floats, spread: Floats) -> Floats:
+    """Counted p-values, and a normal tail's where few draws were as large as the observed gap.
+
+    Student's t allows for the spread being estimated. The tail never goes under the share of
+    draws that were seen to be as large, which guards against gaps with heavy tails.
+    """
+    from scipy.special import stdtr
+
+    with np.errstate(divide="ignore", invalid="ignore"):
+        fitted = np.fmax(2 * stdtr(draws, -observed / spread), as_large / draws)
+    counted = (as_large + 1) / (draws + 1)
+    return np.where((as_large < _FEWEST_TO_COUNT) & (spread > 0), fitted, counted)

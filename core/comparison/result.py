@@ -1,10 +1,13 @@
 """What a comparison found, and how that reads in words."""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from ..metric import Metric
 from ..wording import counted, listed
+from .noise import Noise
 
 LEVEL = 0.05
 """A corrected p-value below this names a winner."""
@@ -44,8 +47,11 @@ class Pair:
 class Comparison:
     """Standings from best to worst, every pair of systems, and the verdict.
 
-    `test` is `randomisation`, `mcnemar` or `bootstrap`. `documents` is the number of documents,
-    where whole documents were resampled. `cautions` say why an interval may mislead.
+    `test` is `randomisation`, `mcnemar`, `bootstrap` or, over seeds, `welch`. `documents` is the
+    number of documents, where whole documents were resampled. `cautions` say why an interval may
+    mislead. `tail` says that small p-values come from a fitted tail. `noise` is how much the gap
+    between two systems varies by chance. An average has several `test_sets`, and `seeds` is the
+    fewest and the most runs of any system.
     """
 
     metric: Metric
@@ -58,17 +64,23 @@ class Comparison:
     documents: int | None
     cautions: tuple[str, ...]
     nouns: tuple[str, str] = ("item", "items")
+    tail: bool = False
+    noise: Mapping[frozenset[str], Noise] = field(default_factory=dict, repr=False, compare=False)
+    test_sets: int = 1
+    seeds: tuple[int, int] = (1, 1)
 
     def pair(self, baseline: str, system: str) -> Pair:
         """`system` against `baseline`, whichever was given first."""
-        for pair in self.pairs:
-            if (pair.baseline, pair.system) == (baseline, system):
-                return pair
-            if (pair.system, pair.baseline) == (baseline, system):
-                flipped = pair.interval and (-pair.interval[1], -pair.interval[0])
-                turned = replace(pair, baseline=baseline, system=system, interval=flipped)
-                return replace(turned, difference=0.0 - pair.difference)
-        raise KeyError((baseline, system))
+        if (baseline, system) in self._by_names:
+            return self._by_names[baseline, system]
+        pair = self._by_names[system, baseline]
+        flipped = pair.interval and (-pair.interval[1], -pair.interval[0])
+        turned = replace(pair, baseline=baseline, system=system, interval=flipped)
+        return replace(turned, difference=0.0 - pair.difference)
+
+    @cached_property
+    def _by_names(self) -> dict[tuple[str, str], Pair]:
+        return {(pair.baseline, pair.system): pair for pair in self.pairs}
 
     def against(self, baseline: str) -> list[Pair]:
         """Every other system against one, best first."""
@@ -82,11 +94,19 @@ class Comparison:
         return best if tested and all(pair.winner == best for pair in tested) else None
 
     @property
+    def contenders(self) -> list[str]:
+        """The best system, then those that cannot be told from it."""
+        best = self.standings[0].name
+        tested = [pair for pair in self.against(best) if pair.p_value is not None]
+        return [best, *(pair.system for pair in tested if pair.winner is None)]
+
+    @property
     def verdict(self) -> str:
         """Which system is better, and how sure that is."""
         best, word = self.standings[0], self.metric.word
         if len(self.standings) == 1:
-            return f"{best.name} has {word} {self.metric.show(best.score)} on {self._these}."
+            score = self.metric.show(best.score)
+            return f"{best.name} has {word} {score}{self._over or f' on {self._these}'}."
         endless = [s.name for s in self.standings if not math.isfinite(s.score)]
         tested = [pair for pair in self.against(best.name) if pair.p_value is not None]
         has = "has" if len(endless) == 1 else "have"
@@ -105,9 +125,13 @@ class Comparison:
         tested = sum(pair.p_value is not None for pair in self.pairs)
         corrected = f", with Holm's correction over {tested:,} pairs" if tested > 1 else ""
         sentences = []
+        if self.test_sets > 1:
+            sentences.append(f"The average is the plain mean of the {self.test_sets:,} test sets.")
+            moved = f"{'items' if self.documents is None else 'documents'} within each test set"
         if any(standing.interval for standing in self.standings):
+            seeds = ", widened by the variance between seeds" if self.test == "welch" else ""
             sentences.append(
-                f"95% intervals from {self.resamples:,} bootstrap resamples of {moved}."
+                f"95% intervals from {self.resamples:,} bootstrap resamples of {moved}{seeds}."
             )
         if tested:
             sentences.append(f"Test: {self.test_name}, at the 5% level{corrected}.")
@@ -116,24 +140,41 @@ class Comparison:
     @property
     def test_name(self) -> str:
         """The test, in words."""
+        tail = ", with a normal tail approximation for small p" if self.tail else ""
         return {
-            "randomisation": f"paired approximate randomisation, {self.trials:,} trials",
-            "bootstrap": f"paired bootstrap, {self.trials:,} resamples",
+            "randomisation": f"paired approximate randomisation, {self.trials:,} trials{tail}",
+            "bootstrap": f"paired bootstrap, {self.trials:,} resamples{tail}",
             "mcnemar": "McNemar's exact test",
+            "welch": "t-test on the variance over items plus the variance between seeds, "
+            "with Satterthwaite's degrees of freedom",
         }[self.test]
 
     @property
     def _these(self) -> str:
         items = ("this " if self.items == 1 else "these ") + counted(self.items, *self.nouns)
-        if self.documents is None:
-            return items
-        return f"{items} from {counted(self.documents, 'document')}"
+        if self.test_sets > 1:
+            items = f"the average of {self.test_sets:,} test sets"
+        elif self.documents is not None:
+            items += f" from {counted(self.documents, 'document')}"
+        return items
+
+    @property
+    def _over(self) -> str:
+        """What a score is the mean of, to follow it in a sentence."""
+        sets = [f"{self.test_sets:,} test sets"] if self.test_sets > 1 else []
+        means = sets + self._seeds
+        return f", averaged over {listed(means)}" if means else ""
+
+    @property
+    def _seeds(self) -> list[str]:
+        fewest, most = self.seeds
+        return [f"{'' if fewest == most else 'up to '}{most:,} seeds"] if most > 1 else []
 
     def _won(self, rivals: list[Pair]) -> str:
         second = rivals[0]
         weakest = max(pair.p_adjusted or 0.0 for pair in rivals)
         luck = f"a gap this large is {'very ' if weakest < 0.01 else ''}unlikely to be luck"
-        gap = self.metric.gap(second.difference)
+        gap = self.metric.gap(second.difference) + self._over
         if len(rivals) == 1:
             return f"{second.baseline} beats {second.system} by {gap}; {luck}."
         best = f"{second.baseline} is the best of the {len(rivals) + 1}"
@@ -148,11 +189,13 @@ class Comparison:
             losers = listed((pair.system for pair in rivals if pair.winner), most=3)
             rest = f" {first}'s lead over {losers} is unlikely to be luck."
         if nearest.identical:
-            return f"{first} and {second} score exactly alike on each of {self._these}.{rest}"
+            each = "every item" if self._over else f"each of {self._these}"
+            return f"{first} and {second} score exactly alike on {each}.{rest}"
         if nearest.difference:
             state = f"{first} is ahead of {second} by {self.metric.gap(nearest.difference)}"
         else:
             state = f"{first} and {second} have the same {self.metric.word}"
-        if not beaten and (self.documents or self.items) < _FEW:
+        if not beaten and self.test_sets == 1 and (self.documents or self.items) < _FEW:
             return f"Too few to tell: {state}, but on only {self._these} that could be luck."
-        return f"Too close to call on {self._these}: {state}, which could be luck.{rest}"
+        evidence = " with ".join([self._these, *self._seeds])
+        return f"Too close to call on {evidence}: {state}, which could be luck.{rest}"

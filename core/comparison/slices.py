@@ -8,8 +8,8 @@ import numpy as np
 
 from ..arrays import Ints
 from ..statistics import Statistics
-from .compare import standings_of
-from .resampling import bootstrap
+from .judging import standings_of
+from .resampling import Resampler, bootstrap
 from .result import Standing
 from .units import group_codes, units_of
 
@@ -63,7 +63,8 @@ def score_slices(
         statistics = [counts.take(items) for counts in systems.values()]
         own_documents = None if documents is None else documents[items]
         units = units_of(statistics, own_documents, _MOST_UNITS, rng)
-        samples = bootstrap(units, [counts.formula for counts in statistics], _RESAMPLES, rng)
-        standings = standings_of(list(systems), statistics, samples, units)
+        resampler = Resampler(units, [counts.formula for counts in statistics], rng)
+        scores = {system: counts.score for system, counts in zip(systems, statistics, strict=True)}
+        standings = standings_of(scores, bootstrap([resampler], _RESAMPLES), units.size)
         slices.append(Slice(name, len(items), tuple(standings)))
     return slices

@@ -1,6 +1,7 @@
 """What a resample moves as one piece: an item, a document, or a random bundle of them."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -32,27 +33,44 @@ class Units:
         """The number of rows in each table."""
         return int(self.tables[0].shape[0])
 
-    def blocks(self, draws: int) -> Iterator[int]:
-        """Sizes that add up to `draws`, each small enough to keep memory level."""
+    @property
+    def draws_at_once(self) -> int:
+        """How many draws to work on together, so that memory stays level."""
         widest = max(self.rows, sum(table.shape[1] for table in self.tables))
-        step = max(1, _BLOCK_CELLS // widest)
-        for start in range(0, draws, step):
-            yield min(step, draws - start)
-
-    def sums(self, times: Floats) -> list[Floats]:
-        """For each system, its totals under each row of `times` (draws × units)."""
-        ends = np.cumsum([table.shape[1] for table in self.tables])
-        # Transposed, each column of totals is contiguous, and that is how formulas walk them.
-        return np.split(np.asarray(self._side_by_side.T @ times.T).T, ends[:-1], axis=1)
+        return max(1, _BLOCK_CELLS // widest)
 
     @cached_property
-    def _side_by_side(self) -> Counts:
-        """One product then serves all systems."""
-        if all(isinstance(table, np.ndarray) for table in self.tables):
-            return np.hstack(self.tables)
-        from scipy import sparse
+    def beyond_first(self) -> "Units":
+        """Each later system's counts less the first one's. A swap moves nothing else."""
+        first, *rest = self.tables
+        return Units(tuple(table - first for table in rest), self.size)
 
-        return sparse.hstack([sparse.csr_array(table) for table in self.tables], format="csc")
+    def sums(self, times: Ints) -> list[Floats]:
+        """For each system, its totals under each row of `times` (draws × units)."""
+        ends = np.cumsum([table.shape[1] for table in self.tables])
+        fits = self._largest_sum * int(times.max()) <= np.iinfo(np.int16).max
+        columns = self._short_columns if fits else self._columns
+        # Transposed, each column of totals is contiguous, and that is how formulas walk them.
+        totals = np.asarray(columns @ times.astype(columns.dtype).T, dtype=np.float64).T
+        return np.split(totals, ends[:-1], axis=1)
+
+    @cached_property
+    def _columns(self) -> Counts:
+        """All systems' columns, one a row. One product then serves all systems."""
+        return side_by_side(self.tables).T
+
+    @cached_property
+    def _short_columns(self) -> Counts:
+        """A sparse product is three times as fast in 16-bit integers, and exact while they fit."""
+        return self._columns.astype(np.int16)
+
+    @cached_property
+    def _largest_sum(self) -> float:
+        """What any one column can add up to, if the tables are sparse and of whole numbers."""
+        columns = self._columns
+        if isinstance(columns, np.ndarray) or (columns.data % 1).any():
+            return math.inf
+        return float(abs(columns).sum(axis=1).max())
 
 
 def units_of(
@@ -72,6 +90,15 @@ def units_of(
         unit = (rng.permutation(size) % most)[unit]
     tables = tuple(_summed(counts, unit, min(size, most)) for counts in statistics)
     return Units(tables, size)
+
+
+def side_by_side(tables: Sequence[Counts]) -> Counts:
+    """Tables of the same units as one table."""
+    if all(isinstance(table, np.ndarray) for table in tables):
+        return np.hstack(tables, dtype=np.float64)
+    from scipy import sparse
+
+    return sparse.hstack([sparse.csr_array(table) for table in tables], "csc", np.float64)
 
 
 def group_codes(values: Any) -> tuple[Ints, list[Any]]:

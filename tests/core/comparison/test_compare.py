@@ -163,3 +163,41 @@ def test_slices_cover_every_item_once_and_score_their_own():
             (standing,) = part.standings
             assert standing.score == pytest.approx(values[parts[part.name]].mean())
             assert standing.interval[0] < standing.score < standing.interval[1]
+
+
+@pytest.mark.parametrize("test", ["auto", "bootstrap"])
+def test_past_thirteen_systems_small_p_values_come_from_a_named_tail(test):
+    gaps = noise(2_000)
+    gaps += 4.5 * stats.sem(gaps) - gaps.mean()
+    systems = {"a": np.zeros(2_000), "b": gaps} | {f"s{n}": noise(2_000, n) for n in range(1, 13)}
+    found = compare(systems, test=test)
+    assert stats.norm.isf(found.pair("a", "b").p_value / 2) == pytest.approx(4.5, rel=0.06)
+    assert "normal tail approximation" in found.method
+
+
+def test_the_tail_cannot_make_a_handful_of_items_significant():
+    found = compare({f"s{n}": np.full(6, n) for n in range(14)})
+    assert min(pair.p_value for pair in found.pairs) == pytest.approx(2 / 2**6, abs=0.015)
+
+
+def test_too_many_systems_are_refused():
+    with pytest.raises(InputError, match="251 systems, and at most 250"):
+        compare({str(n): [1, 2] for n in range(251)})
+
+
+@pytest.mark.parametrize(
+    ("systems", "classes", "p_value", "interval"),
+    [
+        (13, 3, 0.5531446855314468, (-0.018978666245399272, 0.010468249790579986)),
+        (2, 400, 0.6779322067793221, (-0.0210721704554308, 0.01365368877755141)),
+    ],
+)
+def test_up_to_thirteen_systems_keep_the_digits_of_the_first_release(
+    systems, classes, p_value, interval
+):
+    rng = np.random.default_rng(0)
+    true = rng.integers(classes, size=6_000)
+    guesses = rng.integers(classes, size=(systems, 6_000))
+    outputs = np.where(rng.random(guesses.shape) < 0.7, true, guesses)
+    pair = compare({str(n): classification(true, own) for n, own in enumerate(outputs)}).pairs[-1]
+    assert (pair.p_value, *pair.interval) == pytest.approx((p_value, *interval), rel=1e-9)

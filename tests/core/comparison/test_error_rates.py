@@ -2,15 +2,15 @@
 
 import pytest
 
-from core.comparison import compare
+from core.comparison import plans
 from tests.core.comparison.simulation import DESIGNS, FAMILIES, simulate
 
 
 @pytest.mark.parametrize("design", DESIGNS)
 @pytest.mark.parametrize("family", FAMILIES)
 def test_false_winners_are_rare_and_intervals_cover(family, design, monkeypatch):
-    monkeypatch.setattr(compare, "_LEAST_TRIALS", 400)
-    monkeypatch.setattr(compare, "_RESAMPLES", 200 if design == "500 items" else 2)
+    monkeypatch.setattr(plans, "_TRIALS", 400)
+    monkeypatch.setattr(plans, "RESAMPLES", 200 if design == "500 items" else 2)
     rates = simulate(family, design)
     print(f"{family}, {design}: {rates.false_winners:.1%} false winners")
     assert rates.false_winners <= 0.07

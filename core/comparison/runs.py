@@ -1,0 +1,87 @@
+"""A test set's statistics by system and seed, and how far the seeds of one system differ."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import islice
+from statistics import mean
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..statistics import Formula, Statistics
+from .compare import are_identical, paired, resampler_of
+from .noise import Variance
+from .resampling import Resampler
+from .units import Units, side_by_side
+
+
+@dataclass(frozen=True, eq=False)
+class SetRuns:
+    """One test set's statistics, by system and then by seed.
+
+    Test sets with the same `shared` number hold the same items in the same order, and are
+    resampled together.
+    """
+
+    runs: Mapping[str, Mapping[str, Statistics]]
+    documents: Ints | None = None
+    shared: int | None = None
+
+    @cached_property
+    def statistics(self) -> Sequence[Statistics]:
+        """Every run's statistics, system by system, checked to be of the same items."""
+        names = [system for system, own in self.runs.items() for _ in own]
+        return paired(names, [counts for own in self.runs.values() for counts in own.values()])
+
+    def scores(self, system: str) -> Floats:
+        """The score of each of a system's runs."""
+        return np.array([counts.score for counts in self.runs[system].values()])
+
+    def score(self, system: str) -> float:
+        """The mean over a system's runs."""
+        return mean_score(self.scores(system).tolist())
+
+    def are_alike(self, one: str, other: str) -> bool:
+        """Whether two systems score alike on every item, run by run."""
+        first, second = self.runs[one].values(), self.runs[other].values()
+        return len(first) == len(second) and all(map(are_identical, first, second))
+
+    def resampler(self, documents: Ints | None, seed: Sequence[int]) -> Resampler:
+        """Each system, ready to be resampled as the mean of its runs."""
+        by_run = resampler_of(self.statistics, documents, seed)
+        if len(self.statistics) == len(self.runs):
+            return by_run
+        tables, formulas = iter(by_run.units.tables), iter(by_run.formulas)
+        sizes = [len(own) for own in self.runs.values()]
+        joined = tuple(side_by_side(list(islice(tables, size))) for size in sizes)
+        means = [partial(_mean_of_runs, list(islice(formulas, size))) for size in sizes]
+        return Resampler(Units(joined, by_run.units.size), means, by_run.rng)
+
+
+def mean_score(scores: Iterable[float]) -> float:
+    """The mean, rounded once, so that equal scores never average to a gap in the last digit."""
+    return float(mean(scores))
+
+
+def between_seeds(test_sets: Sequence[SetRuns], system: str) -> tuple[Variance, ...]:
+    """The variance of a system's mean score that comes from its seeds. One run shows none.
+
+    A seed that is lucky on one test set tends to be lucky on the others, so each seed's own
+    average is what varies. Where the test sets have different seeds that cannot be measured, and
+    the worst is assumed: that the test sets rise and fall together.
+    """
+    seeds = [test_set.runs[system] for test_set in test_sets]
+    several = [test_set.scores(system) for test_set in test_sets if len(test_set.runs[system]) > 1]
+    if not several or not all(np.isfinite(scores).all() for scores in several):
+        return ()
+    if all(own.keys() == seeds[0].keys() for own in seeds):
+        averages = np.mean([[own[seed].score for seed in seeds[0]] for own in seeds], axis=0)
+        return (Variance(float(averages.var(ddof=1)) / len(averages), len(averages) - 1),)
+    errors = [scores.std(ddof=1) / np.sqrt(len(scores)) for scores in several]
+    return (Variance(float(sum(errors) / len(test_sets)) ** 2, min(map(len, several)) - 1),)
+
+
+def _mean_of_runs(formulas: Sequence[Formula], totals: Floats) -> Floats:
+    by_run = zip(formulas, np.split(totals, len(formulas), axis=-1), strict=True)
+    return np.asarray(np.mean([formula(own) for formula, own in by_run], axis=0))
