@@ -11,8 +11,9 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from .data import DATA
+from .growth import GROWTH, growth_rows
 from .measure import measure
-from .tables import PEER_COLUMNS, SCALE_COLUMNS, Row, heading, peer_row, scale_row
+from .tables import LIMIT_COLUMNS, PEER_COLUMNS, SCALE_COLUMNS, Row, heading, peer_row, scale_row
 from .works import SCALE, WORKS, Work
 
 _measured = cache(measure)
@@ -20,7 +21,7 @@ _measured = cache(measure)
 
 def main() -> int:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
-    names = [work.name for work in WORKS]
+    names = [*(work.name for work in WORKS), GROWTH]
     parser.add_argument("--only", nargs="+", action="extend", choices=names, help="these alone")
     parser.add_argument("--runs", type=int, default=5, help="keep the best of so many (5)")
     options = parser.parse_args()
@@ -31,9 +32,15 @@ def main() -> int:
     works = [work for work in WORKS if work.name in (options.only or names)]
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
     met = True
-    for columns, rows in ((PEER_COLUMNS, _against_peers), (SCALE_COLUMNS, _at_scale)):
+    tables: dict[tuple[str, ...], Iterator[Row]] = {}
+    if works:
+        tables[PEER_COLUMNS] = _against_peers(works, options.runs)
+        tables[SCALE_COLUMNS] = _at_scale(works, options.runs)
+    if GROWTH in (options.only or names):
+        tables[LIMIT_COLUMNS] = growth_rows(options.runs)
+    for columns, rows in tables.items():
         print(f"\n{heading(columns)}")
-        for row in rows(works, options.runs):
+        for row in rows:
             print(row, flush=True)
             met &= row.met
     return 0 if met else 1

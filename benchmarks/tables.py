@@ -17,6 +17,7 @@ SCALE_COLUMNS = (
     f"against the input (at most {MOST_MEMORY_PER_INPUT}×)",
     "result",
 )
+LIMIT_COLUMNS = ("command", "time", "peak memory", "limit", "result")
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,12 @@ def scale_row(work: Work, usual: Measurement, large: Measurement) -> Row:
         _times(memory),
     )
     return Row(cells, slower <= MOST_TIME_AT_SCALE and memory <= MOST_MEMORY_PER_INPUT)
+
+
+def limit_row(title: str, ours: Measurement, seconds: float, memory: int | None = None) -> Row:
+    limit = f"{seconds:.3g} s" + (f", {_megabytes(memory)}" if memory else "")
+    met = ours.seconds <= seconds and ours.peak_bytes <= (memory or math.inf)
+    return Row((title, _seconds(ours), _megabytes(ours.peak_bytes), limit), met)
 
 
 def _line(cells: Iterable[str]) -> str:

@@ -1,6 +1,6 @@
 from benchmarks import data
 from benchmarks.measure import Measurement, measure
-from benchmarks.tables import peer_row, scale_row
+from benchmarks.tables import limit_row, peer_row, scale_row
 from benchmarks.works import WORKS
 from tests.support import shared
 
@@ -23,6 +23,12 @@ def test_ten_times_the_size_is_judged_on_time_and_memory():
     assert scale_row(BLEU, took(1), took(12, peak=250)).met
     assert not scale_row(BLEU, took(1), took(13)).met
     assert not scale_row(BLEU, took(1), took(10, peak=251)).met
+
+
+def test_a_command_is_judged_on_its_limits():
+    assert limit_row("", took(3), 3).met
+    assert not limit_row("", took(4), 3).met
+    assert not limit_row("", took(3, peak=101), 3, memory=100).met
 
 
 def test_every_segment_is_distinct():

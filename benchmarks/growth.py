@@ -1,0 +1,69 @@
+"""Whole commands at leaderboard size, on generated files, each against its limit."""
+
+import subprocess
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TypeAlias
+
+import numpy as np
+
+from .data import ROOT, WMT_REFERENCE, wmt_systems
+from .measure import Measurement, measure
+from .tables import Row, limit_row
+from .tools import Run
+
+Arguments: TypeAlias = Sequence[str | Path]
+
+GROWTH = "growth"
+_MOST_TIME_OF_50_SYSTEMS = 5
+
+
+def growth_rows(runs: int) -> Iterator[Row]:
+    def timed(write: Callable[[Path], Arguments]) -> Measurement:
+        with TemporaryDirectory() as folder:
+            return measure(partial(_command, write(Path(folder))), None, 1, runs)
+
+    ten, fifty, many = (timed(partial(_translations, count)) for count in (10, 50, 200))
+    title = f"BLEU, 50 systems of 998 segments ({_MOST_TIME_OF_50_SYSTEMS}× the time of 10)"
+    yield limit_row(title, fifty, _MOST_TIME_OF_50_SYSTEMS * ten.seconds)
+    yield limit_row("BLEU, 200 systems", many, 60)
+    yield limit_row("50 classifiers, 2,000 rows", timed(partial(_labels, 50, 2_000, 10)), 5)
+    title = "Two classifiers, 5,000 classes, 100,000 rows"
+    yield limit_row(title, timed(partial(_labels, 2, 100_000, 5_000)), 3)
+
+
+def _command(arguments: Arguments) -> Run:
+    def run() -> list[float]:
+        subprocess.run([sys.executable, ROOT, *arguments], capture_output=True, check=True)
+        return []
+
+    return run
+
+
+def _translations(count: int, folder: Path) -> Arguments:
+    return ["bleu", *_write_systems(count, folder), "--ref", WMT_REFERENCE]
+
+
+def _write_systems(count: int, folder: Path, seed: int = 0) -> list[Path]:
+    """Systems that each take their lines from the real ones, in a mixture of their own."""
+    real = [path.read_bytes().removesuffix(b"\n").split(b"\n") for path in wmt_systems()]
+    rng, paths = np.random.default_rng(seed), []
+    for number in range(count):
+        picks = rng.choice(len(real), len(real[0]), p=rng.dirichlet(np.ones(len(real))))
+        paths.append(folder / f"system-{number}.txt")
+        paths[-1].write_bytes(b"".join(real[pick][at] + b"\n" for at, pick in enumerate(picks)))
+    return paths
+
+
+def _labels(models: int, rows: int, classes: int, folder: Path) -> Arguments:
+    """Equally good classifiers, so that every test runs to its end with nothing decided."""
+    rng = np.random.default_rng(0)
+    true, guesses = rng.integers(classes, size=rows), rng.integers(classes, size=(models, rows))
+    predicted = np.where(rng.random(guesses.shape) < 0.7, true, guesses)
+    header = ",".join(["label", *(f"pred_model{number}" for number in range(models))])
+    path = folder / "predictions.csv"
+    np.savetxt(path, np.vstack([true, predicted]).T, "c%d", ",", header=header, comments="")
+    return ["classify", path]
