@@ -1,4 +1,4 @@
-"""One loss over steps, and the ways of preparing it for a chart."""
+"""One loss or score over steps, and the ways of preparing it for a chart."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,10 +9,13 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 
+# Values are clipped to this before arithmetic, so that a blown-up loss cannot overflow.
+LARGEST = 1e100
+
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """Losses at steps. Steps are finite; a loss may be NaN or infinite."""
+    """Values at steps. Steps are finite; a value may be NaN or infinite."""
 
     steps: Floats
     values: Floats

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Bools, Floats
-from .curve import Curve
+from .curve import LARGEST, Curve
 
 _STAND_INS = (0.0, -1.0)
 _FEWEST_ZEROS = 3
@@ -33,7 +33,7 @@ def collapse_step(curve: Curve) -> float | None:
 
 
 def _stays_clear_of_zero(values: Floats) -> bool:
-    values = values.clip(-1e100, 1e100)
+    values = values.clip(-LARGEST, LARGEST)
     lowest = values.min()
     last_digit = next(
         (10.0**-digits for digits in range(9) if np.array_equal(values.round(digits), values)), 0.0

@@ -1,6 +1,7 @@
 """One training run: its best checkpoint and its story."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,7 +10,8 @@ from ..arrays import Floats
 from ..findings import InputError
 from ..version import signature
 from .curve import Curve, split_at_resumes
-from .story import Side, Story, loss_text, spike_sentence, step_text, tell
+from .series import LOSS, Series, Side
+from .story import Story, loss_text, spike_sentence, step_text, tell
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,11 +19,14 @@ class TrainingRun:
     """A run, read.
 
     Attributes:
-        curves: The training and validation curves that it has, in order of step.
+        curves: The training and validation losses that it has, in order of step.
         abandoned: The points of each that a resumed run went over again.
-        judged_on: The curve that `best_step` and `best_loss` are from: validation if it has one.
+        judged_on: The curve that `best_step` is from: validation if it has one.
+        best_loss: The loss at `best_step`, or NaN if a score chose a step that has none.
         story: How it ends (`story.ending.kind`) and where it spikes.
         unit: What its steps are called: 'step' or 'epoch'.
+        scores: Its other measures, such as accuracy or reward.
+        metric: The name of the measure that chose the best checkpoint.
     """
 
     curves: dict[Side, Curve]
@@ -31,16 +36,31 @@ class TrainingRun:
     best_loss: float
     story: Story
     unit: str
+    scores: tuple[Series, ...] = ()
+    metric: str = LOSS
+
+    @property
+    def series(self) -> dict[str, Series]:
+        """The loss, if it has one, and the scores, by name."""
+        has_loss = any(len(curve.finite) for curve in self.curves.values())
+        loss = {LOSS: Series(LOSS, self.curves)} if has_loss else {}
+        return loss | {score.name: score for score in self.scores}
+
+    @property
+    def judge(self) -> Series:
+        """The measure that chose the best checkpoint."""
+        return self.series[self.metric]
 
     @property
     def score(self) -> float:
-        """The best loss."""
-        return self.best_loss
+        """The best loss, or the best value of the score that judges the run."""
+        return self.best_loss if self.metric == LOSS else self.judge.best_value
 
     @property
     def signature(self) -> str:
-        """How the best loss was found."""
-        return signature({"best": self.judged_on, "smoothing": "none", "unit": self.unit})
+        """How the best checkpoint was found."""
+        settings = {"best": self.judged_on, "smoothing": "none", "unit": self.unit}
+        return signature(settings if self.metric == LOSS else {"metric": self.metric} | settings)
 
     @property
     def best_place(self) -> str:
@@ -50,10 +70,11 @@ class TrainingRun:
     @property
     def best_sentence(self) -> str:
         """The best checkpoint in words."""
-        loss = loss_text(self.best_loss)
+        value = loss_text(self.score)
         if self.judged_on == "training":
-            return f"Training loss is lowest at {self.best_place}, at {loss}."
-        return f"The best checkpoint is {self.best_place}, with validation loss {loss}."
+            extreme = "highest" if self.judge.higher_is_better else "lowest"
+            return f"Training {self.metric} is {extreme} at {self.best_place}, at {value}."
+        return f"The best checkpoint is {self.best_place}, with validation {self.metric} {value}."
 
     @property
     def reading(self) -> str:
@@ -103,24 +124,48 @@ def without_gaps(curve: Curve) -> Curve:
     return curve.take(measured)
 
 
-def read_run(logged: dict[Side, Curve], unit: str) -> TrainingRun:
-    """Read a run from its curves, each in the order in which it was logged."""
-    parts = {side: split_at_resumes(curve) for side in sorted(logged) if len(curve := logged[side])}
-    curves = {side: standing for side, (standing, _) in parts.items()}
-    sound = [side for side, curve in curves.items() if len(curve.finite)]
-    if not sound:
-        raise InputError("No loss is a finite number, so there is no curve to read.")
-    side: Side = "validation" if "validation" in sound else "training"
-    points = curves[side].finite
-    best = int(points.values.argmin())
+def read_run(
+    logged: dict[Side, Curve],
+    unit: str,
+    scores: Sequence[Series] = (),
+    metric: str = LOSS,
+    *,
+    loss_should_fall: bool = True,
+) -> TrainingRun:
+    """Read a run from its losses and scores, each in the order in which it was logged.
+
+    `metric` names the one that judges it. A policy-gradient loss is not meant to fall, and is
+    then only drawn.
+    """
+    curves, abandoned = _split_at_resumes(logged)
+    loss = Series(LOSS, curves)
+    standing = [replace(score, curves=_split_at_resumes(score.curves)[0]) for score in scores]
+    sound = {
+        one.name: one
+        for one in (loss, *standing)
+        if any(len(curve.finite) for curve in one.curves.values())
+    }
+    if metric not in sound:
+        raise InputError(f"No {metric} is a finite number, so there is no curve to read.")
+    judge = sound[metric]
     return TrainingRun(
         curves,
-        {side: abandoned for side, (_, abandoned) in parts.items() if len(abandoned)},
-        side,
-        float(points.steps[best]),
-        float(points.values[best]),
-        tell({side: curves[side] for side in sound}, unit),
+        abandoned,
+        judge.side,
+        judge.best_step,
+        loss.value_at(judge.best_step) if LOSS in sound else np.nan,
+        tell(judge, sound.get(LOSS) if loss_should_fall else None, unit),
         unit,
+        tuple(one for one in sound.values() if one is not loss),
+        metric,
+    )
+
+
+def _split_at_resumes(logged: dict[Side, Curve]) -> tuple[dict[Side, Curve], dict[Side, Curve]]:
+    parts = {side: split_at_resumes(curve) for side in sorted(logged) if len(curve := logged[side])}
+    return (
+        {side: standing for side, (standing, _) in parts.items()},
+        {side: abandoned for side, (_, abandoned) in parts.items() if len(abandoned)},
     )
 
 

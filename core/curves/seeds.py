@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from .curve import Band, band
 from .run import TrainingRun
-from .story import Side
+from .series import Side
 
 _SEED = re.compile(r"(?i)[ _./:-]*(?<![a-z])(seed|fold|trial)[ _=:-]?\d+")
 

@@ -1,22 +1,23 @@
 """What a run's curves say, in plain words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 import numpy as np
 
 from ..metric import written
 from ..wording import counted, listed
-from .curve import Curve
 from .placeholders import collapse_step
-from .shape import FEWEST_POINTS, Trend, spikes
-from .short import climbs_plainly, falls_steadily
+from .series import LOSS, Series
+from .series import Side as Side
+from .spikes import find_spikes
+from .trend import FEWEST_POINTS, Trend
 
 Kind: TypeAlias = Literal["divergence", "overfitting", "plateau", "improving", "unclear", "spike"]
-Side: TypeAlias = Literal["training", "validation"]
 
-_OVERFITTING_RISE = 0.02
-_DIVERGING_RISE = 0.25
+# Each evaluation is a checkpoint that could be kept, so they are read one by one for longer.
+_MOST_EVALUATIONS = 300
+_FAR_PAST_START = 3
 
 
 @dataclass(frozen=True)
@@ -50,31 +51,21 @@ def loss_text(loss: float) -> str:
     return f"{loss:.3g}".replace("-", "−") if 0 < abs(loss) < 0.001 else written(loss, 4)
 
 
-def tell(curves: dict[Side, Curve], unit: str) -> Story:
-    """Read one run, from curves that are in order of step. `unit` is 'step' or 'epoch'."""
-    trends = {
-        side: Trend(curve.finite)
-        for side, curve in curves.items()
-        if len(curve.finite) >= FEWEST_POINTS
-    }
-    collapse = collapse_step(curves["training"]) if "training" in curves else None
-    story = (
-        _collapsed(collapse, unit)
-        or _breakdown(curves, unit)
-        or _climb(curves, trends, unit)
-        or _too_short(curves, trends)
-        or _descent(trends, unit)
-    )
+def tell(judge: Series, loss: Series | None, unit: str) -> Story:
+    """Read a run by `judge`. `loss` is its loss, if it has one that is meant to fall."""
+    story = _breakdown(loss or judge, unit) or _decline(judge, loss, unit) or _progress(judge, unit)
+    if loss is None:
+        return story
     end = story.ending.step if story.ending.kind == "divergence" else np.inf
-    if collapse is not None:
-        curves = {side: curve.take(curve.steps < collapse) for side, curve in curves.items()}
-    jumps = tuple(
+    collapse = _collapse_step(loss)
+    spikes = tuple(
         Event("spike", float(step), side)
-        for side, curve in curves.items()
-        for step in curve.finite.steps[spikes(curve.finite)]
+        for side, curve in loss.curves.items()
+        for points in [curve.finite.take(curve.finite.steps < (collapse or np.inf))]
+        for step in points.steps[find_spikes(points)]
         if step < end
     )
-    return Story(story.ending, story.sentence, story.advice, jumps)
+    return replace(story, spikes=spikes)
 
 
 def spike_sentence(story: Story, unit: str) -> str:
@@ -88,112 +79,141 @@ def spike_sentence(story: Story, unit: str) -> str:
     )
 
 
-def _diverged(side: Side, step: float, how: str, unit: str) -> Story:
+def _trend(series: Series | None, side: Side) -> Trend | None:
+    if series is None or side not in series.curves:
+        return None
+    curve = series.as_loss(side)
+    if len(curve) < FEWEST_POINTS:
+        return None
+    return Trend(curve, _MOST_EVALUATIONS) if side == "validation" else Trend(curve)
+
+
+def _collapse_step(series: Series) -> float | None:
+    is_loss = series.name == LOSS and "training" in series.curves
+    return collapse_step(series.curves["training"]) if is_loss else None
+
+
+def _diverged(series: Series, side: Side, step: float, how: str, unit: str) -> Story:
     return Story(
         Event("divergence", step, side),
-        f"Training diverged at {unit} {step_text(step)}: the {side} loss {how}.",
+        f"Training diverged at {unit} {step_text(step)}: the {side} {series.name} {how}.",
         "Go back to an earlier checkpoint, and lower the learning rate or clip the gradients.",
     )
 
 
-def _collapsed(step: float | None, unit: str) -> Story | None:
-    if step is None:
-        return None
-    return Story(
-        Event("divergence", step, "training"),
-        f"Training broke down at {unit} {step_text(step)}: the training loss drops to exactly 0 "
-        "and stays there.",
-        "Go back to an earlier checkpoint, and look for an overflow in half precision or for "
-        "batches whose labels are all masked.",
-    )
-
-
-def _breakdown(curves: dict[Side, Curve], unit: str) -> Story | None:
-    """A loss that ends in NaN or infinity, for longer than any gap that it came back from."""
-    for side, curve in curves.items():
+def _breakdown(series: Series, unit: str) -> Story | None:
+    """A curve that ends in zeros, in NaN, or far worse than it has been."""
+    if (step := _collapse_step(series)) is not None:
+        return Story(
+            Event("divergence", step, "training"),
+            f"Training broke down at {unit} {step_text(step)}: the training loss drops to "
+            "exactly 0 and stays there.",
+            "Go back to an earlier checkpoint, and look for an overflow in half precision or for "
+            "batches whose labels are all masked.",
+        )
+    for side, curve in series.curves.items():
         sound = np.flatnonzero(np.isfinite(curve.values))
+        # It must last longer than any gap that the run came back from.
         if len(sound) and len(curve) - sound[-1] > np.diff(sound).max(initial=1):
             step = float(curve.steps[sound[-1] + 1])
-            return _diverged(side, step, "became NaN or infinite and did not come back", unit)
+            how = "became NaN or infinite and did not come back"
+            return _diverged(series, side, step, how, unit)
+    training = _trend(series, "training")
+    if training and (step := training.blow_up_step()) is not None:
+        how = "drops and stays down" if series.higher_is_better else "climbs and stays up"
+        return _diverged(series, "training", step, how, unit)
     return None
 
 
-def _climb(curves: dict[Side, Curve], trends: dict[Side, Trend], unit: str) -> Story | None:
-    training, validation = trends.get("training"), trends.get("validation")
-    if training and training.rises(_DIVERGING_RISE):
-        return _diverged("training", training.takeoff_step(), "climbs and stays up", unit)
-    if "validation" not in curves:
+def _decline(judge: Series, loss: Series | None, unit: str) -> Story | None:
+    """Validation gets worse: overfitting, unless training does too."""
+    validation, training = _trend(judge, "validation"), _trend(loss or judge, "training")
+    if not validation or not validation.is_rising():
         return None
-    points = curves["validation"].finite
-    learning = curves["training"].finite if "training" in curves else None
-    if validation and validation.rises(_OVERFITTING_RISE):
-        step = validation.turning_step()
-    elif climbs_plainly(points, learning):
-        step = float(points.steps[points.values.argmin()])
-    else:
-        return None
-    if training and training.rises(_OVERFITTING_RISE):
-        return _diverged("training", training.takeoff_step(), "climbs, as does validation", unit)
-    confirmed = training is not None or falls_steadily(learning)
-    if validation and not confirmed and points.values[-1] > 3 * abs(validation.levels[0]):
-        return _diverged("validation", validation.takeoff_step(), "climbs far past its start", unit)
-    evidence = (
-        "while training loss does not, so the model is memorising its training data"
-        if confirmed
-        else "though there is too little training loss in the log to confirm the cause"
+    step, values = validation.best_step, judge.points.values
+    worsens = "falls" if judge.higher_is_better else "rises"
+    if training and training.is_rising():
+        return _diverged(loss or judge, "training", step, "gets worse, as does validation", unit)
+    if not training and judge is loss and values[-1] > _FAR_PAST_START * abs(values[0]):
+        return _diverged(judge, "validation", step, "climbs far past its start", unit)
+    cause = (
+        "The model is fitting its training data at the cost of new data."
+        if training
+        else "There is too little of the training curve in the log to confirm the cause."
     )
     return Story(
         Event("overfitting", step, "validation"),
-        f"Overfitting begins at about {unit} {step_text(step)}: from there validation loss "
-        f"rises, {evidence}.",
-        "Keep the best checkpoint. To get further, add data or regularisation.",
+        f"Overfitting begins at about {unit} {step_text(step)}: {judge.label} {worsens} from "
+        f"there, with {_last_best(validation, 'validation')}.",
+        f"{cause} Keep the best checkpoint. To get further, add data or regularisation.",
     )
 
 
-def _too_short(curves: dict[Side, Curve], trends: dict[Side, Trend]) -> Story | None:
-    """Too few points to tell a trend, or a rise in a few evaluations that training would hide."""
-    side: Side = "validation" if "validation" in curves else "training"
-    points, trend = curves[side].finite, trends.get(side)
-    if trend and (trend.falls() or not trend.is_unsettled):
-        return None
-    last, lowest = float(points.values[-1]), float(points.values.min())
-    rose = last > lowest + _OVERFITTING_RISE * abs(lowest)
-    if trends and not trend and not rose:
-        return None
-    amount = counted(len(points), "point")
-    sentence = (
-        f"The {side} loss ends higher, at {loss_text(last)}, but {amount} are too few to tell "
-        f"{'overfitting' if side == 'validation' else 'a rise'} from noise."
-        if rose
-        else f"With {amount} of {side} loss, it is too early to read a trend."
-    )
-    return Story(
-        Event("unclear", float(points.steps[-1]), side), sentence, "Log the loss more often."
-    )
-
-
-def _descent(trends: dict[Side, Trend], unit: str) -> Story:
-    side: Side = "validation" if "validation" in trends else "training"
-    trend = trends[side]
-    unseen = "" if side == "validation" else " Only a validation curve can show overfitting."
-    if trend.falls():
-        behind = trend.final > trend.lowest + 0.05 * abs(trend.lowest)
+def _progress(judge: Series, unit: str) -> Story:
+    """Improving, on a plateau, or too early to tell. Training stands in for too few evaluations."""
+    side = judge.side
+    trend = _trend(judge, side)
+    if not trend and judge.best_index == len(judge.points) - 1 and _trend(judge, "training"):
+        side, trend = "training", _trend(judge, "training")
+    if not trend:
         return Story(
-            Event("improving", float(trend.curve.steps[-1]), side),
-            f"The run is still improving: {side} loss is falling at the end of the log"
-            f"{', though it is not yet back at its best' * behind}.",
-            "Training for longer is likely to lower it further." + unseen,
+            Event("unclear", float(judge.points.steps[-1]), side),
+            f"It is too early to tell: {judge.label} has been logged only "
+            f"{'once' if len(judge.points) == 1 else 'twice'}, too few times to read a trend.",
+            "Train for longer, or log it more often.",
         )
-    step = trend.levelling_step()
-    if step == trend.curve.steps[0]:
+    last_step = float(trend.curve.steps[-1])
+    name = f"{side} {judge.name}" + ", with its noise averaged out," * trend.is_averaged
+    unseen = "" if side == "validation" else " Only a validation curve can show overfitting."
+    if trend.is_improving():
         return Story(
-            Event("plateau", step, side),
-            f"The run is on a plateau throughout: {side} loss shows no clear fall from its start.",
+            Event("improving", last_step, side),
+            f"The run is still improving: {name} has {_new_best(trend, side)}.",
+            "Training for longer is likely to improve it further." + unseen,
+        )
+    if not trend.has_stalled():
+        return Story(
+            Event("unclear", last_step, side),
+            f"It is too early to tell: {name} has {_doubt(trend, side)}.",
+            "Runs often go on to improve from here, so train on if you can." + unseen,
+        )
+    if trend.never_gained:
+        return Story(
+            Event("plateau", float(trend.curve.steps[0]), side),
+            f"The run is on a plateau throughout: {name} has {_last_gain(trend, side)}.",
             "Check the learning rate, the labels, and that the weights are being updated.",
         )
     return Story(
-        Event("plateau", step, side),
-        f"The run reaches a plateau at about {unit} {step_text(step)}: from there {side} loss "
-        "shows no clear fall.",
+        Event("plateau", trend.settled_step, side),
+        f"The run reaches a plateau at about {unit} {step_text(trend.settled_step)}: {name} has "
+        f"{_last_gain(trend, side)}.",
         "More of the same is unlikely to help much; a lower learning rate may." + unseen,
     )
+
+
+def _doubt(trend: Trend, side: Side) -> str:
+    if trend.has_waited_long:
+        return f"{_last_gain(trend, side)}, but is still moving the right way"
+    if trend.points_since_best:
+        return f"{_last_gain(trend, side)}, too few to call it a plateau"
+    return f"{_new_best(trend, side)}, but no clear trend"
+
+
+def _new_best(trend: Trend, side: Side) -> str:
+    return f"a new best in {_last(trend.points_since_best + trend.stretch_size, trend, side)}"
+
+
+def _last_best(trend: Trend, side: Side) -> str:
+    """'no new best in the last 14 of 40 evaluations'."""
+    return f"no new best in {_last(trend.points_since_best, trend, side)}"
+
+
+def _last_gain(trend: Trend, side: Side) -> str:
+    if trend.points_since_gain > trend.points_since_best:
+        return f"no clear gain in {_last(trend.points_since_gain, trend, side)}"
+    return _last_best(trend, side)
+
+
+def _last(count: int, trend: Trend, side: Side) -> str:
+    total = counted(len(trend.curve), "evaluation" if side == "validation" else "point")
+    return f"the last of {total}" if count <= 1 else f"the last {count:,} of {total}"

@@ -80,7 +80,7 @@ def events(points, tensor=False):
             3.7512,
             "improving",
         ),
-        (["events.out.tfevents.lightning"], (45, 5), 2249, 0.3917, "unclear"),
+        (["events.out.tfevents.lightning"], (45, 5), 2249, 0.3917, "improving"),
     ],
 )
 def test_real_logs_give_their_recorded_facts(files, points, step, loss, ending):
