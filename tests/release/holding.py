@@ -1,0 +1,60 @@
+"""What is kept of a result, and how a later release may differ from it."""
+
+import json
+import math
+from pathlib import Path
+
+RECORDED = Path(__file__).resolve().parent / "recorded"
+COMMANDS = ("bleu", "rouge", "perplexity", "classify", "loss", "curves")
+
+MAY_CHANGE = {"verdict", "message", "method", "cautions", "description", "command", "scoreglass"}
+"""Sentences for people, and what names the version. The key must stay, with any value."""
+MAY_CHANGE |= {"reading", "ending", "spikes", "story.ending.kind"}  # Judgements of a run.
+ANY = "..."
+
+
+def load(name):
+    """One of the recorded files: a JSON object with a line for each entry."""
+    return json.loads((RECORDED / f"{name}.json").read_text("utf-8"))
+
+
+def with_warnings(result):
+    """A command's JSON, with the kinds of its warnings in place of its findings."""
+    kinds = {found["kind"] for found in result["findings"] if found["severity"] == "warning"}
+    rest = {key: value for key, value in result.items() if key != "findings"}
+    return rest | {"warnings": sorted(kinds)}
+
+
+def differences(recorded, found, place=""):
+    """Each way in which `found` breaks the record. It may have further keys."""
+    if recorded == ANY:
+        return
+    if "signature" in place and isinstance(recorded, str) and isinstance(found, str):
+        if not signature_fields(recorded) <= signature_fields(found):
+            yield f"{place}: was {recorded}, is {found}"
+    elif isinstance(recorded, dict) and isinstance(found, dict):
+        for key, value in recorded.items():
+            if key in found:
+                yield from differences(value, found[key], f"{place}/{key}")
+            else:
+                yield f"{place}/{key}: is missing"
+    elif isinstance(recorded, list) and isinstance(found, list) and len(recorded) == len(found):
+        for index, (old, new) in enumerate(zip(recorded, found, strict=True)):
+            yield from differences(old, new, f"{place}/{index}")
+    elif not same_value(recorded, found):
+        yield f"{place}: was {recorded!r:.200}, is {found!r:.200}"
+
+
+def signature_fields(signature):
+    return {field for field in signature.split("|") if not field.startswith("scoreglass:")}
+
+
+def same_value(recorded, found):
+    if type(recorded) in (int, float) and type(found) in (int, float):
+        return math.isclose(recorded, found, rel_tol=1e-9, abs_tol=1e-9)
+    return type(recorded) is type(found) and recorded == found
+
+
+def assert_holds(recorded, found):
+    broken = list(differences(recorded, found))
+    assert not broken, "\n".join([f"{len(broken)} differences from 1.0.0:", *broken[:20]])
