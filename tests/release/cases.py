@@ -91,7 +91,7 @@ TEXT = {
     "empty.txt --ref ref.txt": ["--skip-empty"],
     "texts.tsv": [roles("a=id b=source c=reference d=output e=document f=slice g=score")],
     "long.tsv": [roles("who=system"), roles("long.tsv:who=ignore")],
-    "good.txt --ref ref.txt ref2.txt gaps.txt": ["--header yes"],
+    "headed.tsv": ["--header yes " + roles("Truth.=reference Mine.=output")],
     "western.txt --ref ref.txt": ["--encoding cp1251"],
     "texts.xlsx": ["--sheet Some", "--sheet texts.xlsx=Some"],
 }
@@ -138,6 +138,9 @@ PERPLEXITY = {
         *("--baseline large", "--metric cross_entropy"),
     ],
     "--logprobs fractions.txt": each("--values {}", "loss probability"),
+    "tea.txt --counts totals.csv": [roles("a=previous b=word c=count d=unigram")],
+    "tea.txt --counts wide.csv": [roles("tea=next </s>=next want=next we=next z=unigram")],
+    "--logprobs lengths.csv": [roles("a=logprob b=length c=document d=text")],
     "--logprobs padded.txt": ["--drop-padding"],
     "--logprobs zeros.txt": ["--drop-first-zeros"],
     "--logprobs tokens.csv": [
@@ -160,6 +163,8 @@ PREDICTED = {
     "twice.csv": ["--drop-duplicates"],
     "split.csv": ["--only split=test"],
     "numbers.csv": [roles("a=true b=logit")],
+    "flags.csv": [roles("a=target b=target x_a=probability x_b=probability")],
+    "mixed.csv": [roles("a=id b=true c=predicted d=confidence e=document f=slice g=text h=ignore")],
     "western.csv": ["--encoding cp1251"],
     "spam.xlsx": ["--sheet Some"],
 }
@@ -175,6 +180,8 @@ CLASSIFY = {
     "answers.csv --gold ids.csv": ["--missing wrong"],
     "several.csv": ["--labels-per-row one"],
     "unnamed.csv": ["--header yes " + roles("a=id b=true c=predicted d=document e=slice f=text")],
+    "steps.csv": [roles("a=sequence b=position c=true d=ignore e=predicted")],
+    "ticks.csv": [roles("a=target b=target x_a=predicted_flag x_b=predicted_flag")],
     "--matrix matrix.csv": ["--transposed"],
     "--tp 96": ["--fp 24 --fn 14 --tn 866"],
 }
@@ -182,7 +189,9 @@ LOSS = {
     "sure.csv": ["--clip 0.001"],
     "scores.csv --values probabilities": ["--positive 0"],
     "spam.csv sure.csv --clip 0.01": [BOOTSTRAP, "--baseline sure", "--metric brier"],
-    "steps.csv": ["--header yes " + roles("a=sequence b=position c=true d=true_probability")],
+    "steps.csv": [
+        "--header yes " + roles("a=sequence b=position c=true d=true_probability e=ignore")
+    ],
     "soft.csv": [roles("a=target b=target")],
     "multi.csv": ["--labels-per-row one"],
 }
@@ -194,6 +203,7 @@ CURVES = {
     "letters.csv": ["--header yes " + roles("a=step b=training c=validation d=ignore")],
     "runs.csv": [roles("who=ignore")],
     "sides.csv": [roles("what=run")],
+    "kinds.csv": [roles("what=series")],
     "western-log.csv": ["--encoding cp1251"],
     "run.xlsx": ["--sheet Some"],
 }

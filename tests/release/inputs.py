@@ -91,6 +91,7 @@ TEXTS = {
     "accents.txt": lines(text.replace("é", "e\u0301") for text in GOOD),
     "marked.txt": lines(f"{poor}<n>{good}" for good, poor in zip(GOOD, POOR, strict=True)),
     "texts.tsv": tsv("a,b,c,d,e,f,g", range(8), POOR, REFERENCE, GOOD, "aabbccdd", "xy" * 4, SPAM),
+    "headed.tsv": tsv("Truth.,Mine.", REFERENCE, GOOD),
     "long.tsv": tsv("who,reference,output", "a" * 8 + "b" * 8, REFERENCE * 2, GOOD + POOR),
 }
 LANGUAGE_MODELS = {
@@ -104,6 +105,10 @@ LANGUAGE_MODELS = {
     "tea .2 0 0 .7\n",
     "unigrams.txt": "<s> 100\nwe 60\nwant 40\ntea 15\n</s> 100\n",
     "pairs.csv": "a,b,c,d\n<s>,we,1,5\n<s>,tea,2,2\nwe,want,3,3\nwant,tea,4,2\ntea,</s>,5,4\n",
+    "totals.csv": "a,b,c,d\n<s>,we,5,10\nwe,want,3,8\nwant,tea,2,4\ntea,</s>,4,9\n",
+    "wide.csv": "after,we,want,tea,</s>,z\n<s>,5,1,1,0,9\nwe,0,2,1,0,8\nwant,1,0,2,1,7\n"
+    "tea,1,0,0,3,6\n",
+    "lengths.csv": table("a,b,c,d", [-9.5, -4.0, -7.5, -6.0], "4332", "xxyy", POOR[:4]),
     "model.arpa": "\\data\\\nngram 1=6\nngram 2=2\n\n\\1-grams:\n-1.5\t<unk>\n-99\t<s>\t-0.3\n"
     "-0.7\t</s>\n-0.6\twe\t-0.2\n-0.8\twant\t-0.1\n-0.7\ttea\t-0.2\n\n"
     "\\2-grams:\n-0.2\t<s> we\n-0.3\twe want\n\n\\end\\\n",
@@ -129,7 +134,20 @@ LABELS = {
     "sure.csv": table("label,prob", SPAM, [0.0, *CHANCES[1:]]),
     "sums.csv": "label,prob_a,prob_b,prob_c\na,.5,.2,.1\nb,.3,.6,.3\nc,.4,.2,.3\na,.6,.1,.1\n",
     "soft.csv": "a,b,prob_a,prob_b\n.8,.2,.7,.3\n0,1,.1,.9\n.4,.6,.5,.5\n",
-    "steps.csv": table("a,b,c,d", "11112222", "1234" * 2, "stuvwxyz", CHANCES),
+    "steps.csv": table("a,b,c,d,e", "11112222", "1234" * 2, "ststuuss", CHANCES, "stttusss"),
+    "flags.csv": "a,b,x_a,x_b\n1,0,.7,.3\n0,1,.1,.9\n0,1,.6,.4\n1,0,.8,.2\n",
+    "ticks.csv": "a,b,x_a,x_b\n1,1,1,0\n0,1,0,1\n1,0,1,1\n1,0,1,0\n",
+    "mixed.csv": table(
+        "a,b,c,d,e,f,g,h",
+        range(8),
+        SPAM,
+        "10110100",
+        [0.9, 0.6] * 4,
+        "aabbccdd",
+        "xy" * 4,
+        "stuvwxyz",
+        range(8, 0, -1),
+    ),
     "ids.csv": table("id,label", range(8), SPAM),
     "shuffled.csv": table("id,prob", range(7, -1, -1), CHANCES),
     "answers.csv": table("id,prediction", range(6), SPAM[:6]),
@@ -153,6 +171,7 @@ LOGS = {
     "placeholders.csv": table("step,loss,val_loss", range(6), TRAINING, [0, *VALIDATION[1:]]),
     "letters.csv": table("a,b,c,d", range(1, 7), TRAINING, VALIDATION, range(6)),
     "runs.csv": table("who,step,loss", "aaabbb", [1, 2, 3] * 2, TRAINING),
+    "kinds.csv": table("what,step,value", ["loss", "val_loss"] * 3, "112233", TRAINING),
     "sides.csv": table("what,step,loss", ["train"] * 3 + ["val"] * 3, [1, 2, 3] * 2, TRAINING),
 }
 FILES = {name: text.encode() for name, text in (TEXTS | LANGUAGE_MODELS | LABELS | LOGS).items()}

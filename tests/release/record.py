@@ -16,13 +16,16 @@ if __name__ == "__main__":
     sys.path[:0] = [str(Path(sys.argv[1]).resolve()), str(Path(__file__).resolve().parents[2])]
 
 import core
-from jobs import links, saved
-from jobs.catalogue import PAGES
 from tests.commands import scoreglass
 from tests.release import cases, library
 from tests.release.holding import ANY, COMMANDS, MAY_CHANGE, RECORDED
 from tests.release.inputs import write_inputs
 from tests.release.running import exported_rows, result
+
+# isort: split
+# These are modules of the release, whatever has become of them since.
+from jobs import links, saved
+from jobs.catalogue import PAGES
 
 
 def kept(value):
@@ -72,11 +75,7 @@ def flag_runs(command):
         without = effect(f"{command} {inputs}")
         for flags in variants:
             line = f"{command} {inputs} {flags}"
-            if effect(line) is None:
-                print(f"Refused: {line}")
-                continue
-            if effect(line) == without and flags not in cases.FOR_THE_CHART:
-                print(f"No effect: {line}")
+            assert effect(line) != without or flags in cases.FOR_THE_CHART, f"No effect: {line}"
             found = result(line)
             yield line, brief(found, changed_by(line, found["settings"]))
 
