@@ -4,8 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from jobs.catalogue import PAGES
 from reports.markup import STYLE
+from tasks.registry import PAGES
 
 _ROOT = Path(__file__).resolve().parent
 _STYLE = STYLE + "".join(sheet.read_text("utf-8") for sheet in _ROOT.glob("widgets/**/*.css"))

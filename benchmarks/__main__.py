@@ -13,7 +13,15 @@ from functools import cache
 from .data import DATA
 from .growth import GROWTH, growth_rows
 from .measure import measure
-from .tables import LIMIT_COLUMNS, PEER_COLUMNS, SCALE_COLUMNS, Row, heading, peer_row, scale_row
+from .tables import (
+    LIMIT_COLUMNS,
+    PEER_COLUMNS,
+    SCALE_COLUMNS,
+    TableRow,
+    heading,
+    peer_row,
+    scale_row,
+)
 from .works import SCALE, WORKS, Work
 
 _measured = cache(measure)
@@ -32,7 +40,7 @@ def main() -> int:
     works = [work for work in WORKS if work.name in (options.only or names)]
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
     met = True
-    tables: dict[tuple[str, ...], Iterator[Row]] = {}
+    tables: dict[tuple[str, ...], Iterator[TableRow]] = {}
     if works:
         tables[PEER_COLUMNS] = _against_peers(works, options.runs)
         tables[SCALE_COLUMNS] = _at_scale(works, options.runs)
@@ -46,7 +54,7 @@ def main() -> int:
     return 0 if met else 1
 
 
-def _against_peers(works: Sequence[Work], runs: int) -> Iterator[Row]:
+def _against_peers(works: Sequence[Work], runs: int) -> Iterator[TableRow]:
     for work in works:
         build = None if work.command else work.build
         ours = _measured(work.command or work.library, build, 1, runs)
@@ -54,7 +62,7 @@ def _against_peers(works: Sequence[Work], runs: int) -> Iterator[Row]:
             yield peer_row(work, ours, peer, _measured(peer.tool, build, 1, runs))
 
 
-def _at_scale(works: Sequence[Work], runs: int) -> Iterator[Row]:
+def _at_scale(works: Sequence[Work], runs: int) -> Iterator[TableRow]:
     for work in works:
         usual, large = (_measured(work.library, work.build, scale, runs) for scale in (1, SCALE))
         yield scale_row(work, usual, large)

@@ -36,7 +36,7 @@ _START_CLOCK = """() => {
 }"""
 _STOP_CLOCK = "Math.max(window.idleSince, window.changedAt) - window.actedAt"
 
-Row = tuple[str, str, str, bool]
+TableRow = tuple[str, str, str, bool]
 
 
 def _seconds(visitor: Any, action: Callable[[], object]) -> float:
@@ -93,7 +93,7 @@ def _nudge(visitor: Any, slider: Any) -> None:
     visitor.settle()
 
 
-def _timings(browser: Any, address: str) -> Iterator[Row]:
+def _timings(browser: Any, address: str) -> Iterator[TableRow]:
     works = (
         ("Eight WMT systems", "translation", "output", wmt_systems(), 2.0),
         ("A million labels", "classification", "predictions", [_labels_csv(10**6, 0)], 5.0),
@@ -117,13 +117,13 @@ def _own_score(address: str, number: int) -> bool:
         return bool(visitor.scores["Accuracy"] == f"{100 - 2 * number}.00%")
 
 
-def _crowd(address: str) -> Row:
+def _crowd(address: str) -> TableRow:
     with ThreadPoolExecutor(_VISITORS) as pool:
         right = sum(pool.map(partial(_own_score, address), range(_VISITORS)))
     return "Ten visitors at once", f"{right} saw their own score", "all", right == _VISITORS
 
 
-def _memory(browser: Any) -> Row:
+def _memory(browser: Any) -> TableRow:
     """One visitor uploads a new file of 200,000 rows, and removes it, again and again."""
     resident = []
     with running_app() as server:
@@ -137,7 +137,7 @@ def _memory(browser: Any) -> Row:
     return f"Server memory, {_UPLOADS} uploads", measured, "level", late <= _LEVEL * early
 
 
-def _rows(parts: Sequence[str]) -> Iterator[Row]:
+def _rows(parts: Sequence[str]) -> Iterator[TableRow]:
     with running_app() as server:
         with sync_playwright() as playwright:
             browser = launch_browser(playwright)

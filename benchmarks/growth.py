@@ -12,7 +12,7 @@ import numpy as np
 
 from .data import ROOT, WMT_REFERENCE, wmt_systems
 from .measure import Measurement, measure
-from .tables import Row, limit_row
+from .tables import TableRow, limit_row
 from .tools import Run
 
 Arguments: TypeAlias = Sequence[str | Path]
@@ -21,7 +21,7 @@ GROWTH = "growth"
 _MOST_TIME_OF_50_SYSTEMS = 5
 
 
-def growth_rows(runs: int) -> Iterator[Row]:
+def growth_rows(runs: int) -> Iterator[TableRow]:
     def timed(write: Callable[[Path], Arguments]) -> Measurement:
         with TemporaryDirectory() as folder:
             return measure(partial(_command, write(Path(folder))), None, 1, runs)

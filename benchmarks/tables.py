@@ -21,7 +21,7 @@ LIMIT_COLUMNS = ("command", "time", "peak memory", "limit", "result")
 
 
 @dataclass(frozen=True)
-class Row:
+class TableRow:
     cells: tuple[str, ...]
     met: bool
 
@@ -33,7 +33,7 @@ def heading(columns: tuple[str, ...]) -> str:
     return _line(columns) + "\n" + _line(["---"] * len(columns))
 
 
-def peer_row(work: Work, ours: Measurement, peer: Peer, theirs: Measurement) -> Row:
+def peer_row(work: Work, ours: Measurement, peer: Peer, theirs: Measurement) -> TableRow:
     equal = len(ours.scores) == len(theirs.scores) and all(
         math.isclose(one, other, rel_tol=1e-9, abs_tol=1e-9)
         for one, other in zip(ours.scores, theirs.scores, strict=True)
@@ -48,10 +48,10 @@ def peer_row(work: Work, ours: Measurement, peer: Peer, theirs: Measurement) -> 
         _times(speed_up),
         _times(peer.target) if peer.target else "equal scores",
     )
-    return Row(cells, equal and speed_up >= (peer.target or 0))
+    return TableRow(cells, equal and speed_up >= (peer.target or 0))
 
 
-def scale_row(work: Work, usual: Measurement, large: Measurement) -> Row:
+def scale_row(work: Work, usual: Measurement, large: Measurement) -> TableRow:
     slower, memory = large.seconds / usual.seconds, large.peak_bytes / large.input_bytes
     cells = (
         work.title,
@@ -61,13 +61,13 @@ def scale_row(work: Work, usual: Measurement, large: Measurement) -> Row:
         _megabytes(large.peak_bytes),
         _times(memory),
     )
-    return Row(cells, slower <= MOST_TIME_AT_SCALE and memory <= MOST_MEMORY_PER_INPUT)
+    return TableRow(cells, slower <= MOST_TIME_AT_SCALE and memory <= MOST_MEMORY_PER_INPUT)
 
 
-def limit_row(title: str, ours: Measurement, seconds: float, memory: int | None = None) -> Row:
+def limit_row(title: str, ours: Measurement, seconds: float, memory: int | None = None) -> TableRow:
     limit = f"{seconds:.3g} s" + (f", {_megabytes(memory)}" if memory else "")
     met = ours.seconds <= seconds and ours.peak_bytes <= (memory or math.inf)
-    return Row((title, _seconds(ours), _megabytes(ours.peak_bytes), limit), met)
+    return TableRow((title, _seconds(ours), _megabytes(ours.peak_bytes), limit), met)
 
 
 def _line(cells: Iterable[str]) -> str:

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from charts import theme
 from core.arrays import Floats
-from core.language_model.grid import Grid
+from core.language_model.grid import BigramGrid
 from core.language_model.sweeps import Sweep
 from core.metric import written
 
@@ -16,7 +16,7 @@ MOST_BARS = 60
 _MOST_WRITTEN_CELLS = 200
 
 
-def heatmap(grid: Grid, values: Floats, quantity: str) -> go.Figure:
+def heatmap(grid: BigramGrid, values: Floats, quantity: str) -> go.Figure:
     """Counts or probabilities by context and next word, with the sentence's cells framed."""
     where = [
         [f"{theme.plain(context)} → {theme.plain(word)}" for word in grid.words]

@@ -1,1 +1,1 @@
-"""The same jobs as the pages, for scripts and CI."""
+"""The same tasks as the pages, for scripts and CI."""

@@ -1,4 +1,4 @@
-"""Flags, made from the jobs' declarations, and the request that they spell."""
+"""Flags, made from the tasks' declarations, and the request that they spell."""
 
 import argparse
 import sys
@@ -6,14 +6,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from cli.file_settings import with_file_setting
 from core.findings import InputError
 from core.version import VERSION
 from core.wording import listed
-from jobs.catalogue import PAGES
-from jobs.job import Job, Slot
-from jobs.request import Request, Source
-from jobs.settings import Setting
+from engine.command import FOR
+from engine.request import Request
+from engine.task import AnyTask, Slot
+from inputs.setting import Setting
+from inputs.source import Source
 from reports.formats import FORMATS
+from tasks.registry import PAGES
 
 
 def overview() -> argparse.ArgumentParser:
@@ -32,22 +35,31 @@ def overview() -> argparse.ArgumentParser:
     return parser
 
 
-def job_parser(job: Job[Any]) -> argparse.ArgumentParser:
+def task_parser(task: AnyTask) -> argparse.ArgumentParser:
     """The parser of one scoring command."""
-    parser = _parser(job.name, job.about)
+    parser = _parser(task.name, task.about)
     inputs = parser.add_argument_group("inputs")
-    for slot in job.slots:
+    for slot in task.slots:
         how: dict[str, Any] = {"dest": f"slot_{slot.role}", "default": [], "help": _help(slot.help)}
         how["metavar"] = "N" if slot.short else "FILE"
         if slot.flag:
             inputs.add_argument(slot.flag, action="extend", nargs="+", **how)
         elif not slot.typed_only:
             inputs.add_argument(nargs="*", **how)
-    examples = [example.key for example in job.examples]
+    examples = [example.key for example in task.examples]
     inputs.add_argument("--example", choices=examples, help="Score an example instead of files.")
     settings = parser.add_argument_group("settings")
-    for setting in job.settings.values():
+    for setting in task.settings.values():
         settings.add_argument(setting.flag, default=argparse.SUPPRESS, **_flag(setting))
+    own = listed((s.flag[2:] for s in task.settings.values() if s.per_file), most=40, last="or")
+    settings.add_argument(
+        FOR,
+        dest="for_files",
+        action="append",
+        default=[],
+        metavar="FILE:SETTING[=VALUE]",
+        help=f"A setting for one file alone: {own}.",
+    )
     _outputs(parser)
     return parser
 
@@ -67,23 +79,27 @@ def run_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def request_from(job: Job[Any], arguments: argparse.Namespace) -> Request:
+def request_from(task: AnyTask, arguments: argparse.Namespace) -> Request:
     """The request that a scoring command's arguments spell."""
     given = vars(arguments)
-    settings = {key: given[key] for key in job.settings if key in given}
-    for key in [key for key in settings if job.settings[key].kind is dict]:
+    settings = {key: given[key] for key in task.settings if key in given}
+    for key in [key for key in settings if task.settings[key].kind is dict]:
         settings[key] = dict(entry.rpartition("=")[::2] for entry in settings[key])
     sources = tuple(
-        _source(slot, word) for slot in job.slots for word in given.get(f"slot_{slot.role}", [])
+        _source(slot, word) for slot in task.slots for word in given.get(f"slot_{slot.role}", [])
     )
     if arguments.example and sources:
         raise InputError("--example brings its own data. Leave out either it or the files.")
     if arguments.example:
-        example = next(example for example in job.examples if example.key == arguments.example)
-        return example.request(job.name, "example").with_settings(settings)
-    if not sources:
-        raise InputError(f"No files were given. See: scoreglass {job.name} --help")
-    return Request(job.name, sources, settings)
+        example = next(example for example in task.examples if example.key == arguments.example)
+        request = Request.from_preset(task, example, "example").with_settings(settings)
+    elif sources:
+        request = Request(task, sources, settings)
+    else:
+        raise InputError(f"No files were given. See: scoreglass {task.name} --help")
+    for entry in arguments.for_files:
+        request = with_file_setting(request, entry)
+    return request
 
 
 def read_file(path: str) -> bytes:

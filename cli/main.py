@@ -8,19 +8,20 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from cli.arguments import job_parser, overview, read_file, request_from, run_parser
+from cli.arguments import overview, read_file, request_from, run_parser, task_parser
 from cli.launch import launch
 from cli.terminal import described, guesses, matches_text, with_fixes
 from core.findings import InputError
 from core.wording import listed, quoted
-from jobs import gate, links, saved
-from jobs.catalogue import PAGES
-from jobs.evaluation import Evaluation, evaluate
-from jobs.matching import Match, conventions, match
-from jobs.outcome import Reading
-from jobs.request import Request
+from engine import gate, links, saved
+from engine.evaluation import Evaluation
+from engine.matching import Match, conventions, match
+from engine.recording import with_decisions
+from engine.request import Request
+from engine.runner import Runner
 from reports.formats import FORMATS
 from reports.json_output import as_json, match_entry, result_object
+from tasks.registry import PAGES, find_task, page_of
 
 _GATE_FAILED, _BAD_INPUT, _PIPE_CLOSED = 1, 2, 141
 
@@ -39,9 +40,9 @@ def run(words: Sequence[str]) -> int:
             return _carry_out(_repeated(arguments), arguments)
         if command not in PAGES:
             overview().parse_args(words)
-        job = PAGES[command].job
-        arguments = job_parser(job).parse_intermixed_args(rest)
-        return _carry_out([request_from(job, arguments)], arguments)
+        task = PAGES[command].task
+        arguments = task_parser(task).parse_intermixed_args(rest)
+        return _carry_out([request_from(task, arguments)], arguments)
     except InputError as error:
         print(f"scoreglass: {error}", file=sys.stderr)
         return _BAD_INPUT
@@ -53,12 +54,12 @@ def run(words: Sequence[str]) -> int:
 
 def _repeated(arguments: argparse.Namespace) -> Sequence[Request]:
     if arguments.link:
-        return [links.unpack(arguments.link.rpartition(f"{links.PARAMETER}=")[2])]
-    work = saved.load(arguments.saved, read_file(arguments.saved))
+        return [links.unpack(arguments.link.rpartition(f"{links.PARAMETER}=")[2], find_task)]
+    work = saved.load(arguments.saved, read_file(arguments.saved), find_task)
     requests = [request for request in work.open if request.sources]
-    chosen = [request for request in requests if arguments.page in (None, "all", request.job)]
+    chosen = [request for request in requests if arguments.page in (None, "all", request.task.name)]
     if not chosen:
-        held = listed(request.job for request in requests) or "no inputs"
+        held = listed(request.task.name for request in requests) or "no inputs"
         raise InputError(f"{arguments.saved} has nothing to repeat there. It holds {held}.")
     return chosen if arguments.page == "all" else chosen[:1]
 
@@ -79,7 +80,9 @@ def _carry_out(requests: Sequence[Request], arguments: argparse.Namespace) -> in
         every = getattr(arguments, "page", None) == "all"
         print(as_json({"pages": objects} if every else objects[0]), flush=True)
     if arguments.save:
-        work = saved.SavedWork(tuple(evaluation.request for evaluation in evaluations))
+        work = saved.SavedWork(
+            tuple(with_decisions(each.request, each.trail) for each in evaluations)
+        )
         _write(Path(arguments.save), saved.save(work))
     for failure in failures:
         print(f"scoreglass: gate failed: {failure}", file=sys.stderr)
@@ -88,12 +91,11 @@ def _carry_out(requests: Sequence[Request], arguments: argparse.Namespace) -> in
 
 def _evaluated(request: Request) -> Evaluation[Any]:
     """A page falls back on its default where a named system or score is gone. A script must not."""
-    job = PAGES[request.job].job
-    readings: list[Reading] = []
+    runner = Runner()
     try:
-        evaluation = evaluate(request, readings=readings)
+        evaluation = runner.run(request)
     except InputError as error:
-        lines = [with_fixes(job, str(error), error.fixes), *guesses(job, readings)]
+        lines = [with_fixes(request, str(error), error.fixes), *guesses(runner.trail)]
         raise InputError("\n".join(lines)) from error
     known = {"metric": list(evaluation.rankable), "baseline": evaluation.outcome.names}
     for key, names in known.items():
@@ -115,8 +117,8 @@ def _gate(evaluation: Evaluation[Any], arguments: argparse.Namespace) -> list[st
 def _matches(evaluation: Evaluation[Any], number: str | None) -> dict[str, Match]:
     if number is None:
         return {}
-    if evaluation.job.conventions is None:
-        raise InputError(f"'{evaluation.job.name}' has no conventions to try. Leave out --match.")
+    if evaluation.task.conventions is None:
+        raise InputError(f"'{evaluation.task.name}' has no conventions to try. Leave out --match.")
     return {name: match(conventions(evaluation, name), number) for name in evaluation.outcome.names}
 
 
@@ -126,7 +128,7 @@ def _write_files(
     for key, form in FORMATS.items():
         if given := getattr(arguments, f"out_{key}", None):
             path = Path(given)
-            name = f"{evaluation.page.path}-{path.name}"
+            name = f"{page_of(evaluation.task).path}-{path.name}"
             _write(path.parent / name if prefixed else path, form.write(evaluation))
 
 

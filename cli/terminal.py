@@ -4,24 +4,24 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from core.findings import Fix
-from jobs.command import flags
-from jobs.evaluation import Evaluation
-from jobs.job import Job
-from jobs.matching import Match
-from jobs.outcome import Reading
+from engine.command import fix_flags
+from engine.evaluation import Evaluation
+from engine.matching import Match
+from engine.request import Request
+from inputs.files import Trail
 from reports.scoreboard import scoreboard, signature_lines
 from reports.tables import gap_rows
 
 
 def described(evaluation: Evaluation[Any]) -> str:
     """How the data was read, the findings, the verdict, the scores and the signatures."""
-    job, comparison = evaluation.job, evaluation.comparison()
+    request, comparison = evaluation.request, evaluation.comparison()
     findings = [
-        with_fixes(job, f"{finding.severity.capitalize()}: {finding.message}", finding.fixes)
+        with_fixes(request, f"{finding.severity.capitalize()}: {finding.message}", finding.fixes)
         for finding in evaluation.outcome.findings
     ]
     parts = [
-        [*guesses(job, evaluation.readings), *findings],
+        [*guesses(evaluation.trail), *findings],
         [evaluation.verdict, *evaluation.remarks],
         _scores(evaluation),
     ]
@@ -32,36 +32,36 @@ def described(evaluation: Evaluation[Any]) -> str:
     return _printable("\n\n".join("\n".join(lines) for lines in parts if lines))
 
 
-def guesses(job: Job[Any], readings: Sequence[Reading]) -> list[str]:
+def guesses(trail: Trail) -> list[str]:
     """Each table's columns with their roles, spelled as `--column` takes them."""
     return [
         f"Read {reading.file} as: "
         + ", ".join(f"{column}={role}" for column, role in reading.roles.items())
-        for reading in readings
+        for reading in trail.readings.values()
     ]
 
 
-def with_fixes(job: Job[Any], message: str, fixes: Sequence[Fix]) -> str:
+def with_fixes(request: Request, message: str, fixes: Sequence[Fix]) -> str:
     """A message, with the flags of each fix under it."""
     return "\n".join(
         [
             message,
-            *(f"  {fix.label}: {flags(job, fix.settings) or '(the defaults)'}" for fix in fixes),
+            *(f"  {fix.label}: {fix_flags(request, fix) or '(the defaults)'}" for fix in fixes),
         ]
     )
 
 
 def matches_text(evaluation: Evaluation[Any], matches: Mapping[str, Match]) -> str:
     """The conventions that give a number, each with all the settings' flags that it takes."""
-    job, text = evaluation.job, ""
+    request, text = evaluation.request, ""
     for system, answer in matches.items():
         fixes = [
             Fix(f"{c.metric.show(c.value)}  {c.description}", changes)
             for c in answer.conventions
-            for changes in [job.checked(evaluation.request.with_settings(c.settings)).settings]
+            for changes in [request.with_settings(c.settings).checked().settings]
         ]
         adopt = " To adopt one, use its flags in place of your settings." * bool(fixes)
-        text += "\n\n" + with_fixes(job, f"{system}: {answer.sentence}{adopt}", fixes)
+        text += "\n\n" + with_fixes(request, f"{system}: {answer.sentence}{adopt}", fixes)
     return _printable(text)
 
 

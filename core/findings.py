@@ -7,10 +7,14 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Fix:
-    """A change of settings that answers a finding: a button on a page, flags on a command line."""
+    """A change of settings that answers a finding: a button on a page, flags on a command line.
+
+    With `files`, the change holds for those files alone.
+    """
 
     label: str
     settings: Mapping[str, object]
+    files: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

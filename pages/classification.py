@@ -1,6 +1,6 @@
 """Classification: precision, recall and F1, from labels or from counts."""
 
-from jobs.classification.job import JOB
+from tasks.classification.task import TASK
 from widgets.classification.classes import classes_tab
 from widgets.classification.differences import differences_tab
 from widgets.classification.matrix import matrix_tab
@@ -9,7 +9,7 @@ from widgets.page import open_page
 from widgets.probabilities.threshold import threshold_tab
 from widgets.tabs import show_tabs
 
-evaluation = open_page(JOB)
+evaluation = open_page(TASK)
 by_class = any(read.classes for read in evaluation.detail.probabilities.values())
 show_tabs(
     evaluation,

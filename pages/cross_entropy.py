@@ -1,12 +1,12 @@
 """Cross-entropy: how surprised a model is by the right answers."""
 
-from jobs.loss.job import JOB
+from tasks.cross_entropy.task import TASK
 from widgets.page import open_page
 from widgets.probabilities.loss import breakdown_tab, calibration_tab, curve_tab
 from widgets.probabilities.rows import open_item
 from widgets.tabs import show_tabs
 
-evaluation = open_page(JOB)
+evaluation = open_page(TASK)
 scored = bool(evaluation.detail.results)
 calibrated = any(read.calibration for read in evaluation.detail.probabilities.values())
 show_tabs(

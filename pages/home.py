@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from jobs.catalogue import PAGES
+from tasks.registry import PAGES
 from widgets.arrival import drop_zone
 from widgets.pieces import preload
 

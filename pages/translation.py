@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from jobs.text.translation import JOB
-from jobs.text.translation_working import segment_working
+from tasks.translation.task import TASK
+from tasks.translation.working import segment_working
 from widgets.page import open_page
 from widgets.tabs import show_tabs
 from widgets.text.differences import differences_tab
 from widgets.text.overlap import open_segment, overlap_tab
 
-evaluation = open_page(JOB)
+evaluation = open_page(TASK)
 show_tabs(
     evaluation,
     {"Overlap": overlap_tab},

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from jobs.evaluation import Evaluation
+from engine.evaluation import Evaluation
 from reports import spreadsheets, tables
 from reports.json_output import as_json, result_object
 

@@ -11,10 +11,10 @@ import numpy as np
 from core.comparison.result import Comparison, Pair
 from core.findings import Finding
 from core.version import VERSION
-from jobs.command import command, flags
-from jobs.evaluation import Evaluation
-from jobs.matching import Match
-from jobs.outcome import System
+from engine.command import command, fix_flags
+from engine.evaluation import Evaluation
+from engine.matching import Match
+from engine.outcome import System
 
 
 def result_object(evaluation: Evaluation[Any]) -> dict[str, Any]:
@@ -23,7 +23,7 @@ def result_object(evaluation: Evaluation[Any]) -> dict[str, Any]:
     compared = [c for metric in evaluation.shown if (c := evaluation.comparison(metric))]
     return {
         "scoreglass": VERSION,
-        "job": request.job,
+        "job": request.task.name,
         "verdict": evaluation.verdict,
         "systems": [_system(system, compared) for system in evaluation.outcome.systems],
         "findings": [_finding(evaluation, finding) for finding in evaluation.outcome.findings],
@@ -36,8 +36,11 @@ def result_object(evaluation: Evaluation[Any]) -> dict[str, Any]:
         ],
         "rankings": {comparison.metric.name: _ranking(comparison) for comparison in compared},
         "columns": {reading.file: dict(reading.roles) for reading in evaluation.readings},
-        "settings": dict(evaluation.settings),
-        "inputs": [{"role": s.role, "name": s.name, "sha256": s.checksum} for s in request.sources],
+        "settings": evaluation.settings_by_key,
+        "inputs": [
+            {"role": s.role, "name": s.name, "sha256": s.checksum, "settings": s.settings}
+            for s in request.sources
+        ],
         "command": command(request),
     }
 
@@ -91,7 +94,7 @@ def _system(system: System, compared: list[Comparison]) -> dict[str, Any]:
 
 
 def _finding(evaluation: Evaluation[Any], finding: Finding) -> dict[str, Any]:
-    fixes = [{"label": f.label, "flags": flags(evaluation.job, f.settings)} for f in finding.fixes]
+    fixes = [{"label": f.label, "flags": fix_flags(evaluation.request, f)} for f in finding.fixes]
     place = {"file": finding.file, "line": finding.line}
     about = {"kind": finding.kind, "severity": finding.severity, "message": finding.message}
     return about | place | {"fixes": fixes}

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from charts.theme import colour
-from jobs.evaluation import Evaluation
+from engine.evaluation import Evaluation
 from reports.scoreboard import Cell, scoreboard
 
 STYLE = Path(__file__).with_name("shared.css").read_text(encoding="utf-8")
@@ -33,7 +33,7 @@ def table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
 def score_table(evaluation: Evaluation[Any]) -> str:
     """The systems, best first, with the scores of the first screen. The best of each is bold."""
     board, names = scoreboard(evaluation, tested=False), evaluation.outcome.names
-    head = f"<th>{'System' if evaluation.job.ranks else 'Run'}</th>" + "".join(
+    head = f"<th>{'System' if evaluation.task.ranks else 'Run'}</th>" + "".join(
         f'<th class="sg-number" title="{escape(metric.meaning)}">{escape(metric.label)}</th>'
         for metric in board.metrics
     )

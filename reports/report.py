@@ -1,6 +1,6 @@
 """The report: one HTML file that needs no network, for a reader who is new to the metric."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -8,18 +8,18 @@ from typing import Any
 import plotly.io
 import plotly.offline
 
+from charts.picture import Picture
 from charts.theme import CONFIG
 from core.version import VERSION
 from core.wording import counted
-from jobs import item_list
-from jobs.command import command
-from jobs.evaluation import Evaluation
+from engine import item_list
+from engine.command import command
+from engine.evaluation import Evaluation
 from reports import markup
-from reports.pictures import classification, curves, language_model, loss, text
-from reports.pictures.comparison import comparison_pictures
-from reports.pictures.picture import Picture
+from reports.pictures import comparison_pictures
 from reports.scoreboard import signatures
 from reports.tables import gap_rows
+from tasks.registry import page_of
 
 _STYLE = markup.STYLE + Path(__file__).with_name("report.css").read_text(encoding="utf-8")
 _POLICY = (
@@ -30,14 +30,6 @@ _LOOK = {
     "font": {"family": "system-ui, sans-serif", "size": 13, "color": "#24292f"},
     "paper_bgcolor": "white",
     "plot_bgcolor": "white",
-}
-_PICTURES: dict[str, Callable[[Evaluation[Any]], Iterator[Picture]]] = {
-    "bleu": text.pictures,
-    "rouge": text.pictures,
-    "perplexity": language_model.pictures,
-    "classify": classification.pictures,
-    "loss": loss.pictures,
-    "curves": curves.pictures,
 }
 _EXAMPLES_A_SIDE = 2
 _TERMS = {
@@ -53,12 +45,12 @@ _TERMS = {
 
 def report(evaluation: Evaluation[Any]) -> str:
     """The whole document."""
-    page = evaluation.page
+    page = page_of(evaluation.task)
     title = escape(f"{page.title} ({page.metrics})")
     sections = {
         "Leaderboard": _leaderboard(evaluation),
         "What the data check found": _findings(evaluation),
-        "A closer look": map(_figure, _PICTURES[evaluation.request.job](evaluation)),
+        "A closer look": map(_figure, page.pictures(evaluation)),
         "Telling examples": _examples(evaluation),
         "Glossary": _glossary(evaluation),
         "How to repeat this": _provenance(evaluation),
@@ -78,7 +70,7 @@ def report(evaluation: Evaluation[Any]) -> str:
 <body>
 <main>
 <h1>{title}</h1>
-<p>{escape(evaluation.job.about)}</p>
+<p>{escape(evaluation.task.about)}</p>
 {markup.verdict(evaluation)}
 {_alert(evaluation)}
 {markup.score_table(evaluation)}
@@ -170,21 +162,25 @@ def _glossary(evaluation: Evaluation[Any]) -> Iterator[str]:
 
 
 def _provenance(evaluation: Evaluation[Any]) -> Iterator[str]:
-    request, job = evaluation.request, evaluation.job
+    request, task = evaluation.request, evaluation.task
     settings = {
-        setting.label: _written(setting.choices, evaluation.settings[key])
-        for key, setting in job.settings.items()
+        setting.label: _written(setting.choices, evaluation.settings_by_key[key])
+        for key, setting in task.settings.items()
         if setting.place == "settings" or key in request.settings
     }
+    for source in request.sources:
+        for key, value in source.settings.items():
+            setting = task.settings[key]
+            settings[f"{setting.label}, for {source.name}"] = _written(setting.choices, value)
     yield "<h3>Settings</h3>" + _definitions(settings)
     yield "<h3>Signatures</h3>" + _definitions(signatures(evaluation), "code")
-    inputs = [(s.name, job.slot(s.role).label, s.checksum) for s in request.sources]
+    inputs = [(s.name, task.slot(s.role).label, s.checksum) for s in request.sources]
     yield (
         '<h3>Inputs</h3><div class="inputs">'
         + markup.table(["Name", "Role", "SHA-256"], inputs)
         + "</div>"
     )
-    examples = {example.key: example.note for example in job.examples}
+    examples = {example.key: example.note for example in task.examples}
     if request.origin == "example" and request.preset in examples:
         yield _note(examples[request.preset])
     yield f'<h3>Command</h3><pre id="command">{escape(command(request))}</pre>'

@@ -6,8 +6,8 @@ from typing import Any
 
 from core.comparison.result import Pair
 from core.metric import Metric
-from jobs.evaluation import Evaluation
-from jobs.outcome import System
+from engine.evaluation import Evaluation
+from engine.outcome import System
 
 
 @dataclass(frozen=True)

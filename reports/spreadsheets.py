@@ -11,8 +11,8 @@ import pyarrow.csv
 
 from core.findings import InputError
 from core.wording import distinct_names
-from jobs import item_list
-from jobs.evaluation import Evaluation
+from engine import item_list
+from engine.evaluation import Evaluation
 from reports.scoreboard import scoreboard
 
 # A leading apostrophe keeps these as text: formulas, and codes such as 01 that would lose a digit.

@@ -7,8 +7,8 @@ from typing import Any
 
 from core.comparison.result import Comparison, Pair
 from core.metric import Metric
-from jobs.evaluation import Evaluation
-from jobs.working import tex_escaped
+from engine.evaluation import Evaluation
+from engine.working import tex_escaped
 from reports.scoreboard import Cell, Scoreboard, scoreboard, signature_lines, signatures
 
 _MOST_COLUMNS_WITH_INTERVALS = 3

@@ -3,14 +3,15 @@
 import streamlit as st
 
 from core.findings import InputError
-from jobs import links
-from jobs.catalogue import PAGES
-from jobs.request import Request
-from widgets.escape import literal
+from engine import links
+from engine.request import Request
+from engine.task import AnyTask
+from tasks.registry import find_task, page_of
+from widgets.escape import escape_markdown
 from widgets.work import put
 
 
-def read_address(job: str) -> None:
+def read_address(task: AnyTask) -> None:
     """Open the link that the visitor came by. Later addresses are ours, and may lag behind."""
     text = st.query_params.get(links.PARAMETER)
     if text is None or "address_written" in st.session_state:
@@ -18,12 +19,12 @@ def read_address(job: str) -> None:
     try:
         if len(text) > links.MOST_CHARACTERS:
             raise InputError("This link is too long to open. Ask for the saved work instead.")
-        request = links.unpack(text)
-        if request.job != job:
-            raise InputError(f"This link belongs to the {PAGES[request.job].title} page.")
+        request = links.unpack(text, find_task)
+        if request.task != task:
+            raise InputError(f"This link belongs to the {page_of(request.task).title} page.")
     except InputError as error:
         st.error(
-            literal(f"{error} What is shown below is not from the link."),
+            escape_markdown(f"{error} What is shown below is not from the link."),
             icon=":material/link_off:",
         )
     else:
@@ -32,8 +33,8 @@ def read_address(job: str) -> None:
 
 def write_address(request: Request) -> None:
     """Put typed text and settings into the address. The opening example needs none."""
-    job = PAGES[request.job].job
-    opening = request == job.examples[0].request(job.name, "example")
+    task = request.task
+    opening = request == Request.from_preset(task, task.examples[0], "example")
     text = None if opening else link_text(request)
     st.session_state["address_written"] = True
     if text is None and links.PARAMETER in st.query_params:

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import streamlit as st
 
 from core.findings import InputError
-from jobs import saved
-from jobs.catalogue import PAGES
-from jobs.request import Source
-from jobs.routing import placed, route
-from widgets.escape import literal
+from engine import saved
+from engine.task import AnyTask
+from inputs.source import Source
+from tasks.registry import PAGES, find_task
+from tasks.routing import placed, route
+from widgets.escape import escape_markdown
 from widgets.uploads import joined, upload_box
 from widgets.work import put, restore, work_on
 
@@ -22,42 +23,42 @@ def drop_zone() -> None:
     if not files:
         return
     try:
-        job = _opened(joined((), files))
+        name = _opened(joined((), files))
     except InputError as error:
-        st.error(literal(f"{error} Your open work is as it was."), icon=":material/error:")
+        st.error(escape_markdown(f"{error} Your open work is as it was."), icon=":material/error:")
     else:
-        st.switch_page(PAGES[job].script)
+        st.switch_page(PAGES[name].script)
 
 
-def other_page_control(job: str, files: Sequence[Source]) -> None:
+def other_page_control(task: AnyTask, files: Sequence[Source]) -> None:
     """Where Home took the other files, and a way out if it guessed wrongly for these."""
     guessed: list[str] = st.session_state.get("guessed", [])
-    if job not in guessed or not files:
+    if task.name not in guessed or not files:
         return
-    for page in (PAGES[other] for other in guessed if other != job):
+    for page in (PAGES[other] for other in guessed if other != task.name):
         label = f"Your other files are on **{page.title}**"
         st.page_link(page.script, label=label, icon=":material/arrow_forward:")
-    others = {page.title: name for name, page in PAGES.items() if name != job}
+    others = {page.title: name for name, page in PAGES.items() if name != task.name}
     chosen = st.menu_button("Wrong page? Open these files in", list(others), type="tertiary")
     if chosen is not None:
         target = others[chosen]
-        there = work_on(target).uploaded.sources if target in guessed else ()
+        there = work_on(find_task(target)).uploaded.sources if target in guessed else ()
         put(placed(target, joined(there, files)))
         st.session_state["guessed"] = [target]
         st.switch_page(PAGES[target].script)
 
 
 def _opened(files: Sequence[Source]) -> str:
-    """Put the files on their page, and return its job."""
+    """Put the files on their page, and return its task's name."""
     works = [file for file in files if saved.is_saved_work(file.name, file.data)]
     if works and len(files) > 1:
         raise InputError(f"{works[0].name} is saved work. Drop it on its own.")
     if works:
-        work = saved.load(works[0].name, works[0].data)
+        work = saved.load(works[0].name, works[0].data, find_task)
         restore(work)
-        return work.open[0].job
+        return work.open[0].task.name
     requests = route(files)
     for request in requests:
         put(request)
-    st.session_state["guessed"] = [request.job for request in requests]
-    return requests[0].job
+    st.session_state["guessed"] = [request.task.name for request in requests]
+    return requests[0].task.name

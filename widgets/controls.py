@@ -6,11 +6,11 @@ from typing import Any
 import streamlit as st
 
 from core.wording import shortened
-from jobs.evaluation import Evaluation
-from jobs.job import Job
-from jobs.settings import Setting
-from widgets.escape import literal
-from widgets.work import change_settings, put, work_on
+from engine.evaluation import Evaluation
+from engine.task import AnyTask
+from inputs.setting import Setting
+from widgets.escape import escape_markdown
+from widgets.work import change_settings, work_on
 
 
 def bound(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
@@ -35,37 +35,37 @@ def setting_control(
     evaluation: Evaluation[Any], key: str, labels: Mapping[str, str] | None = None
 ) -> None:
     """The control for a setting whose place is the page. Its value is in `evaluation.settings`."""
-    setting, value = evaluation.job.settings[key], evaluation.settings[key]
-    _control(evaluation.job, setting, value, labels or _as_labels(evaluation.outcome.choices, key))
+    setting, value = evaluation.task.settings[key], evaluation.settings_by_key[key]
+    _control(evaluation.task, setting, value, labels or _as_labels(evaluation.outcome.choices, key))
 
 
-def settings_control(job: Job[Any], choices: Mapping[str, Sequence[str]]) -> None:
+def settings_control(task: AnyTask, choices: Mapping[str, Sequence[str]]) -> None:
     """The one control behind which a page's settings wait.
 
     A setting whose entry in `choices` is empty does not apply to this data, and is left out.
     """
-    request = work_on(job.name).request
-    values = job.values(request)
+    request = work_on(task).request
+    values = request.values_by_key
     offered = [
         setting
-        for key, setting in job.settings.items()
+        for key, setting in task.settings.items()
         if setting.place != "page"
         and (key in request.settings or (setting.place == "settings" and choices.get(key, True)))
     ]
     changed = [setting.key for setting in offered if setting.key in request.settings]
     label = f"Settings ({len(changed)})" if changed else "Settings"
-    with st.popover(label, icon=":material/tune:", key=f"{job.name}.settings"):
+    with st.popover(label, icon=":material/tune:", key=f"{task.name}.settings"):
         for setting in offered:
-            _control(job, setting, values[setting.key], _as_labels(choices, setting.key))
+            _control(task, setting, values[setting.key], _as_labels(choices, setting.key))
         if changed:
-            st.button("Back to the defaults", on_click=_reset, args=(job, changed))
+            st.button("Back to the defaults", on_click=_reset, args=(task, changed))
 
 
 def pick_system(evaluation: Evaluation[Any]) -> str:
     """One system, the best at first. The choice holds across the page's tabs."""
     names = [system.name for system in evaluation.ranked]
     return pick(
-        "System" if evaluation.job.ranks else "Run", names, f"{evaluation.request.job}.system"
+        "System" if evaluation.task.ranks else "Run", names, f"{evaluation.task.name}.system"
     )
 
 
@@ -75,9 +75,9 @@ def pick_two(evaluation: Evaluation[Any]) -> list[str]:
     if len(names) < 3:
         return names
     with st.container(horizontal=True, width="content"):
-        first = pick("System", names, f"{evaluation.request.job}.system")
+        first = pick("System", names, f"{evaluation.task.name}.system")
         others = [name for name in names if name != first]
-        return [first, pick("Against", others, f"{evaluation.request.job}.rival")]
+        return [first, pick("Against", others, f"{evaluation.task.name}.rival")]
 
 
 def pick(label: str, options: Sequence[str], key: str) -> str:
@@ -99,13 +99,13 @@ def _as_labels(choices: Mapping[str, Sequence[str]], key: str) -> dict[str, str]
     return {choice: shortened(choice, 60) for choice in choices.get(key, ())}
 
 
-def _control(job: Job[Any], setting: Setting, value: Any, labels: Mapping[Any, str]) -> None:
+def _control(task: AnyTask, setting: Setting, value: Any, labels: Mapping[Any, str]) -> None:
     def store(new: Any) -> None:
-        change_settings(job.name, {setting.key: setting.default if new in ("", None) else new})
+        change_settings(task, {setting.key: setting.default if new in ("", None) else new})
 
     labels = dict(labels or setting.choices)
-    label, tip = literal(setting.label), literal(setting.help) or None
-    keep = bound(f"{job.name}.setting.{setting.key}", value, store)
+    label, tip = escape_markdown(setting.label), escape_markdown(setting.help) or None
+    keep = bound(f"{task.name}.setting.{setting.key}", value, store)
     for own in value if isinstance(value, list) else [value] if labels else []:
         labels.setdefault(own, "Automatic" if own is None else str(own))
     if setting.kind is bool and setting.default is not None:
@@ -136,6 +136,6 @@ def _control(job: Job[Any], setting: Setting, value: Any, labels: Mapping[Any, s
         )  # fmt: skip
 
 
-def _reset(job: Job[Any], keys: Sequence[str]) -> None:
-    defaults = {key: job.settings[key].default for key in keys}
-    put(job.checked(work_on(job.name).request.with_settings(defaults)))
+def _reset(task: AnyTask, keys: Sequence[str]) -> None:
+    defaults = {key: task.settings[key].default for key in keys}
+    change_settings(task, defaults)

@@ -10,7 +10,7 @@ _REWRITTEN = re.compile(
 )
 
 
-def literal(text: str) -> str:
+def escape_markdown(text: str) -> str:
     """Markdown that shows exactly this text, on one line."""
     text = _REWRITTEN.sub(lambda found: found[0] + "\u2060", " ".join(text.splitlines()))
     return _PUNCTUATION.sub(lambda found: "\\" + found[0], text.lstrip())

@@ -5,34 +5,36 @@ from typing import Any
 
 import streamlit as st
 
-from jobs import links, saved
-from jobs.evaluation import Evaluation
+from engine import links, saved
+from engine.evaluation import Evaluation
+from engine.task import AnyTask
 from reports.formats import FORMATS
+from tasks.registry import page_of
 from widgets.address import link_text
 from widgets.work import gathered, work_on
 
 
-def export_control(job: str, evaluation: Evaluation[Any] | None) -> None:
+def export_control(task: AnyTask, evaluation: Evaluation[Any] | None) -> None:
     """Each file is made only when its button is clicked. Work can be saved even with no score."""
-    with st.popover("Export", icon=":material/download:", key=f"{job}.export"):
+    with st.popover("Export", icon=":material/download:", key=f"{task.name}.export"):
         if evaluation is not None:
             _downloads(evaluation)
         st.download_button(
             "Save all my work",
-            partial(saved.save, gathered(job)),
+            partial(saved.save, gathered(task)),
             f"work{saved.ENDING}",
             "application/octet-stream",
             icon=":material/save:",
             on_click="ignore",
         )
         st.caption("The inputs and settings of every page. Drop the file on Home to carry on.")
-        _link(job)
+        _link(task)
 
 
 def _downloads(evaluation: Evaluation[Any]) -> None:
     def button(key: str, **look: Any) -> None:
         form = FORMATS[key]
-        name = f"{evaluation.page.path}{form.ending}"
+        name = f"{page_of(evaluation.task).path}{form.ending}"
         make = partial(form.write, evaluation)
         st.download_button(form.label, make, name, form.mime, on_click="ignore", **look)
 
@@ -45,8 +47,8 @@ def _downloads(evaluation: Evaluation[Any]) -> None:
     st.caption("Tables of the results. A chart downloads from its own toolbar, as SVG.")
 
 
-def _link(job: str) -> None:
-    request = work_on(job).request
+def _link(task: AnyTask) -> None:
+    request = work_on(task).request
     text = link_text(request)
     if text is not None:
         st.code(f"{st.context.url}?{links.PARAMETER}={text}", language=None, width=330)

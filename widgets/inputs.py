@@ -8,11 +8,12 @@ from functools import partial
 import streamlit as st
 
 from charts.names import abridged_apart
-from jobs.job import Slot
-from jobs.request import Origin, Source
+from engine.request import Origin
+from engine.task import Slot
+from inputs.source import Source
 from widgets.arrival import other_page_control
 from widgets.controls import bound
-from widgets.escape import literal
+from widgets.escape import escape_markdown
 from widgets.pieces import preload
 from widgets.uploads import joined, upload_box
 from widgets.work import PageWork, put
@@ -24,7 +25,7 @@ _MOST_CHIPS = 8
 
 def origin_control(work: PageWork) -> None:
     """Choose among the three ways."""
-    keep = bound(f"{work.job.name}.origin", work.origin, partial(setattr, work, "origin"))
+    keep = bound(f"{work.task.name}.origin", work.origin, partial(setattr, work, "origin"))
     st.segmented_control(
         "Where the data comes from",
         list(_ORIGINS),
@@ -51,7 +52,7 @@ def _choose_preset(work: PageWork, label: str) -> str:
             format_func=lambda choice: presets[choice].title,
             label_visibility="collapsed",
             width=440,
-            **bound(f"{work.job.name}.{origin}", key, partial(work.chosen.__setitem__, origin)),
+            **bound(f"{work.task.name}.{origin}", key, partial(work.chosen.__setitem__, origin)),
         )
     return presets[key].note
 
@@ -70,18 +71,18 @@ def _example(work: PageWork) -> None:
                 on_click=put,
                 args=(kept,),
             )
-    st.caption(literal(note))
+    st.caption(escape_markdown(note))
 
 
 def _typed(work: PageWork) -> None:
     if note := _choose_preset(work, "What to type"):
-        st.caption(literal(note))
+        st.caption(escape_markdown(note))
     request = work.request
     with st.container(horizontal=True):
         for number, source in enumerate(request.sources):
             _typing_box(work, number, source)
     with st.container(horizontal=True):
-        for slot in work.job.slots:
+        for slot in work.task.slots:
             if slot.another and request.of(slot.role):
                 label = f"Add a {slot.another.lower()}"
                 st.button(
@@ -95,9 +96,9 @@ def _typing_box(work: PageWork, number: int, source: Source) -> None:
         sources[number] = replace(source, data=text.encode(errors="replace"))
         put(replace(work.request, sources=tuple(sources)))
 
-    slot, text = work.job.slot(source.role), source.data.decode()
-    keep = bound(f"{work.job.name}.typed.{work.request.preset}.{number}", text, store)
-    label, tip = literal(source.name), literal(slot.help)
+    slot, text = work.task.slot(source.role), source.data.decode()
+    keep = bound(f"{work.task.name}.typed.{work.request.preset}.{number}", text, store)
+    label, tip = escape_markdown(source.name), escape_markdown(slot.help)
     if slot.short:
         st.text_input(label, help=tip, width=170, **keep)
         return
@@ -114,12 +115,12 @@ def _add(work: PageWork, slot: Slot) -> None:
 
 
 def _files(work: PageWork) -> None:
-    slots = [slot for slot in work.job.slots if not slot.typed_only]
+    slots = [slot for slot in work.task.slots if not slot.typed_only]
     _upload_boxes(work, [s for s in slots if not s.folded or work.request.of(s.role)])
     if folded := [s for s in slots if s.folded and not work.request.of(s.role)]:
         with st.expander("More kinds of file", type="compact"):
             _upload_boxes(work, folded)
-    other_page_control(work.job.name, work.request.sources)
+    other_page_control(work.task, work.request.sources)
     if not work.request.sources:
         preload()
 
@@ -129,7 +130,9 @@ def _upload_boxes(work: PageWork, slots: Sequence[Slot]) -> None:
         for slot in slots:
             with st.container(key=f"file-box-{slot.role}", gap="xsmall"):
                 take = partial(_take, work, slot)
-                upload_box(slot.label, f"{work.job.name}.{slot.role}", take, literal(slot.help))
+                upload_box(
+                    slot.label, f"{work.task.name}.{slot.role}", take, escape_markdown(slot.help)
+                )
                 _loaded(work, slot)
 
 
@@ -141,8 +144,8 @@ def _take(work: PageWork, slot: Slot, files: Sequence[Source]) -> None:
 
 def _loaded(work: PageWork, slot: Slot) -> None:
     """A chip for each file in a slot, which opens into moving or removing it."""
-    others = [other for other in work.job.slots if other != slot and not other.typed_only]
-    count, key = len(work.request.of(slot.role)), f"{work.job.name}.files.{slot.role}"
+    others = [other for other in work.task.slots if other != slot and not other.typed_only]
+    count, key = len(work.request.of(slot.role)), f"{work.task.name}.files.{slot.role}"
     names = abridged_apart([source.name for source in work.request.sources], 36)
     many = count > _MOST_CHIPS
     place = st.expander(f"{count} files", key=key, type="compact") if many else nullcontext()
@@ -151,9 +154,9 @@ def _loaded(work: PageWork, slot: Slot) -> None:
             if source.role != slot.role:
                 continue
             moves = {"Remove": None} | {f"Move to “{other.label}”": other for other in others}
-            key = f"{work.job.name}.file.{number}.{source.checksum[:8]}"
+            key = f"{work.task.name}.file.{number}.{source.checksum[:8]}"
             st.menu_button(
-                literal(names[number]),
+                escape_markdown(names[number]),
                 list(moves),
                 key=key,
                 size="small",
@@ -163,7 +166,7 @@ def _loaded(work: PageWork, slot: Slot) -> None:
 
 def _move(work: PageWork, number: int, moves: dict[str, Slot | None], key: str) -> None:
     request, slot = work.request, moves[st.session_state[key]]
-    moved = [replace(request.sources[number], role=slot.role)] if slot else []
+    moved = [replace(request.sources[number], role=slot.role, recorded=None)] if slot else []
     sources = (*request.sources[:number], *moved, *request.sources[number + 1 :])
     # With the last file gone, so are the choices that were made for the files.
     put(replace(request, sources=sources, settings=request.settings if sources else {}))

@@ -10,11 +10,12 @@ import streamlit as st
 from charts.names import abridged_apart
 from core.arrays import Ints
 from core.wording import counted, distinct_names
-from jobs import item_list
-from jobs.evaluation import Evaluation
-from jobs.outcome import Detail, Items
+from engine import item_list
+from engine.evaluation import Evaluation
+from engine.outcome import Detail
+from inputs.test_set import Items
 from widgets.controls import pick, pick_two
-from widgets.escape import literal
+from widgets.escape import escape_markdown
 from widgets.pieces import show_heading
 
 OpenItem: TypeAlias = Callable[[Evaluation[Detail], int, Sequence[str]], None]
@@ -25,13 +26,15 @@ _PAGE = 50
 
 def items_tab(evaluation: Evaluation[Detail], open_item: OpenItem[Detail] | None) -> None:
     """Every item, ordered by who won it and by how much."""
-    job, items = evaluation.request.job, evaluation.outcome.items
+    task, items = evaluation.task, evaluation.outcome.items
     assert items is not None
     with st.container(horizontal=True):
         names = pick_two(evaluation)
         orders = _orders(names)
-        direction = orders[pick("Order", list(orders), f"{job}.order")]
-        text = st.text_input("Search", key=f"{job}.search", width=180, persist_state="session")
+        direction = orders[pick("Order", list(orders), f"{task.name}.order")]
+        text = st.text_input(
+            "Search", key=f"{task.name}.search", width=180, persist_state="session"
+        )
     key = (evaluation.metric.name, *names, direction)
     order = evaluation.remember(
         ("order", key), lambda: item_list.ordered(evaluation, names, direction)
@@ -60,13 +63,15 @@ def item_table(
     if not len(order):
         st.caption(f"There are no such {items.nouns}.")
         return
-    key, table = f"{evaluation.request.job}.items.{key}.{len(order)}", st.container()
+    key, table = f"{evaluation.task.name}.items.{key}.{len(order)}", st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
         pages = -(-len(order) // _PAGE)
         page = st.pagination(pages, max_visible_pages=5, key=f"{key}.page") if pages > 1 else 1
         if len(order) > 1:
             st.caption(
-                literal(f"{counted(len(order), items.noun, items.nouns)}. Select one to open it.")
+                escape_markdown(
+                    f"{counted(len(order), items.noun, items.nouns)}. Select one to open it."
+                )
             )
     shown = order[(page - 1) * _PAGE : page * _PAGE]
     key = f"{key}.{page}"

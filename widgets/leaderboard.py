@@ -6,12 +6,13 @@ from typing import Any
 import streamlit as st
 
 from charts.comparison import slice_chart, wins
-from jobs.evaluation import Evaluation
-from jobs.slicing import slice_choices, slices
-from reports.pictures.comparison import comparison_pictures
+from engine.evaluation import Evaluation
+from engine.slicing import slice_choices, slices
+from engine.task import AnyTask
+from reports.pictures import comparison_pictures
 from reports.tables import gap_rows
 from widgets.controls import bound, box_width, pick, pick_two
-from widgets.escape import literal
+from widgets.escape import escape_markdown
 from widgets.pieces import show_chart, show_table
 from widgets.work import change_settings
 
@@ -31,9 +32,9 @@ def leaderboard_tab(evaluation: Evaluation[Any]) -> None:
             with st.container(key=f"half-leaderboard-{number}"):
                 show_chart(picture.figure, picture.title, picture.note)
     for caution in comparison.cautions:
-        st.caption(f":material/warning: {literal(caution)}")
-    st.caption(literal(comparison.method))
-    label, key = "Who beats whom, with p-values", f"{evaluation.request.job}.wins"
+        st.caption(f":material/warning: {escape_markdown(caution)}")
+    st.caption(escape_markdown(comparison.method))
+    label, key = "Who beats whom, with p-values", f"{evaluation.task.name}.wins"
     with st.expander(label, key=key, on_change="rerun") as details:
         if details.open:
             show_table(*gap_rows(comparison, baseline))
@@ -46,7 +47,7 @@ def slices_tab(evaluation: Evaluation[Any]) -> None:
     """The deciding score on parts of the data."""
     names = list(evaluation.statistics())
     with st.container(horizontal=True):
-        by = pick("Slice by", slice_choices(evaluation), f"{evaluation.request.job}.slice")
+        by = pick("Slice by", slice_choices(evaluation), f"{evaluation.task.name}.slice")
         _rank_by(evaluation, "Score")
         shown = names if len(names) <= _MOST_IN_A_SLICE else pick_two(evaluation)
     with st.spinner("Slicing…"):
@@ -67,12 +68,12 @@ def _rank_by(evaluation: Evaluation[Any], label: str = "") -> None:
 def _choose(
     evaluation: Evaluation[Any], key: str, value: str, labels: dict[str, str], label: str = ""
 ) -> None:
-    job = evaluation.job
-    keep = bound(f"{job.name}.{key}", value, partial(_store, job.name, key))
-    label = label or job.settings[key].label
+    task = evaluation.task
+    keep = bound(f"{task.name}.{key}", value, partial(_store, task, key))
+    label = label or task.settings[key].label
     width = box_width(labels.values())
     st.selectbox(label, list(labels), format_func=labels.__getitem__, width=width, **keep)
 
 
-def _store(job: str, key: str, value: str) -> None:
-    change_settings(job, {key: value})
+def _store(task: AnyTask, key: str, value: str) -> None:
+    change_settings(task, {key: value})

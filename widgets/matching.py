@@ -6,11 +6,12 @@ import streamlit as st
 
 from charts.comparison import Tried, spread
 from core.findings import Fix
-from jobs.evaluation import Evaluation
-from jobs.matching import conventions, match
-from jobs.outcome import Convention
+from engine.evaluation import Evaluation
+from engine.matching import conventions, match
+from engine.outcome import Convention
+from engine.task import AnyTask
 from widgets.controls import pick_system
-from widgets.escape import literal
+from widgets.escape import escape_markdown
 from widgets.messages import fix_buttons
 from widgets.pieces import show_chart, show_table
 
@@ -19,14 +20,14 @@ _MOST_IN_VIEW = 5
 
 def matching_tab(evaluation: Evaluation[Any]) -> None:
     """Score the data under the usual conventions, and list those that give the typed number."""
-    job = evaluation.request.job
+    task = evaluation.task
     st.markdown("Tools count in slightly different ways, so one output has many right scores.")
     with st.container(horizontal=True):
         system = pick_system(evaluation)
         typed = st.text_input(
             "The number from a paper or another tool",
             placeholder="with all its digits",
-            key=f"{job}.number",
+            key=f"{task.name}.number",
             width=300,
             persist_state="session",
         )
@@ -37,11 +38,11 @@ def matching_tab(evaluation: Evaluation[Any]) -> None:
         answer = match(tried, typed)
         found = answer.conventions
         alone = f" Only {system} was tried." * (not found and len(evaluation.outcome.systems) > 1)
-        st.info(literal(answer.sentence + alone))
-        _offers(job, found[:_MOST_IN_VIEW], 0)
+        st.info(escape_markdown(answer.sentence + alone))
+        _offers(task, found[:_MOST_IN_VIEW], 0)
         if rest := found[_MOST_IN_VIEW:]:
             with st.expander(f"{len(rest)} more that give it", type="compact"):
-                _offers(job, rest, _MOST_IN_VIEW)
+                _offers(task, rest, _MOST_IN_VIEW)
     values = [Tried(c.metric, c.description, c.value, c in found) for c in tried]
     note = "Each dot is one convention: hover over it, or open the list below."
     show_chart(spread(values), "The spread", note + " A star gives your number." * bool(found))
@@ -50,9 +51,9 @@ def matching_tab(evaluation: Evaluation[Any]) -> None:
         show_table(["Convention, the most usual first", "Score"], rows)
 
 
-def _offers(job: str, found: tuple[Convention, ...], first: int) -> None:
+def _offers(task: AnyTask, found: tuple[Convention, ...], first: int) -> None:
     for number, convention in enumerate(found, first):
         with st.container(horizontal=True, vertical_alignment="center"):
-            value = literal(convention.metric.show(convention.value))
-            st.markdown(f"**{value}** {literal(convention.description)}", width="stretch")
-            fix_buttons(job, [Fix("Use this", convention.settings)], f"match.{number}")
+            value = escape_markdown(convention.metric.show(convention.value))
+            st.markdown(f"**{value}** {escape_markdown(convention.description)}", width="stretch")
+            fix_buttons(task, [Fix("Use this", convention.settings)], f"match.{number}")

@@ -8,9 +8,9 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from charts.theme import CONFIG
-from jobs.working import Step
+from engine.working import Step
 from reports.markup import table
-from widgets.escape import literal
+from widgets.escape import escape_markdown
 
 
 def show_chart(figure: go.Figure, title: str, note: str = "", **options: Any) -> Any:
@@ -20,7 +20,7 @@ def show_chart(figure: go.Figure, title: str, note: str = "", **options: Any) ->
         options.setdefault("key", f"chart.{title}")
         event = st.plotly_chart(figure, config=CONFIG, alt=f"{title}. {note}", **options)
         if note:
-            st.caption(literal(note))
+            st.caption(escape_markdown(note))
     return event
 
 
@@ -38,7 +38,7 @@ def show_facts(facts: Sequence[tuple[str, str]]) -> None:
     """What is known of one item: a line for each heading and its text."""
     with st.container(gap="xsmall"):
         for heading, text in facts:
-            st.markdown(f"**{literal(heading.strip())}:** {literal(text)}")
+            st.markdown(f"**{escape_markdown(heading.strip())}:** {escape_markdown(text)}")
 
 
 def show_steps(steps: Sequence[Step]) -> None:
@@ -46,7 +46,7 @@ def show_steps(steps: Sequence[Step]) -> None:
     for step in steps:
         with st.container(gap="xsmall"):
             show_heading(step.title)
-            st.markdown(literal(step.words))
+            st.markdown(escape_markdown(step.words))
             for formula in step.formulas:
                 st.latex(formula, width="content")
 

@@ -8,12 +8,12 @@ from typing import Any, TypeAlias
 import streamlit as st
 
 from core.findings import InputError
-from jobs.evaluation import Evaluation
-from jobs.outcome import Detail
-from jobs.slicing import slice_choices
+from engine.evaluation import Evaluation
+from engine.outcome import Detail
+from engine.slicing import slice_choices
 from reports.scoreboard import signature_lines
 from widgets.controls import pick_system
-from widgets.escape import literal
+from widgets.escape import escape_markdown
 from widgets.items import OpenItem, items_tab
 from widgets.leaderboard import leaderboard_tab, slices_tab
 from widgets.matching import matching_tab
@@ -40,18 +40,18 @@ def show_tabs(
         differences: Where systems differ from each other or from the truth.
         more: Further depth.
     """
-    job, counted = evaluation.job, evaluation.statistics()
+    task, counted = evaluation.task, evaluation.statistics()
     tabs: dict[str, Tab[Detail] | None] = {
         "Leaderboard": leaderboard_tab if len(counted) > 1 else None,
         **pictures,
-        "Arithmetic": _arithmetic_tab if job.working else None,
+        "Arithmetic": _arithmetic_tab if evaluation.outcome.working else None,
         "Items": partial(items_tab, open_item=open_item)
         if counted and evaluation.outcome.items
         else None,
         "Slices": slices_tab if slice_choices(evaluation) else None,
         "Differences": differences,
         **(more or {}),
-        "Why is my number different?": matching_tab if job.conventions else None,
+        "Why is my number different?": matching_tab if task.conventions else None,
     }
     _open_tab(evaluation, {label: draw for label, draw in tabs.items() if draw})
 
@@ -59,10 +59,10 @@ def show_tabs(
 @st.fragment
 def _open_tab(evaluation: Evaluation[Detail], tabs: Mapping[str, Tab[Detail]]) -> None:
     """A click in here redraws the tabs alone, unless it changes a setting."""
-    job = evaluation.request.job
-    if work_on(job).request != evaluation.request:
+    task = evaluation.task
+    if work_on(task).request != evaluation.request:
         st.rerun()
-    containers = st.tabs(list(tabs), key=f"{job}.tabs", on_change="rerun")
+    containers = st.tabs(list(tabs), key=f"{task.name}.tabs", on_change="rerun")
     for container, draw in zip(containers, tabs.values(), strict=True):
         if container.open:
             with container:
@@ -73,13 +73,13 @@ def _drawn(evaluation: Evaluation[Detail], draw: Tab[Detail]) -> None:
     try:
         draw(evaluation)
     except InputError as error:
-        st.info(literal(str(error)), icon=":material/info:")
-        fix_buttons(evaluation.request.job, error.fixes, "tab")
+        st.info(escape_markdown(str(error)), icon=":material/info:")
+        fix_buttons(evaluation.task, error.fixes, "tab")
 
 
 def _arithmetic_tab(evaluation: Evaluation[Any]) -> None:
-    assert evaluation.job.working
-    show_steps(evaluation.job.working(evaluation.outcome, pick_system(evaluation)))
+    assert evaluation.outcome.working
+    show_steps(evaluation.outcome.working(pick_system(evaluation)))
     show_heading("Signatures")
     st.caption("Quote these beside your scores. They name every setting behind the digits.")
     # `st.code` would first load a syntax highlighter, which takes longer than the whole tab.

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from jobs.request import Source
+from inputs.source import Source
 
 
 def upload_box(label: str, key: str, take: Callable[[list[Source]], None], tip: str = "") -> None:

@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Ints
 from ..findings import InputError
 from ..labels import formulas
-from ..labels.counts import FEW_ROWS, ClassCounts, Recipe
+from ..labels.counts import FEW_ROWS, ClassCounts, ScoreRecipe
 from ..labels.encoding import ordered
 from ..labels.patterns import Marks, Patterns
 from ..metric import Metric
@@ -132,7 +132,7 @@ class Entities:
         return Patterns(self.types, once, true, predicted, hits, each, multi_label=True)
 
     @cached_property
-    def _recipes(self) -> dict[str, Recipe]:
+    def _recipes(self) -> dict[str, ScoreRecipe]:
         every = np.arange(len(self.types))
         apart, together = (ClassCounts(self._patterns, every, pooled) for pooled in (False, True))
         recipes = []
@@ -141,9 +141,9 @@ class Entities:
             if "_macro_" in metric.name:
                 by_type = partial(formulas.macro, measure)
                 formula = partial(by_type, apart.asked_for)
-                recipes.append(Recipe(metric, apart, formula, self._rare_types, by_type))
+                recipes.append(ScoreRecipe(metric, apart, formula, self._rare_types, by_type))
             else:
-                recipes.append(Recipe(metric, together, partial(formulas.pooled, measure)))
+                recipes.append(ScoreRecipe(metric, together, partial(formulas.pooled, measure)))
         return {recipe.metric.name: recipe for recipe in recipes}
 
     def _rare_types(self) -> str | None:

@@ -15,7 +15,7 @@ Shares: TypeAlias = Literal["counts", "row", "column"]
 
 
 @dataclass(frozen=True)
-class Cell:
+class ConfusionCell:
     """The rows of one true class that got one predicted class."""
 
     true: str
@@ -55,7 +55,7 @@ class Confusion:
         inside = self._in_cell(true, predicted)
         return np.flatnonzero(inside[self.index] if self.index is not None else [])
 
-    def mistakes(self, most: int) -> list[Cell]:
+    def mistakes(self, most: int) -> list[ConfusionCell]:
         """The commonest confusions, the commonest first."""
         wrong = np.flatnonzero(self.true.codes != self.predicted.codes)
         size = len(self.classes)
@@ -63,7 +63,9 @@ class Confusion:
         cells, places = np.unique(keys, return_inverse=True)
         counts = np.bincount(places, self.times[wrong])
         return [
-            Cell(self.classes[cells[at] // size], self.classes[cells[at] % size], int(counts[at]))
+            ConfusionCell(
+                self.classes[cells[at] // size], self.classes[cells[at] % size], int(counts[at])
+            )
             for at in np.argsort(-counts, kind="stable")[:most]
         ]
 

@@ -86,7 +86,7 @@ class RowScores:
 
 
 @dataclass(frozen=True, eq=False)
-class Recipe:
+class ScoreRecipe:
     """How one score comes from the patterns."""
 
     metric: Metric
@@ -102,7 +102,7 @@ class Recipe:
         source: ClassCounts,
         formula: Callable[[Bools, Floats], Floats],
         by_size: bool,
-    ) -> "Recipe":
+    ) -> "ScoreRecipe":
         """A score from each class's own counts. `formula` first takes `asked_for`."""
         caution = partial(_rare_classes, source, by_size)
         return cls(metric, source, partial(formula, source.asked_for), caution, formula)
@@ -143,34 +143,38 @@ def _over(
 
 def recipes(
     patterns: Patterns, chosen: Ints, positive: int | None, beta: float, zero_division: float
-) -> dict[str, Recipe]:
+) -> dict[str, ScoreRecipe]:
     """Every score that these patterns have, by name, with averages over the `chosen` classes."""
     every = np.arange(len(patterns.classes))
     apart, together = ClassCounts(patterns, chosen), ClassCounts(patterns, chosen, pooled=True)
     measures = formulas.measures(beta, zero_division)
 
-    found = [Recipe(ACCURACY, RowScores(patterns, _right(patterns)), formulas.mean)]
+    found = [ScoreRecipe(ACCURACY, RowScores(patterns, _right(patterns)), formulas.mean)]
     for name, measure in measures.items():
         metric = partial(averaged_metric, measure=name, beta=beta)
         found += [
-            Recipe.over_classes(metric("macro"), apart, partial(formulas.macro, measure), False),
-            Recipe(metric("micro"), together, partial(formulas.pooled, measure)),
-            Recipe.over_classes(
+            ScoreRecipe.over_classes(
+                metric("macro"), apart, partial(formulas.macro, measure), False
+            ),
+            ScoreRecipe(metric("micro"), together, partial(formulas.pooled, measure)),
+            ScoreRecipe.over_classes(
                 metric("weighted"), apart, partial(formulas.weighted, measure), True
             ),
         ]
         if positive is not None:
             one = ClassCounts(patterns, np.array([positive]), pooled=True)
             caution = partial(_rare_classes, one, False)
-            found.append(Recipe(metric(""), one, partial(formulas.pooled, measure), caution))
+            found.append(ScoreRecipe(metric(""), one, partial(formulas.pooled, measure), caution))
         if patterns.multi_label:
             own = formulas.pooled(measure, together.counts)
-            found.append(Recipe(metric("samples"), RowScores(patterns, own), formulas.mean))
+            found.append(ScoreRecipe(metric("samples"), RowScores(patterns, own), formulas.mean))
     other_reading = partial(formulas.f1_of_macro_means, zero_division)
-    found.append(Recipe.over_classes(F1_OF_MACRO_MEANS, apart, other_reading, False))
+    found.append(ScoreRecipe.over_classes(F1_OF_MACRO_MEANS, apart, other_reading, False))
     if not patterns.multi_label:
         whole = ClassCounts(patterns, every)
-        found.append(Recipe.over_classes(MCC, whole, lambda _, totals: formulas.mcc(totals), True))
+        found.append(
+            ScoreRecipe.over_classes(MCC, whole, lambda _, totals: formulas.mcc(totals), True)
+        )
     return {recipe.metric.name: recipe for recipe in found}
 
 

@@ -13,7 +13,7 @@ from ..metric import Metric
 from ..statistics import Statistics
 from ..version import signature
 from ..wording import listed, quoted
-from .counts import Recipe
+from .counts import ScoreRecipe
 from .formulas import Measure, measures
 from .patterns import Patterns
 
@@ -56,7 +56,7 @@ class Classification:
     zero_division: int
     main: str
     patterns: Patterns = field(repr=False)
-    recipes: Mapping[str, Recipe] = field(repr=False)
+    recipes: Mapping[str, ScoreRecipe] = field(repr=False)
 
     @property
     def score(self) -> float:

@@ -10,8 +10,8 @@ from ..arrays import Floats, Ints
 from ..findings import InputError
 from ..wording import quoted
 from .model import LanguageModel
-from .sentences import END, START, UNKNOWN, Reading
-from .trie import Step, Trie, picked
+from .sentences import END, START, UNKNOWN, Tokenisation
+from .trie import Trie, TrieStep, picked
 
 MISSING_UNKNOWN = -100.0
 """The log10 probability that KenLM gives an unknown word when the model has no `<unk>`."""
@@ -42,7 +42,7 @@ class BackoffModel(LanguageModel):
         """Whether the model has a unigram for a word or marker."""
         return not math.isnan(self.log_probabilities[0][word])
 
-    def reading_as(self, reading: Reading) -> "BackoffModel":
+    def reading_as(self, reading: Tokenisation) -> "BackoffModel":
         """This model under other text settings. A marker that it lacks is left off."""
         reading = replace(
             reading,
@@ -52,7 +52,7 @@ class BackoffModel(LanguageModel):
         )
         return replace(self, reading=reading)
 
-    def surprise(self, steps: list[Step]) -> Floats:
+    def surprise(self, steps: list[TrieStep]) -> Floats:
         """The longest listed n-gram's probability, with the back-off of each longer context."""
         unigrams = self.log_probabilities[0][steps[0].ngrams]
         log10 = np.where(np.isnan(unigrams), MISSING_UNKNOWN, unigrams)
@@ -91,9 +91,9 @@ def backoff_model(words: tuple[str, ...], sections: Sequence[Section]) -> Backof
         log_probabilities.append(_spread(section.log_probabilities, rows, len(held), np.nan))
         backoffs.append(_spread(section.backoffs, rows, len(held), 0.0))
     model = BackoffModel(
-        words, trie, len(sections), Reading(), tuple(log_probabilities), tuple(backoffs)
+        words, trie, len(sections), Tokenisation(), tuple(log_probabilities), tuple(backoffs)
     )
-    return model.reading_as(Reading())
+    return model.reading_as(Tokenisation())
 
 
 def _spread(values: Floats, places: Ints, size: int, elsewhere: float) -> Floats:

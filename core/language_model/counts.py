@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats, Ints
-from .sentences import SPECIAL, UNKNOWN, Tokens, blocks
+from .sentences import SPECIAL, UNKNOWN, NumberedText, blocks
 from .trie import Trie, preceding
 
 
@@ -20,24 +20,24 @@ class Counts:
     contexts: tuple[Floats, ...]
 
 
-def frequencies(tokens: Tokens) -> Ints:
+def frequencies(tokens: NumberedText) -> Ints:
     """How often each distinct token occurs."""
     counts = np.zeros(len(tokens.names), np.int64)
     np.add.at(counts, tokens.ids, 1)  # bincount would copy the ids at twice their size.
     return counts
 
 
-def cut_off(tokens: Tokens, min_count: int) -> Tokens:
+def cut_off(tokens: NumberedText, min_count: int) -> NumberedText:
     """The same text with every word rarer than `min_count` turned into `<unk>`."""
     if min_count <= 1:
         return tokens
     kept = frequencies(tokens) >= min_count
     kept[: len(SPECIAL)] = True
     numbers = np.where(kept, np.cumsum(kept) - 1, UNKNOWN).astype(np.int32)
-    return Tokens(tuple(compress(tokens.names, kept)), numbers[tokens.ids], tokens.offsets)
+    return NumberedText(tuple(compress(tokens.names, kept)), numbers[tokens.ids], tokens.offsets)
 
 
-def count_ngrams(tokens: Tokens, order: int, start_marker: bool) -> tuple[Trie, Counts]:
+def count_ngrams(tokens: NumberedText, order: int, start_marker: bool) -> tuple[Trie, Counts]:
     """Count every n-gram up to `order`, one order at a time."""
     trie = Trie.of_words(len(tokens.names))
     ngrams, totals = [frequencies(tokens)], [np.array([float(len(tokens.ids))])]
@@ -58,7 +58,7 @@ def sum_by_context(trie: Trie, level: int, values: NDArray[Any]) -> Floats:
     return np.bincount(trie.contexts(level), values, size).astype(np.float64, copy=False)
 
 
-def _sorted_keys(trie: Trie, tokens: Tokens, shorter: Ints, start_marker: bool) -> Ints:
+def _sorted_keys(trie: Trie, tokens: NumberedText, shorter: Ints, start_marker: bool) -> Ints:
     """The key of every occurrence of the next order, in the smallest type that holds them."""
     keys = np.empty(len(tokens.ids), np.min_scalar_type(len(trie.keys[-1]) * trie.width))
     filled = 0
@@ -79,7 +79,7 @@ def _tally(keys: Ints) -> tuple[Ints, Ints]:
     return keys[edge[:-1]].astype(np.int64), bounds[1:] - bounds[:-1]
 
 
-def _numbers(trie: Trie, tokens: Tokens, shorter: Ints, start_marker: bool) -> Ints:
+def _numbers(trie: Trie, tokens: NumberedText, shorter: Ints, start_marker: bool) -> Ints:
     """For each token, the number of the longest n-gram that ends with it."""
     level = len(trie.keys) - 1
     numbers = np.empty(len(tokens.ids), np.int32)

@@ -9,13 +9,13 @@ from .chain import chain
 from .model import LanguageModel
 from .ngram import NgramModel
 from .tables import PROBABILITY_TABLE
-from .trie import Step
+from .trie import TrieStep
 
 MOST_STEPS = 20
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class BigramGrid:
     """A row for each context of a sentence, and a column for each of its words.
 
     `path` holds the (row, column) of each factor in turn. `counts` is None for a model that keeps
@@ -29,7 +29,7 @@ class Grid:
     path: tuple[tuple[int, int], ...]
 
 
-def grid(model: LanguageModel, line: str) -> Grid:
+def grid(model: LanguageModel, line: str) -> BigramGrid:
     """The cells that a line's first `MOST_STEPS` factors pass through, and their neighbours."""
     factors = chain(model, line).factors[:MOST_STEPS]
     contexts = list(dict.fromkeys(factor.context for factor in factors))
@@ -41,10 +41,10 @@ def grid(model: LanguageModel, line: str) -> Grid:
     steps = []
     for level, step in enumerate(walked):
         rows = np.repeat(step.contexts[visits], len(words))
-        steps.append(Step(rows, model.trie.find(level, rows, columns)))
+        steps.append(TrieStep(rows, model.trie.find(level, rows, columns)))
     shape = (len(contexts), len(words))
     counts = None
     if isinstance(model, NgramModel) and model.source != PROBABILITY_TABLE:
         counts = model.observed(steps)[0].reshape(shape)
     probabilities = np.exp(-model.surprise(steps)).reshape(shape)
-    return Grid(tuple(map(" ".join, contexts)), tuple(words), probabilities, counts, path)
+    return BigramGrid(tuple(map(" ".join, contexts)), tuple(words), probabilities, counts, path)

@@ -12,7 +12,7 @@ from ..findings import InputError
 from ..version import signature
 from ..wording import counted
 from .result import Perplexity
-from .sentences import END, SPECIAL, Tokens, checked_lines, numbered, without_markers
+from .sentences import END, SPECIAL, NumberedText, checked_lines, numbered, without_markers
 
 ROUNDING = 1e-4
 """How far above 0 a certain token's log-probability may stray in low precision."""
@@ -73,14 +73,14 @@ def _flattened(logprobs: Iterable[ArrayLike]) -> tuple[Floats, Ints]:
     return values, offsets
 
 
-def _given_tokens(tokens: Iterable[Sequence[str]], offsets: Ints) -> Tokens:
+def _given_tokens(tokens: Iterable[Sequence[str]], offsets: Ints) -> NumberedText:
     named = numbered(checked_lines(line, "a line's tokens") for line in tokens)
     if not np.array_equal(named.offsets, offsets):
         raise InputError("The tokens and the log-probabilities differ in number. Give one each.")
     return named
 
 
-def _words_as_tokens(lines: tuple[str, ...] | None, offsets: Ints) -> Tokens | None:
+def _words_as_tokens(lines: tuple[str, ...] | None, offsets: Ints) -> NumberedText | None:
     """The text's words, if every line has a value for each, or for each and then `</s>`."""
     if lines is None:
         return None

@@ -13,7 +13,7 @@ import numpy as np
 from ..arrays import Floats, Ints, ratio
 from .counts import Counts, sum_by_context
 from .sentences import START
-from .trie import Step, Trie, picked
+from .trie import Trie, TrieStep, picked
 
 Discounts: TypeAlias = tuple[float, float, float]
 """What is taken off a count of one, of two, and of three or more."""
@@ -30,7 +30,7 @@ class Layer:
     left: Floats
 
 
-def mixed(layers: Sequence[Layer], steps: list[Step], choices: int) -> Floats:
+def mixed(layers: Sequence[Layer], steps: list[TrieStep], choices: int) -> Floats:
     """Each token's probability, where `choices` words share the even spread."""
     probabilities: Floats = (steps[0].ngrams != START) / choices
     for layer, step in zip(layers, steps, strict=True):

@@ -9,8 +9,8 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..findings import Finding
-from .sentences import END, START, UNKNOWN, Reading
-from .trie import Step, Trie
+from .sentences import END, START, UNKNOWN, Tokenisation
+from .trie import Trie, TrieStep
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,7 +26,7 @@ class LanguageModel(ABC):
     words: tuple[str, ...]
     trie: Trie
     order: int
-    reading: Reading
+    reading: Tokenisation
 
     @property
     @abstractmethod
@@ -39,7 +39,7 @@ class LanguageModel(ABC):
         return ()
 
     @abstractmethod
-    def surprise(self, steps: list[Step]) -> Floats:
+    def surprise(self, steps: list[TrieStep]) -> Floats:
         """Minus the natural logarithm of each token's probability."""
 
     def __repr__(self) -> str:
@@ -53,7 +53,7 @@ class LanguageModel(ABC):
         """Each word's place in the vocabulary. Words outside it take `<unk>`'s."""
         return np.fromiter((self._numbers.get(word, UNKNOWN) for word in words), np.int32)
 
-    def walk(self, words: Ints, firsts: Ints) -> list[Step]:
+    def walk(self, words: Ints, firsts: Ints) -> list[TrieStep]:
         """Look up the tokens of some lines, which begin at `firsts`."""
         return self.trie.walk(words, firsts, self.order, self.reading.start_marker)
 

@@ -21,9 +21,9 @@ from .mixtures import (
     mixed,
 )
 from .model import LanguageModel
-from .sentences import SPECIAL, Reading, checked_lines, encode
+from .sentences import SPECIAL, Tokenisation, checked_lines, encode
 from .smoothing import MAX_ORDER, Smoothing, check_whole
-from .trie import TOO_EARLY, Step, picked
+from .trie import TOO_EARLY, TrieStep, picked
 
 TRAINING_TEXT = "the training text"
 
@@ -94,7 +94,7 @@ class NgramModel(LanguageModel):
         """What smoothing adds to every count."""
         return self.smoothing.k if self.smoothing.method == "add-k" else 0.0
 
-    def surprise(self, steps: list[Step]) -> Floats:
+    def surprise(self, steps: list[TrieStep]) -> Floats:
         """Minus the natural logarithm of each token's probability."""
         if self.is_mixture:
             probabilities = mixed(self._layers, steps, self.entries - self.reading.start_marker)
@@ -104,7 +104,7 @@ class NgramModel(LanguageModel):
         with np.errstate(divide="ignore"):
             return 0.0 - np.log(probabilities)
 
-    def observed(self, steps: list[Step]) -> tuple[Floats, Floats]:
+    def observed(self, steps: list[TrieStep]) -> tuple[Floats, Floats]:
         """How often each token's longest n-gram occurred, and how often its context did."""
         seen = out_of = np.zeros(len(steps[0].ngrams))
         for level, step in enumerate(steps):
@@ -178,7 +178,7 @@ def ngram_model(
     if smoothing == "interpolation":
         method.weights_for(order)
     ends = max(order - 1, 1) if repeat_end_marker else 1
-    reading = Reading(
+    reading = Tokenisation(
         bool(start_marker),
         bool(end_marker),
         tokenize,

@@ -12,7 +12,7 @@ from ..metric import Metric
 from ..statistics import Statistics
 from ..surprise import bits_formula, perplexity_formula, surprise_counts, surprise_statistics
 from ..wording import listed
-from .sentences import END, Tokens, blocks, without_markers
+from .sentences import END, NumberedText, blocks, without_markers
 
 WORD_PERPLEXITY = Metric(
     "word_perplexity",
@@ -59,7 +59,7 @@ class Perplexity:
     offsets: Ints
     signature: str
     lines: tuple[str, ...] | None = None
-    tokens: Tokens | None = None
+    tokens: NumberedText | None = None
     unknown: Bools | None = None
 
     def __repr__(self) -> str:

@@ -32,7 +32,7 @@ TOKENISERS: dict[str, Callable[[str], list[str]]] = {
 
 
 @dataclass(frozen=True)
-class Reading:
+class Tokenisation:
     """How a line becomes the tokens that a model predicts. `ends` is how often `</s>` stands."""
 
     start_marker: bool = True
@@ -74,7 +74,7 @@ class Reading:
 
 
 @dataclass(frozen=True, eq=False)
-class Tokens:
+class NumberedText:
     """The predicted tokens of many lines, end to end. `<s>` is never predicted, so never here.
 
     `ids` index `names`, which begin with `SPECIAL`. Line i is `ids[offsets[i]:offsets[i + 1]]`.
@@ -106,7 +106,7 @@ def without_markers(line: str) -> str:
     return _OUTER_MARKERS.sub("", line).strip() if "s>" in line else line
 
 
-def encode(lines: Sequence[str], reading: Reading, what: str) -> Tokens:
+def encode(lines: Sequence[str], reading: Tokenisation, what: str) -> NumberedText:
     """Tokenise lines, closing each with `</s>` if the reading asks for it."""
     closing = reading.closing
 
@@ -126,7 +126,7 @@ def encode(lines: Sequence[str], reading: Reading, what: str) -> Tokens:
     return tokens
 
 
-def numbered(sentences: Iterable[Iterable[str]]) -> Tokens:
+def numbered(sentences: Iterable[Iterable[str]]) -> NumberedText:
     """Number the distinct tokens in order of appearance, holding one sentence at a time."""
     numbers = defaultdict(count(len(SPECIAL)).__next__, zip(SPECIAL, count()))
     ids, offsets = array("i"), array("q", [0])
@@ -134,7 +134,7 @@ def numbered(sentences: Iterable[Iterable[str]]) -> Tokens:
         ids.extend(map(numbers.__getitem__, sentence))
         offsets.append(len(ids))
     small: Ints = np.asarray(ids, np.uint16) if len(numbers) <= 1 << 16 else np.asarray(ids)
-    return Tokens(tuple(numbers), frozen(small), frozen(np.asarray(offsets)))
+    return NumberedText(tuple(numbers), frozen(small), frozen(np.asarray(offsets)))
 
 
 def blocks(offsets: Ints) -> Iterator[tuple[slice, Ints]]:

@@ -12,7 +12,7 @@ from ..findings import Fix, InputError
 from ..wording import quoted
 from .counts import Counts, sum_by_context
 from .ngram import NgramModel
-from .sentences import END, SPECIAL, START, Reading, numbered
+from .sentences import END, SPECIAL, START, Tokenisation, numbered
 from .smoothing import Smoothing
 from .trie import Trie
 
@@ -26,7 +26,7 @@ ROUNDING = 0.02
 def count_table_model(
     bigrams: Bigrams,
     unigrams: Unigrams | None,
-    reading: Reading,
+    reading: Tokenisation,
     smoothing: Smoothing,
     corpus_size: int | None = None,
 ) -> NgramModel:
@@ -65,7 +65,7 @@ def count_table_model(
 
 
 def probability_table_model(
-    bigrams: Bigrams, unigrams: Unigrams | None, reading: Reading
+    bigrams: Bigrams, unigrams: Unigrams | None, reading: Tokenisation
 ) -> NgramModel:
     """A model from P(word | previous) and, for a first word with no `<s>`, from P(word)."""
     words, trie, cells = _laid_out(bigrams, unigrams or {}, reading)
@@ -93,7 +93,7 @@ def probability_table_model(
 
 
 def _laid_out(
-    bigrams: Bigrams, unigrams: Unigrams, reading: Reading
+    bigrams: Bigrams, unigrams: Unigrams, reading: Tokenisation
 ) -> tuple[tuple[str, ...], Trie, Floats]:
     """The table's words, its trie, and its cells in the trie's order."""
     for name, value in (*bigrams.items(), *unigrams.items()):
@@ -110,7 +110,7 @@ def _laid_out(
     return tokens.names, trie.extended(keys), cells.astype(np.float64)
 
 
-def _by_word(words: tuple[str, ...], unigrams: Unigrams, reading: Reading) -> Floats:
+def _by_word(words: tuple[str, ...], unigrams: Unigrams, reading: Tokenisation) -> Floats:
     values = dict.fromkeys(words, 0.0)
     for word, value in unigrams.items():
         values[reading.folded(word)] += value
@@ -128,7 +128,7 @@ def _check_rows(words: tuple[str, ...], rows: Floats, unigrams: Floats) -> None:
         )
 
 
-def _with_markers_of(bigrams: Bigrams, reading: Reading) -> Reading:
+def _with_markers_of(bigrams: Bigrams, reading: Tokenisation) -> Tokenisation:
     starts = any(previous == SPECIAL[START] for previous, _ in bigrams)
     ends = any(word == SPECIAL[END] for _, word in bigrams)
     return replace(

@@ -19,7 +19,7 @@ TOO_EARLY = -2
 """In place of a number: the n-gram would begin before its line does."""
 
 
-class Step(NamedTuple):
+class TrieStep(NamedTuple):
     """For each predicted token, the numbers of its context and its n-gram at one order."""
 
     contexts: Ints
@@ -69,15 +69,15 @@ class Trie:
             numbers = np.where(keys[places] == wanted, places, numbers)
         return numbers
 
-    def walk(self, words: Ints, firsts: Ints, order: int, start_marker: bool) -> list[Step]:
+    def walk(self, words: Ints, firsts: Ints, order: int, start_marker: bool) -> list[TrieStep]:
         """One step an order for the tokens of some lines, which begin at `firsts`."""
-        steps = [Step(np.zeros_like(words), words)]
+        steps = [TrieStep(np.zeros_like(words), words)]
         for level in range(1, order):
             contexts = preceding(steps[-1].ngrams, firsts, level, start_marker)
-            steps.append(Step(contexts, self.find(level, contexts, words)))
+            steps.append(TrieStep(contexts, self.find(level, contexts, words)))
         return steps
 
-    def fan_out(self, history: list[int], order: int, start_marker: bool) -> list[Step]:
+    def fan_out(self, history: list[int], order: int, start_marker: bool) -> list[TrieStep]:
         """One step an order for every word of the vocabulary as the next after `history`."""
         line = np.array([*history[-order:], 0])
         walked = self.walk(line, np.array([0]), order, start_marker)
@@ -87,7 +87,7 @@ class Trie:
             low, high = np.searchsorted(keys, np.array([context, context + 1]) * self.width)
             ngrams = np.full(self.width, UNSEEN)
             ngrams[keys[low:high] % self.width] = np.arange(low, high)
-            steps.append(Step(np.full(self.width, context), ngrams))
+            steps.append(TrieStep(np.full(self.width, context), ngrams))
         return steps
 
 

@@ -11,7 +11,7 @@ from ..findings import InputError
 from ..labels.encoding import MISSING, Labels, encode, label_name
 from ..wording import listed, quoted
 from .forecast import Forecast, Values
-from .sequences import Sequences
+from .sequences import SequenceGroups
 from .truth import SoftTargets, TrueClasses, Truth
 
 _USUAL_PAIRS = (("0", "1"), ("False", "True"), ("-1", "1"))
@@ -23,7 +23,7 @@ class Arguments:
 
     truth: Truth | None
     forecast: Forecast
-    sequences: Sequences | None
+    sequences: SequenceGroups | None
     rows: Ints | None
     padding: int
 
@@ -61,7 +61,7 @@ def gathered(
     if isinstance(given, Labels) and names is None and values.ndim == 2:
         names = _implied_classes(given, values.shape[1], isinstance(_first(true), str))
     truth, forecast = _matched(given, values, names, positive, logits)
-    grouped = None if ids is None else Sequences.of(ids)
+    grouped = None if ids is None else SequenceGroups.of(ids)
     return Arguments(truth, forecast, grouped, rows, total - len(values))
 
 

@@ -10,7 +10,7 @@ from ..metric import Metric
 from ..statistics import Statistics
 from ..surprise import nats_formula, surprise_counts
 from .forecast import Forecast
-from .sequences import Sequences
+from .sequences import SequenceGroups
 from .truth import Truth
 
 BRIER = Metric(
@@ -88,7 +88,9 @@ def squared_errors(truth: Truth, forecast: Forecast) -> Floats:
     return errors / 2 if len(forecast.classes) == 2 else errors
 
 
-def brier_statistics(truth: Truth, forecast: Forecast, sequences: Sequences | None) -> Statistics:
+def brier_statistics(
+    truth: Truth, forecast: Forecast, sequences: SequenceGroups | None
+) -> Statistics:
     """The Brier score pools over rows and sequences just as surprise does."""
     items = None if sequences is None else sequences.codes
     return Statistics(BRIER, surprise_counts(squared_errors(truth, forecast), items), nats_formula)

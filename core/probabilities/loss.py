@@ -17,7 +17,7 @@ from ..wording import counted, listed
 from .arguments import gathered
 from .calibration import BRIER, Calibration, brier_statistics, forecast_calibration
 from .forecast import Forecast
-from .sequences import Sequences
+from .sequences import SequenceGroups
 from .truth import SoftTargets, Truth, row_losses
 
 
@@ -36,7 +36,7 @@ class CrossEntropy:
     signature: str
     truth: Truth | None
     forecast: Forecast
-    sequences: Sequences | None
+    sequences: SequenceGroups | None
 
     @cached_property
     def score(self) -> float:
@@ -135,7 +135,7 @@ def cross_entropy(
 def scored(
     truth: Truth | None,
     forecast: Forecast,
-    sequences: Sequences | None,
+    sequences: SequenceGroups | None,
     padding: int,
     clip: float | None,
     renormalise: bool | None,

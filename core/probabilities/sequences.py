@@ -10,7 +10,7 @@ from ..labels.encoding import Labels
 
 
 @dataclass(frozen=True, eq=False)
-class Sequences:
+class SequenceGroups:
     """Each scored row's sequence, numbered in order of first appearance, and their names.
 
     Within a sequence, rows go by their `steps` or else in the order given.
@@ -21,11 +21,11 @@ class Sequences:
     steps: Floats | None = None
 
     @staticmethod
-    def of(ids: Labels, steps: Floats | None = None) -> "Sequences":
+    def of(ids: Labels, steps: Floats | None = None) -> "SequenceGroups":
         """The sequences that the ids of some rows name."""
         used, first, codes = np.unique(ids.codes, return_index=True, return_inverse=True)
         order = np.argsort(first)
-        return Sequences(
+        return SequenceGroups(
             np.argsort(order)[codes], tuple(ids.classes[at] for at in used[order]), steps
         )
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from jobs.catalogue import PAGES
+from tasks.registry import PAGES
 from tests.browser.driving import Visitor, running_app
 from tests.commands import scoreglass_json
 
@@ -22,7 +22,7 @@ def output_of(folder, program, *words):
 
 @pytest.mark.parametrize("job", PAGES)
 def test_each_command_gives_the_checkouts_scores_and_repeats_its_saved_work(job, tmp_path):
-    words = [job, "--example", PAGES[job].job.examples[0].key]
+    words = [job, "--example", PAGES[job].task.examples[0].key]
     outputs = ["--json", "--report", "report.html", "--save", "work.scoreglass"]
     first = json.loads(output_of(tmp_path, "scoreglass", *words, *outputs))
     again = json.loads(output_of(tmp_path, "scoreglass", "run", "work.scoreglass", "--json"))
@@ -37,7 +37,7 @@ from importlib.util import find_spec
 from scoreglass.core import bleu
 print(round(bleu(["a b c d"], ["a b c d"]).score))
 print((files("scoreglass.core") / "py.typed").is_file())
-print([name for name in ("core", "pages", "jobs", "cli") if find_spec(name)])
+print([name for name in ("core", "pages", "tasks", "cli") if find_spec(name)])
 """
     assert output_of(tmp_path, "python", "-c", script).split() == ["100", "True", "[]"]
 

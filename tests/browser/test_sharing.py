@@ -4,7 +4,7 @@ import shlex
 
 import pytest
 
-from jobs.catalogue import PAGES
+from tasks.registry import PAGES
 from tests.browser.driving import AWKWARD_TEXTS
 from tests.commands import scoreglass
 

@@ -5,11 +5,11 @@ import sys
 
 import pytest
 
-from jobs.catalogue import PAGES
+from tasks.registry import PAGES
 from tests.commands import scoreglass, scoreglass_json
 from tests.support import ROOT
 
-PRESETS = [(name, example.key) for name, page in PAGES.items() for example in page.job.examples]
+PRESETS = [(name, example.key) for name, page in PAGES.items() for example in page.task.examples]
 
 
 @pytest.fixture

@@ -8,10 +8,12 @@ import subprocess
 import pytest
 from python_calamine import CalamineWorkbook
 
-from jobs.evaluation import evaluate
-from jobs.request import Request, Source
+from engine.request import Request
+from engine.runner import evaluate
+from inputs.source import Source
 from reports.formats import FORMATS
 from reports.json_output import as_json
+from tasks.registry import find_task
 
 NAMES = ["a_b & 50%", "[x] #1 {y} ~^$", "=1+1", "<script>alert(1)", "naïve β 模型 |*a*|"]
 LABELS = ["=1+1", "+x", "@y", "01", "-1", "größe"]
@@ -28,7 +30,7 @@ def evaluation():
         file("predictions", name, ["=1+1"] * (number * 12 + 6) + true[number * 12 + 6 :])
         for number, name in enumerate(NAMES)
     ]
-    return evaluate(Request("classify", (*systems, file("gold", "gold", true))))
+    return evaluate(Request(find_task("classify"), (*systems, file("gold", "gold", true))))
 
 
 def program(name):
@@ -93,7 +95,9 @@ def test_the_report_holds_no_markup_of_the_users(evaluation):
 
 def test_a_warning_is_flagged_above_the_reports_scores():
     same = [Source("output", name, b"a cat sat on the mat") for name in ("a", "b")]
-    request = Request("bleu", (*same, Source("reference", "r", b"the cat sat on the mat")))
+    request = Request(
+        find_task("bleu"), (*same, Source("reference", "r", b"the cat sat on the mat"))
+    )
     text = FORMATS["report"].write(evaluate(request)).decode().partition("<main>")[2]
     assert "1 warning below" in text.partition("<table>")[0]
 

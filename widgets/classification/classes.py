@@ -10,11 +10,11 @@ from charts.classification import MOST_BARS
 from core.labels.metrics import ACCURACY, averaged_metric
 from core.labels.result import Classification, ClassScores
 from core.wording import shortened
-from jobs.classification.detail import Classified
-from jobs.evaluation import Evaluation
-from reports.pictures.classification import bars_picture
+from engine.evaluation import Evaluation
+from tasks.classification.detail import Classified
+from tasks.classification.pictures import bars_picture
 from widgets.controls import pick, pick_two
-from widgets.escape import literal
+from widgets.escape import escape_markdown
 from widgets.pieces import show_chart, show_heading, show_table
 
 _MOST_TABLES = 10
@@ -56,7 +56,9 @@ def _report(result: Classification, measures: dict[str, str]) -> None:
     some = len(result.averaged) < len(result.classes)
     show_table(["Average of the chosen classes" if some else "Average", *measures], averages)
     others = [m for m in result.metrics if m.name in ("accuracy", "f1_of_macro_means", "mcc")]
-    st.caption(literal(" · ".join(f"{m.label} {m.show(result.scores[m.name])}" for m in others)))
+    st.caption(
+        escape_markdown(" · ".join(f"{m.label} {m.show(result.scores[m.name])}" for m in others))
+    )
 
 
 def _sortable(result: Classification, measures: dict[str, str]) -> None:

@@ -7,12 +7,12 @@ import streamlit as st
 from charts.classification import matrix_difference
 from core.labels.confusion import confusion, fixed_and_broken
 from core.wording import counted
-from jobs.classification.detail import Classified
-from jobs.evaluation import Evaluation
+from engine.evaluation import Evaluation
+from tasks.classification.detail import Classified
 from widgets.classification.matrix import matrix_frame, pick_classes
 from widgets.classification.row import open_row
 from widgets.controls import pick
-from widgets.escape import literal
+from widgets.escape import escape_markdown
 from widgets.items import item_table
 from widgets.pieces import show_chart, show_heading, show_table
 
@@ -36,7 +36,7 @@ def differences_tab(evaluation: Evaluation[Classified]) -> None:
 def _old_and_new(evaluation: Evaluation[Classified]) -> list[str]:
     old = evaluation.baseline
     others = [system.name for system in evaluation.ranked if system.name != old]
-    return [old, pick(f"System to set against {literal(old)}", others, "classify.new")]
+    return [old, pick(f"System to set against {escape_markdown(old)}", others, "classify.new")]
 
 
 def _changed_rows(evaluation: Evaluation[Classified], old: str, new: str) -> None:

@@ -9,9 +9,9 @@ from streamlit.delta_generator import DeltaGenerator
 from charts.classification import READABLE_CLASSES
 from core.labels.confusion import Confusion, Shares, against_the_rest, confusion
 from core.wording import counted, quoted
-from jobs.classification.detail import Classified
-from jobs.evaluation import Evaluation
-from reports.pictures.classification import matrix_picture
+from engine.evaluation import Evaluation
+from tasks.classification.detail import Classified
+from tasks.classification.pictures import matrix_picture
 from widgets.classification.row import open_row
 from widgets.controls import bound, pick, pick_system
 from widgets.items import item_table

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.labels.metrics import ACCURACY
-from jobs import item_list
-from jobs.classification.detail import Classified
-from jobs.evaluation import Evaluation
+from engine import item_list
+from engine.evaluation import Evaluation
+from tasks.classification.detail import Classified
 from widgets.pieces import show_facts
 
 _LONGEST_TEXT = 5000

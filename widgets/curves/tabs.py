@@ -4,11 +4,11 @@ import streamlit as st
 
 from charts.curves import chosen_view
 from core.curves.story import loss_text
-from jobs.curves.job import Curves
-from jobs.evaluation import Evaluation
-from reports.pictures.curves import pictures
+from engine.evaluation import Evaluation
+from tasks.training_curves.pictures import pictures
+from tasks.training_curves.task import Curves
 from widgets.controls import bound, setting_control
-from widgets.escape import literal
+from widgets.escape import escape_markdown
 from widgets.pieces import show_chart, show_heading, show_table
 from widgets.work import change_settings
 
@@ -20,7 +20,7 @@ def curves_tab(evaluation: Evaluation[Curves]) -> None:
     """All runs on one chart."""
     for picture in pictures(evaluation):
         show_chart(picture.figure, picture.title, picture.note)
-    view = chosen_view(evaluation.detail.experiments, evaluation.settings)
+    view = chosen_view(evaluation.detail.experiments, evaluation.settings_by_key)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         _smoothing_control(evaluation, view.smoothing)
         for key in _SWITCHES:
@@ -34,7 +34,7 @@ def reading_tab(evaluation: Evaluation[Curves]) -> None:
         with st.container(gap="xsmall"):
             show_heading(name)
             if len(runs) > 1:
-                st.markdown(literal(run.reading))
+                st.markdown(escape_markdown(run.reading))
             rows = [
                 [side.capitalize(), f"{len(curve):,}", *map(loss_text, curve.landmarks)]
                 for side, curve in run.curves.items()
@@ -43,11 +43,9 @@ def reading_tab(evaluation: Evaluation[Curves]) -> None:
 
 
 def _smoothing_control(evaluation: Evaluation[Curves], weight: float) -> None:
-    job = evaluation.job
-    setting = job.settings["smoothing"]
-    keep = bound(
-        "curves.smoothing", weight, lambda new: change_settings(job.name, {setting.key: new})
-    )
+    task = evaluation.task
+    setting = task.settings["smoothing"]
+    keep = bound("curves.smoothing", weight, lambda new: change_settings(task, {setting.key: new}))
     st.select_slider(
         setting.label,
         sorted({*_WEIGHTS, weight}),

@@ -6,8 +6,8 @@ from charts import theme
 from charts.language_model import next_word_bars
 from core.language_model.generation import next_words, samples
 from core.language_model.model import LanguageModel
-from jobs.perplexity.views import SWEPT_LINES, Models
-from reports.pictures.language_model import sweep_pictures
+from tasks.language_models.pictures import sweep_pictures
+from tasks.language_models.views import SWEPT_LINES, Models
 from widgets.language_model.sentence import pick_model, show_halves
 from widgets.pieces import show_chart, show_heading, show_table
 

@@ -9,7 +9,7 @@ from core.language_model.chain import Chain, Factor
 from core.language_model.sentences import END, SPECIAL
 from core.metric import written
 from core.wording import shortened
-from jobs.perplexity.working import spelt
+from tasks.language_models.working import spelt
 
 MOST_FACTORS = 40
 _DEEPEST_BITS = 16

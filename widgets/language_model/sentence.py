@@ -4,16 +4,16 @@ from collections.abc import Iterable, Sequence
 
 import streamlit as st
 
+from charts.picture import Picture
 from core.findings import InputError
 from core.language_model.chain import Chain, chain
 from core.language_model.sentences import END, SPECIAL
 from core.wording import shortened
-from jobs.perplexity.views import Models, other_form, scored_lines
-from jobs.perplexity.working import method, product, root, what_n_counts
-from reports.pictures.language_model import surprise_picture, table_pictures
-from reports.pictures.picture import Picture
+from tasks.language_models.pictures import surprise_picture, table_pictures
+from tasks.language_models.views import Models, other_form, scored_lines
+from tasks.language_models.working import method, product, root, what_n_counts
 from widgets.controls import pick
-from widgets.escape import literal
+from widgets.escape import escape_markdown
 from widgets.language_model.markup import factors_html
 from widgets.pieces import show_chart, show_heading
 
@@ -32,7 +32,9 @@ def sentence_tab(evaluation: Models) -> None:
         st.caption("This line is empty.")
         return
     st.markdown(
-        literal(f"The probability P of “{shortened(text, 300)}” is a product, word by word.")
+        escape_markdown(
+            f"The probability P of “{shortened(text, 300)}” is a product, word by word."
+        )
     )
     has_start = model.reading.start_marker
     _show_chain(f"{_FORMS[has_start]} (in use)", chain(model, text), method(model))
@@ -75,7 +77,7 @@ def _show_other_form(evaluation: Models, name: str, text: str, has_start: bool) 
         with st.spinner("Counting the other way…"):
             found = other_form(evaluation, name, text)
     except InputError as error:
-        st.caption(literal(f"{_FORMS[has_start]}, there is no chain. {error}"))
+        st.caption(escape_markdown(f"{_FORMS[has_start]}, there is no chain. {error}"))
         return
     source = "how sentences begin" if has_start else "how common it is anywhere"
     note, entry = f"The first word is then predicted from {source}.", evaluation.detail[name]
@@ -94,4 +96,4 @@ def _show_chain(title: str, found: Chain, note: str) -> None:
         with st.container(horizontal=True, vertical_alignment="center", gap="small", key=key):
             st.latex(product(found), width="content")
             st.latex(root(found), width="content")
-        st.caption(literal(f"{note} {what_n_counts(len(found.factors), ends)}"))
+        st.caption(escape_markdown(f"{note} {what_n_counts(len(found.factors), ends)}"))

@@ -8,8 +8,8 @@ import streamlit as st
 from core.language_model.result import Perplexity
 from core.metric import written
 from core.wording import shortened
-from jobs.perplexity.views import Models, line_tokens, scored_lines
-from reports.pictures.language_model import surprise_picture
+from tasks.language_models.pictures import surprise_picture
+from tasks.language_models.views import Models, line_tokens, scored_lines
 from widgets.language_model.markup import coloured_html
 from widgets.language_model.sentence import pick_model, show_picture
 from widgets.pieces import show_heading, show_table

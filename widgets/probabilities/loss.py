@@ -7,11 +7,11 @@ from core.metric import written
 from core.probabilities.breakdown import binary_losses
 from core.probabilities.calibration import BRIER, CALIBRATION_ERROR
 from core.wording import quoted
-from jobs.evaluation import Evaluation
-from jobs.loss.detail import LossDetail
-from reports.pictures.loss import breakdown_pictures, curve_picture, reliability_picture
+from engine.evaluation import Evaluation
+from tasks.cross_entropy.detail import LossDetail
+from tasks.cross_entropy.pictures import breakdown_pictures, curve_picture, reliability_picture
 from widgets.controls import pick
-from widgets.escape import literal
+from widgets.escape import escape_markdown
 from widgets.pieces import show_chart, show_table
 from widgets.probabilities.rows import costliest_rows
 
@@ -31,7 +31,7 @@ def curve_tab(evaluation: Evaluation[LossDetail]) -> None:
             f"Giving {quoted(positive)} {given:.2f} costs {if_true} if that is the truth (y = 1), "
             f"and {if_false} if it is not (y = 0)."
         )
-    st.markdown(literal(words))
+    st.markdown(escape_markdown(words))
     picture = curve_picture(evaluation, name)
     show_chart(marked(picture.figure, given), picture.title, picture.note)
 
@@ -55,9 +55,9 @@ def calibration_tab(evaluation: Evaluation[LossDetail]) -> None:
         for system in evaluation.ranked
     ]
     show_table(["System", *(metric.label for metric in metrics)], rows)
-    st.caption(literal(" ".join(f"{metric.label}: {metric.meaning}" for metric in metrics)))
+    st.caption(escape_markdown(" ".join(f"{metric.label}: {metric.meaning}" for metric in metrics)))
 
 
 def _pick_scored(evaluation: Evaluation[LossDetail]) -> str:
     names = [s.name for s in evaluation.ranked if s.name in evaluation.detail.results]
-    return pick("System", names, f"{evaluation.request.job}.system")
+    return pick("System", names, f"{evaluation.task.name}.system")

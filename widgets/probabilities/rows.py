@@ -6,12 +6,12 @@ import numpy as np
 import streamlit as st
 
 from core.probabilities.breakdown import confidently_wrong, costliest
-from jobs.evaluation import Evaluation
-from jobs.item_list import cells
-from jobs.loss.detail import LossDetail
-from jobs.loss.listing import class_table, costliest_sentence, row_table
-from jobs.loss.working import row_step
-from widgets.escape import literal
+from engine.evaluation import Evaluation
+from engine.item_list import cells
+from tasks.cross_entropy.detail import LossDetail
+from tasks.cross_entropy.listing import class_table, costliest_sentence, row_table
+from tasks.cross_entropy.working import row_step
+from widgets.escape import escape_markdown
 from widgets.pieces import show_facts, show_heading, show_steps, show_table
 
 _PAGE = 10
@@ -25,7 +25,7 @@ def costliest_rows(evaluation: Evaluation[LossDetail], name: str) -> None:
     rows = evaluation.remember(("costliest", name), lambda: costliest(result.losses, _PAGE))
     wrong = evaluation.remember(("confidently wrong", name), lambda: confidently_wrong(result))
     show_heading("The costliest rows")
-    st.markdown(literal(costliest_sentence(result, rows, len(wrong))))
+    st.markdown(escape_markdown(costliest_sentence(result, rows, len(wrong))))
     if len(wrong) and st.toggle("List the confidently wrong rows", key="loss.wrong"):
         pages, key = -(-len(wrong) // _PAGE), f"loss.wrong.{name}.{len(wrong)}"
         page = st.pagination(pages, max_visible_pages=5, key=key) if pages > 1 else 1

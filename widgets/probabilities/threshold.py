@@ -11,12 +11,12 @@ from charts import thresholds as charts
 from core.findings import InputError
 from core.probabilities.thresholds import OperatingPoint, ThresholdCurve
 from core.wording import counted, quoted
-from jobs.classification.detail import Classified
-from jobs.classification.threshold import SAME_DATA, find_point
-from jobs.evaluation import Evaluation
-from jobs.loss.probabilities import AVERAGE_PRECISION, ROC_AUC, Probabilities
+from engine.evaluation import Evaluation
+from tasks.classification.detail import Classified
+from tasks.classification.threshold import SAME_DATA, find_point
+from tasks.shared.classifiers.probabilities import AVERAGE_PRECISION, ROC_AUC, Probabilities
 from widgets.controls import bound, pick
-from widgets.escape import literal
+from widgets.escape import escape_markdown
 from widgets.pieces import show_chart, show_heading, show_table
 from widgets.work import change_settings
 
@@ -25,7 +25,7 @@ _CHOSEN = "chosen threshold"
 
 def threshold_tab(evaluation: Evaluation[Classified]) -> None:
     """One class against the rest, for the models that have a probability for it."""
-    job = evaluation.request.job
+    task = evaluation.task
     probabilities, positive = evaluation.detail.probabilities, evaluation.detail.positive
     names = [s.name for s in evaluation.ranked if s.name in probabilities]
     if not (names := [name for name in names if probabilities[name].classes]):
@@ -34,9 +34,9 @@ def threshold_tab(evaluation: Evaluation[Classified]) -> None:
             "class's a row. Save a probability for every class."
         )
     with st.container(horizontal=True):
-        name = pick("System", names, f"{job}.system")
+        name = pick("System", names, f"{task.name}.system")
         classes = sorted(probabilities[name].classes, key=lambda label: label != positive)
-        label = pick("Class to look for", classes, f"{job}.threshold.class.{positive}")
+        label = pick("Class to look for", classes, f"{task.name}.threshold.class.{positive}")
     curves = _curves(evaluation, probabilities, label)
     others = [other for other in probabilities[name].rows.classes if other != label]
     rest = others[0] if len(others) == 1 else "anything else"
@@ -103,11 +103,11 @@ def _slider(
         if two_classes:
             # By the rule, each model gets its own: one tuned for another would be unfair to it.
             choice = rule or repr(threshold)
-            applied = evaluation.request.job, {"threshold": choice, "positive": label}
+            applied = evaluation.task, {"threshold": choice, "positive": label}
             tip = "The verdict, the other tabs and the exports then follow it."
             st.button("Use for all scores", help=tip, on_click=change_settings, args=applied)
         if note:
-            st.caption(literal(note))
+            st.caption(escape_markdown(note))
     return curve.at(threshold)
 
 
@@ -123,7 +123,7 @@ def _counts(point: OperatingPoint, label: str, rest: str) -> None:
                 f"{point.tp:,} truly are. Another {point.fn:,} went unflagged."
             )
             empty = "Nothing is flagged, so precision is 0/0, which counts as 0."
-            st.markdown(literal(words if point.tp + point.fp else empty))
+            st.markdown(escape_markdown(words if point.tp + point.fp else empty))
         with st.container(key="half-threshold-matrix"):
             show_table(
                 ["Truly", "Flagged", "Not flagged"],
@@ -151,4 +151,6 @@ def _trade_offs(
         for name, curve in curves.items()
     ]
     show_table(["System", AVERAGE_PRECISION.label, ROC_AUC.label], rows)
-    st.caption(literal(" ".join(f"{m.label}: {m.meaning}" for m in (AVERAGE_PRECISION, ROC_AUC))))
+    st.caption(
+        escape_markdown(" ".join(f"{m.label}: {m.meaning}" for m in (AVERAGE_PRECISION, ROC_AUC)))
+    )

@@ -9,10 +9,10 @@ from charts.names import abridged_apart
 from charts.text import length_chart
 from core.text.differences import lengths_of, ngram_differences, word_errors
 from core.wording import shortened
-from jobs.evaluation import Evaluation
-from jobs.text.detail import AnyTexts, Summaries
-from jobs.text.lead import LEAD, lead_result
-from jobs.text.segment import kinds
+from engine.evaluation import Evaluation
+from tasks.shared.text.detail import AnyTexts, Summaries
+from tasks.shared.text.segment import kinds
+from tasks.summaries.lead import LEAD, lead_result
 from widgets.controls import pick, pick_two
 from widgets.pieces import show_chart, show_heading, show_table
 from widgets.work import change_settings
@@ -27,7 +27,7 @@ def differences_tab(evaluation: Evaluation[AnyTexts]) -> None:
     with st.container(horizontal=True):
         systems = pick_two(evaluation)
         offered = list(orders) if len(systems) > 1 else list(orders)[:1]
-        order = orders[pick("Compare", offered, f"{evaluation.request.job}.compared")]
+        order = orders[pick("Compare", offered, f"{evaluation.task.name}.compared")]
     if len(systems) > 1:
         _leads(evaluation, systems[0], systems[1], order)
     with st.container(horizontal=True):
@@ -52,8 +52,8 @@ def summary_differences_tab(evaluation: Evaluation[Summaries]) -> None:
         ["System", *(metric.label for metric in metrics)],
         [[name, *(m.show(scores[m.name]) for m in metrics)] for name, scores in rows.items()],
     )
-    job = evaluation.request.job
-    st.button("Add it to the leaderboard", on_click=change_settings, args=(job, {"lead": True}))
+    task = evaluation.task
+    st.button("Add it to the leaderboard", on_click=change_settings, args=(task, {"lead": True}))
 
 
 def _leads(evaluation: Evaluation[AnyTexts], first: str, second: str, order: int) -> None:

@@ -6,7 +6,7 @@ from itertools import groupby
 
 import streamlit as st
 
-from jobs.text.segment import MarkedText, Segment, Token
+from tasks.shared.text.segment import MarkedText, Segment, Token
 
 _TOKENS_A_PAGE = 1000
 _LEGEND = (

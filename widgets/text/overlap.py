@@ -4,29 +4,29 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
+from charts.picture import Picture
 from charts.text import overlap_map
-from jobs.evaluation import Evaluation
-from jobs.text.detail import AnyTexts
-from jobs.text.segment import Kind, Segment, kinds, segment
-from jobs.working import Step
-from reports.pictures.picture import Picture
-from reports.pictures.text import pictures
+from engine.evaluation import Evaluation
+from engine.working import Step
+from tasks.shared.text.detail import AnyTexts
+from tasks.shared.text.pictures import pictures
+from tasks.shared.text.segment import Kind, Segment, kinds, segment
 from widgets.controls import pick, pick_system
-from widgets.escape import literal
+from widgets.escape import escape_markdown
 from widgets.pieces import show_chart, show_steps
 from widgets.text.highlights import show_legend, show_segment, show_source
 
 
 def overlap_tab(evaluation: Evaluation[AnyTexts]) -> None:
     """One output with its matches marked and mapped, then its system's pictures."""
-    job = evaluation.request.job
+    task = evaluation.task
     with st.container(horizontal=True, vertical_alignment="bottom"):
         system = pick_system(evaluation)
         position = _pick_position(evaluation)
         kind = _pick_kind(evaluation)
     show_legend()
     marked = _segment(evaluation, system, position, kind)
-    show_segment(marked, system, f"{job}.overlap")
+    show_segment(marked, system, f"{task.name}.overlap")
     _show(evaluation.remember(("map", system, position, kind), lambda: _map(marked, kind)))
     whole_set = evaluation.remember(
         ("pictures", system), lambda: list(pictures(evaluation, system))
@@ -44,7 +44,7 @@ def open_segment(
     systems: Sequence[str],
 ) -> None:
     """One item: its source, and each system's output with its matches and its arithmetic."""
-    job, detail, items = evaluation.request.job, evaluation.detail, evaluation.outcome.items
+    task, detail, items = evaluation.task, evaluation.detail, evaluation.outcome.items
     assert items is not None
     for source in detail.texts.of("source")[:1]:
         show_source(next(iter(items.columns)), source.cells[position])
@@ -53,9 +53,9 @@ def open_segment(
         show_legend()
     for number, system in enumerate(systems):
         with st.container(border=True, gap="xsmall"):
-            key = f"{job}.item.{number}"
+            key = f"{task.name}.item.{number}"
             show_segment(_segment(evaluation, system, position, kind), system, key)
-            label = literal(f"The arithmetic for {system}")
+            label = escape_markdown(f"The arithmetic for {system}")
             with st.expander(label, key=f"{key}.working", on_change="rerun") as arithmetic:
                 if arithmetic.open:
                     show_steps(working(detail, system, position))
@@ -77,13 +77,13 @@ def _pick_position(evaluation: Evaluation[AnyTexts]) -> int:
     if items is None or items.count == 1:
         return 0
     label = f"{items.noun.capitalize()} (of {items.count:,})"
-    key = f"{evaluation.request.job}.position.{items.count}"
+    key = f"{evaluation.task.name}.position.{items.count}"
     return st.number_input(label, 1, items.count, key=key, width=160, persist_state="session") - 1
 
 
 def _pick_kind(evaluation: Evaluation[AnyTexts]) -> Kind:
     by_name = {name.capitalize(): kind for kind, name in kinds(evaluation.detail).items()}
-    return by_name[pick("Highlight", list(by_name), f"{evaluation.request.job}.kind")]
+    return by_name[pick("Highlight", list(by_name), f"{evaluation.task.name}.kind")]
 
 
 def _map(marked: Segment, kind: Kind) -> Picture:

@@ -1,5 +1,5 @@
 from core.labels.classification import classification
-from core.labels.confusion import Cell, against_the_rest, confusion, fixed_and_broken
+from core.labels.confusion import ConfusionCell, against_the_rest, confusion, fixed_and_broken
 
 TRUE, OLD, NEW = list("aaaabbcd"), list("abbcbacd"), list("aabcaacd")
 
@@ -13,7 +13,7 @@ def test_shares_are_of_the_whole_row_or_column():
 
 def test_cells_and_their_rows():
     matrix = confusion(classification(TRUE, OLD))
-    assert matrix.mistakes(1) == [Cell("a", "b", 2)]
+    assert matrix.mistakes(1) == [ConfusionCell("a", "b", 2)]
     assert matrix.rows("a", "b").tolist() == [1, 2]
     assert matrix.most_confused(3) == ["a", "b", "c"]
 

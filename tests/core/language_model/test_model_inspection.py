@@ -14,7 +14,7 @@ from core.language_model.generation import next_words, samples
 from core.language_model.grid import grid
 from core.language_model.ngram import ngram_model
 from core.language_model.scoring import perplexity
-from core.language_model.sentences import Reading
+from core.language_model.sentences import Tokenisation
 from core.language_model.smoothing import Smoothing
 from core.language_model.sweeps import k_sweep, order_sweep
 from core.language_model.tables import count_table_model, probability_table_model
@@ -58,7 +58,7 @@ def test_a_whole_table_of_counts_gives_the_trained_model():
     padded = [["<s>", *line.split(), "</s>"] for line in FARM]
     cells = Counter(pair for words in padded for pair in pairwise(words))
     for start in (True, False):
-        table = count_table_model(cells, None, Reading(start), Smoothing("add-k"))
+        table = count_table_model(cells, None, Tokenisation(start), Smoothing("add-k"))
         trained = ngram_model(FARM, smoothing="add-k", start_marker=start)
         lines = ["the hen swims", "a goose"]
         assert perplexity(table, lines).nats.tolist() == perplexity(trained, lines).nats.tolist()
@@ -66,20 +66,20 @@ def test_a_whole_table_of_counts_gives_the_trained_model():
 
 @pytest.mark.parametrize(("size", "first"), [(None, 300 / 500), (10_000, 0.03)])
 def test_a_table_without_markers_is_scored_without_them(size, first):
-    model = count_table_model(EXCERPT, UNIGRAMS, Reading(), Smoothing(), size)
+    model = count_table_model(EXCERPT, UNIGRAMS, Tokenisation(), Smoothing(), size)
     assert np.exp(-perplexity(model, ["we like tea"]).nats).tolist() == close([first, 0.3, 0.2])
 
 
 def test_a_table_of_probabilities_is_taken_as_it_stands():
     cells = {("<s>", "we"): 0.25, ("we", "like"): 0.5}
-    with_start = probability_table_model(cells, None, Reading())
+    with_start = probability_table_model(cells, None, Tokenisation())
     assert perplexity(with_start, ["we like"]).score == close(8**0.5)
-    without = probability_table_model(cells, {"we": 0.02}, Reading(start_marker=False))
+    without = probability_table_model(cells, {"we": 0.02}, Tokenisation(start_marker=False))
     assert perplexity(without, ["we like"]).score == close(10)
     with pytest.raises(InputError, match="first word"):
-        probability_table_model(cells, None, Reading(start_marker=False))
+        probability_table_model(cells, None, Tokenisation(start_marker=False))
     with pytest.raises(InputError, match=r"after 'we' add up to 1\.4"):
-        probability_table_model(cells | {("we", "we"): 0.9}, None, Reading())
+        probability_table_model(cells | {("we", "we"): 0.9}, None, Tokenisation())
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ def test_a_table_of_probabilities_is_taken_as_it_stands():
 )
 def test_bad_tables_are_explained(cells, unigrams, method, message):
     with pytest.raises(InputError, match=message):
-        count_table_model(cells, unigrams, Reading(), Smoothing(method))
+        count_table_model(cells, unigrams, Tokenisation(), Smoothing(method))
 
 
 def test_next_words():

@@ -10,7 +10,7 @@ from core.findings import InputError
 from core.language_model.logprobs import perplexity_from_logprobs
 from core.language_model.ngram import ngram_model
 from core.language_model.scoring import perplexity
-from core.language_model.sentences import Reading
+from core.language_model.sentences import Tokenisation
 from core.language_model.smoothing import Smoothing
 from core.language_model.tables import count_table_model
 from tests.support import case_variants, close, expected, shared_lines
@@ -24,7 +24,7 @@ def model_of(given, settings):
     header, *rows = csv.reader(given["bigram_counts_csv"].splitlines())
     cells = {(row[0], header[i]): int(row[i]) for row in rows for i in range(1, len(header))}
     smoothing = Smoothing(method, k, settings.get("vocabulary_size"))
-    return count_table_model(cells, given["unigram_counts"], Reading(**markers), smoothing)
+    return count_table_model(cells, given["unigram_counts"], Tokenisation(**markers), smoothing)
 
 
 @pytest.mark.parametrize(("given", "settings", "wanted"), list(case_variants("perplexity")))

@@ -1,0 +1,120 @@
+"""What the scorers counted, and the outcome that is put together from it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+from typing import Any, Generic, TypeVar
+
+from core.findings import Finding
+from core.statistics import Statistics
+from engine.outcome import Detail, Outcome, System
+from engine.scorer import Result, Scorer
+from engine.working import Step
+from inputs.files import InputFiles
+from inputs.settings import Settings
+from inputs.test_set import AnyTestSet, Selection
+
+_Scorer = TypeVar("_Scorer", bound=Scorer[Any, Any])
+_LOADED = "computed elsewhere"
+
+
+@dataclass(frozen=True, eq=False)
+class Counted(Generic[Settings, AnyTestSet]):
+    """A test set with each scorer's results, by system. A task's `review` is given this."""
+
+    files: InputFiles[Settings]
+    test_set: AnyTestSet
+    counts: Mapping[Scorer[AnyTestSet, Any], Mapping[str, Any]]
+
+    @property
+    def settings(self) -> Settings:
+        """The request's settings."""
+        return self.files.settings
+
+    def scorer(self, kind: type[_Scorer]) -> _Scorer:
+        """The scorer of a class, as it was configured."""
+        return next(scorer for scorer in self.counts if isinstance(scorer, kind))
+
+    def results(self, kind: type[Scorer[Any, Result]]) -> Mapping[str, Result]:
+        """One scorer's results by system. Empty if it did not run."""
+        return next((own for scorer, own in self.counts.items() if isinstance(scorer, kind)), {})
+
+    def outcome(self, detail: Detail, findings: Iterable[Finding] = ()) -> Outcome[Detail]:
+        """Every scorer's scores side by side, and after them those that were loaded."""
+        test_set, counts = self.test_set, self.counts
+        systems = tuple(self._system(name) for name in test_set.outputs)
+        computed = [
+            metric
+            for scorer, results in counts.items()
+            for name, result in results.items()
+            for metric in scorer.columns(name, result)
+        ]
+        loaded = [
+            statistics.metric
+            for system in systems
+            for name, statistics in system.statistics.items()
+            if system.signatures.get(name) == _LOADED
+        ]
+
+        def working(name: str) -> list[Step]:
+            own = {scorer: results[name] for scorer, results in counts.items() if name in results}
+            return [step for scorer, result in own.items() for step in scorer.working(result)]
+
+        return Outcome(
+            systems,
+            tuple({metric.name: metric for metric in computed + loaded}.values()),
+            detail,
+            (*test_set.findings, *findings),
+            test_set.items,
+            working=working,
+        )
+
+    def _system(self, name: str) -> System:
+        parts = (s.describe(name, own[name]) for s, own in self.counts.items() if name in own)
+        system = reduce(_merged, parts)
+        loaded = [_apart(one, system) for one in self.test_set.loaded_scores.get(name, ())]
+        return _merged(system, System(name, _LOADED, "", {one.metric.name: one for one in loaded}))
+
+
+def with_selections(outcome: Outcome[Detail], selections: Sequence[Selection]) -> Outcome[Detail]:
+    """The outcome with every signature saying which items and references were scored."""
+    if not selections:
+        return outcome
+    parts = [f"{selection.key}:{selection.value}" for selection in selections]
+
+    def signed(signature: str) -> str:
+        settings, mark, version = signature.partition("scoreglass:")
+        return "|".join(filter(None, [settings.rstrip("|"), *parts, mark + version]))
+
+    systems = tuple(
+        replace(
+            system,
+            signature=signed(system.signature),
+            signatures={name: signed(own) for name, own in system.signatures.items()},
+        )
+        for system in outcome.systems
+    )
+    return replace(outcome, systems=systems, selections=tuple(selections))
+
+
+def _merged(first: System, second: System) -> System:
+    """The first's signature and meaning are the system's. The second's go with its own scores."""
+    signatures = dict.fromkeys(second.scores, second.signature) | dict(second.signatures)
+    meanings = dict.fromkeys(list(second.scores)[:1], second.meaning) | dict(second.meanings)
+    return replace(
+        first,
+        statistics={**first.statistics, **second.statistics},
+        facts={**first.facts, **second.facts},
+        signatures={**first.signatures, **signatures},
+        meanings={**first.meanings, **meanings},
+        extra={**first.extra, **second.extra},
+    )
+
+
+def _apart(loaded: Statistics, system: System) -> Statistics:
+    """A loaded score, renamed if one of its name was computed."""
+    metric = loaded.metric
+    if metric.name not in system.scores:
+        return loaded
+    renamed = replace(metric, name=f"{metric.name} (given)", label=f"{metric.label} (given)")
+    return replace(loaded, metric=renamed)

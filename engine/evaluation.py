@@ -1,0 +1,183 @@
+"""What follows from a request's outcome: the comparison and the verdict."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from core.arrays import Ints
+from core.comparison.compare import compare
+from core.comparison.result import Comparison
+from core.comparison.units import group_codes
+from core.metric import Metric
+from core.statistics import Statistics
+from core.wording import listed
+from engine.outcome import Detail, Outcome, System
+from engine.request import Request
+from engine.task import Task
+from inputs.files import Reading, Trail
+
+_Value = TypeVar("_Value")
+_MOST_REMEMBERED = 48
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation(Generic[Detail]):
+    """A request with its outcome. Pages, reports and the command line all show one of these."""
+
+    request: Request
+    outcome: Outcome[Detail]
+    trail: Trail
+
+    @property
+    def task(self) -> Task[Any, Any, Detail]:
+        """The task that made it."""
+        return self.request.task
+
+    @property
+    def readings(self) -> tuple[Reading, ...]:
+        """How each table's columns were read."""
+        return tuple(self.trail.readings.values())
+
+    @property
+    def detail(self) -> Detail:
+        """The outcome's page-specific part."""
+        return self.outcome.detail
+
+    @property
+    def settings(self) -> Any:
+        """Every setting's value, in the task's own settings class."""
+        return self.request.values
+
+    @property
+    def settings_by_key(self) -> dict[str, Any]:
+        """The same, as flags, controls and JSON hold them."""
+        return self.request.values_by_key
+
+    @property
+    def choices(self) -> Mapping[str, Sequence[str]]:
+        """Values for the settings that depend on the data. One system has no test to choose."""
+        lone: dict[str, Sequence[str]] = {"test": ()} if len(self.outcome.systems) < 2 else {}
+        return {**self.outcome.choices, **lone}
+
+    def remember(self, key: Hashable, compute: Callable[[], _Value]) -> _Value:
+        """`compute()`, done once for this outcome and key. The longest unused is dropped first."""
+        memo = self.outcome.memo
+        value: _Value = memo.pop(key) if key in memo else compute()
+        memo[key] = value
+        if len(memo) > _MOST_REMEMBERED:
+            del memo[next(iter(memo))]
+        return value
+
+    @cached_property
+    def rankable(self) -> dict[str, Metric]:
+        """The scores that systems can be ranked by, those of the first screen first."""
+        every = {
+            name: counts.metric
+            for system in self.outcome.systems
+            for name, counts in system.statistics.items()
+        }
+        return {m.name: m for m in self.outcome.metrics if m.name in every} | every
+
+    @property
+    def metric(self) -> Metric:
+        """The score that decides the verdict."""
+        return self.rankable.get(self.request.comparing.metric or "", self.outcome.metrics[0])
+
+    @property
+    def shown(self) -> tuple[Metric, ...]:
+        """The scores of the first screen, the deciding one first."""
+        return (self.metric, *(m for m in self.outcome.metrics if m.name != self.metric.name))
+
+    def statistics(self, metric: Metric | None = None) -> dict[str, Statistics]:
+        """The counts behind a score, for the systems that have it."""
+        name = (metric or self.metric).name
+        return {s.name: s.statistics[name] for s in self.outcome.systems if name in s.statistics}
+
+    @property
+    def baseline(self) -> str:
+        """The system that differences are measured from."""
+        names = list(self.statistics()) or self.outcome.names
+        chosen = self.request.comparing.baseline or ""
+        return chosen if chosen in names else names[0]
+
+    @property
+    def documents(self) -> Ints | None:
+        """Each item's document, as a number."""
+        items = self.outcome.items
+        if items is None or items.documents is None:
+            return None
+        return self.remember("documents", lambda: group_codes(items.documents)[0])
+
+    def comparison(self, metric: Metric | None = None) -> Comparison | None:
+        """Intervals and tests for a score, or `None` if it is not a sum over items."""
+        statistics, test = self.statistics(metric), self.request.comparing.test
+        if not statistics:
+            return None
+        items = self.outcome.items
+
+        def compute() -> Comparison:
+            found = compare(statistics, documents=self.documents, test=test)
+            return replace(found, nouns=(items.noun, items.nouns)) if items else found
+
+        return self.remember(("comparison", (metric or self.metric).name, test), compute)
+
+    @property
+    def ranked(self) -> list[System]:
+        """The systems, best first by the deciding score."""
+        comparison = self.comparison()
+        order = [standing.name for standing in comparison.standings] if comparison else []
+        rest = [name for name in self.outcome.names if name not in order]
+        return [self.outcome.system(name) for name in order + rest]
+
+    @property
+    def verdict(self) -> str:
+        """The one sentence on top."""
+        comparison = self.comparison()
+        if self.outcome.headline:
+            return self.outcome.headline
+        if comparison and comparison.pairs:
+            return comparison.verdict
+        best, metric = self.ranked[0], self.metric
+        if metric.name == self.outcome.metrics[0].name:
+            return best.meaning
+        if meaning := best.meanings.get(metric.name):
+            return meaning
+        return f"{best.name}: {metric.label} is {metric.show(best.scores[metric.name])}."
+
+    @property
+    def remarks(self) -> list[str]:
+        """What belongs right under the verdict: what was scored, its meaning, and any dissent."""
+        best = self.ranked[0]
+        meaning = best.meanings.get(self.metric.name) or best.meaning
+        selections = (selection.sentence for selection in self.outcome.selections)
+        sentences = [*selections, meaning, self._dissent()]
+        return [sentence for sentence in sentences if sentence and sentence != self.verdict]
+
+    def leaders(self, metric: Metric) -> list[str]:
+        """The systems with the best value of a score. Empty unless several have the score."""
+        scores = {name: counts.score for name, counts in self.statistics(metric).items()}
+        if len(scores) < 2:
+            return []
+        best = (max if metric.higher_is_better else min)(scores.values())
+        return [name for name, score in scores.items() if score == best]
+
+    def _dissent(self) -> str:
+        first = self.leaders(self.metric)
+        others: dict[str, list[str]] = {}
+        sure = False
+        for metric in self.shown[1:]:
+            leaders = self.leaders(metric)
+            if first and leaders and not set(leaders) & set(first):
+                others.setdefault(leaders[0], []).append(metric.word)
+                sure = sure or not self._could_be_luck(metric, first[0], leaders[0])
+        if not others:
+            return ""
+        rivals = "; ".join(f"{name} on {listed(words)}" for name, words in others.items())
+        luck = "" if sure else ", by a gap that could be luck"
+        return f"The scores disagree: {first[0]} leads on {self.metric.word}, but {rivals}{luck}."
+
+    def _could_be_luck(self, metric: Metric, one: str, other: str) -> bool:
+        comparison = self.comparison(metric) if one in self.statistics(metric) else None
+        pair = comparison.pair(one, other) if comparison else None
+        return pair is not None and pair.p_value is not None and pair.winner is None

@@ -1,0 +1,75 @@
+"""Finding, ordering and paging through the items."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.arrays import Bools, Floats, Ints
+from core.wording import shortened
+from engine.evaluation import Evaluation
+from inputs.test_set import Column, Items
+
+_CELL_LENGTH = 300
+
+
+def leads(evaluation: Evaluation[Any], names: Sequence[str]) -> Floats:
+    """By how much the first system beats the second on each item. Alone, how well it does."""
+    statistics = evaluation.statistics()
+    first, *second = (statistics[name].item_scores for name in names)
+    with np.errstate(invalid="ignore"):
+        lead = np.where(first == second[0], 0.0, first - second[0]) if second else first
+    return lead if evaluation.metric.higher_is_better else -lead
+
+
+def ordered(evaluation: Evaluation[Any], names: Sequence[str], direction: int) -> Ints:
+    """Items by the first system's lead: largest first (1), smallest first (-1), as given (0)."""
+    lead = leads(evaluation, names)
+    return np.argsort(-direction * lead, kind="stable") if direction else np.arange(len(lead))
+
+
+def matching(items: Items, names: Sequence[str], text: str) -> Bools:
+    """Which items have the text, in any case, in a shared column or in these systems' outputs."""
+    found = np.zeros(items.count, dtype=bool)
+    for column in texts(items, names).values():
+        found |= _contains(column, text)
+    return found
+
+
+def texts(items: Items, names: Sequence[str]) -> dict[str, Column]:
+    """The shared columns, then these systems' outputs, by distinct headings."""
+    own = {name: items.outputs[name] for name in names if name in items.outputs}
+    return {
+        **items.columns,
+        **{f"{name} (output)" if name in items.columns else name: own[name] for name in own},
+    }
+
+
+def line_numbers(items: Items, chosen: Ints) -> Ints:
+    """The chosen items' lines in their file."""
+    return chosen + 1 if items.lines is None else items.lines[chosen]
+
+
+def cells(column: Column, chosen: Ints, most: int = _CELL_LENGTH) -> list[str]:
+    """A column's texts for the chosen items, shortened to fit a table."""
+    return [shortened(str(text or ""), most) for text in column.take(chosen).to_pylist()]
+
+
+def item_score(evaluation: Evaluation[Any], name: str, item: int) -> str:
+    """One item's score as it is displayed."""
+    counts = evaluation.statistics()[name]
+    score = float(counts.item_scores[item])
+    if counts.right_or_wrong or (counts.index is not None and score in (0.0, 1.0)):
+        return "right" if score else "wrong"
+    return evaluation.metric.show(score)
+
+
+def _contains(column: Column, text: str) -> Bools:
+    if isinstance(column, pa.ChunkedArray):
+        return np.concatenate([_contains(chunk, text) for chunk in column.chunks])
+    if pa.types.is_dictionary(column.type):
+        return np.take(_contains(column.dictionary, text), np.asarray(column.indices))
+    found = pc.match_substring(column, text, ignore_case=True).fill_null(False)
+    return np.asarray(found.to_numpy(zero_copy_only=False))

@@ -1,0 +1,154 @@
+"""Saved work: a ZIP file with `scoreglass.json` and each input under its checksum. Data only."""
+
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass
+from typing import Any, get_args
+
+from core.findings import InputError
+from core.version import VERSION
+from engine.recording import with_decisions, without_stale_columns
+from engine.request import Origin, Request
+from engine.task import AnyTask
+from inputs.source import Decisions, Source
+
+FORMAT = 2
+ENDING = ".scoreglass"
+
+_MANIFEST = "scoreglass.json"
+_MOST_MANIFEST = 5_000_000
+_MOST_UNPACKED = 2_000_000_000
+_UNREADABLE = (
+    zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError,
+    ValueError, KeyError, TypeError, AttributeError, OverflowError,
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class SavedWork:
+    """`open` is each page's request on screen, the page to return to first.
+
+    `drafts` is what else had been entered: typed text behind an upload, say.
+    """
+
+    open: tuple[Request, ...]
+    drafts: tuple[Request, ...] = ()
+
+
+def is_saved_work(name: str, data: bytes) -> bool:
+    """Whether a file is meant as saved work, whole or not."""
+    return name.lower().endswith(ENDING) or data[30 : 30 + len(_MANIFEST)] == _MANIFEST.encode()
+
+
+def save(work: SavedWork) -> bytes:
+    """The file's bytes. A request that does not yet say how its files are read is read now."""
+    manifest = {
+        "format": FORMAT,
+        "scoreglass": VERSION,
+        "open": [_entry(request) for request in work.open],
+        "drafts": [_entry(request) for request in work.drafts],
+    }
+    inputs = {s.checksum: s.data for request in work.open + work.drafts for s in request.sources}
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(_MANIFEST, json.dumps(manifest, indent=1))
+        for checksum, data in inputs.items():
+            archive.writestr(f"inputs/{checksum}", data)
+    return buffer.getvalue()
+
+
+def load(name: str, data: bytes, find_task: Callable[[str], AnyTask]) -> SavedWork:
+    """The whole of the work in a file, or an `InputError`: never a part of it."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            return _work(archive, find_task)
+    except InputError as error:
+        raise InputError(f"{name} cannot be opened. {error}") from error
+    except _UNREADABLE as error:
+        raise InputError(
+            f"{name} is damaged, or is not work saved by Scoreglass. "
+            "Fetch the file again, or save the work anew."
+        ) from error
+
+
+def _entry(request: Request) -> dict[str, object]:
+    if not any(source.recorded for source in request.sources):
+        request = with_decisions(request)
+    return {
+        "job": request.task.name,
+        "origin": request.origin,
+        "preset": request.preset,
+        "settings": dict(request.settings),
+        "inputs": [_input(source) for source in request.sources],
+    }
+
+
+def _input(source: Source) -> dict[str, object]:
+    return {
+        "role": source.role,
+        "name": source.name,
+        "sha256": source.checksum,
+        "settings": dict(source.settings),
+        "read_as": asdict(source.recorded) if source.recorded else None,
+    }
+
+
+def _work(archive: zipfile.ZipFile, find_task: Callable[[str], AnyTask]) -> SavedWork:
+    members = archive.infolist()
+    too_big = sum(member.file_size for member in members) > _MOST_UNPACKED
+    if too_big or archive.getinfo(_MANIFEST).file_size > _MOST_MANIFEST:
+        raise InputError(
+            f"It unpacks to over {_MOST_UNPACKED // 10**9} GB. Save fewer files in one."
+        )
+    if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
+        raise ValueError("unknown compression")
+    manifest = json.loads(_read(archive, _MANIFEST))
+    if manifest["format"] > FORMAT:
+        raise InputError(
+            f"It was saved by a newer Scoreglass, in format {manifest['format']}, and this "
+            f"version reads up to format {FORMAT}. Upgrade Scoreglass."
+        )
+    entries = [*manifest["open"], *manifest["drafts"]]
+    checksums = {item["sha256"] for entry in entries for item in entry["inputs"]}
+    inputs = {checksum: _read(archive, f"inputs/{checksum}") for checksum in checksums}
+    if not manifest["open"] or any(Source("", "", inputs[c]).checksum != c for c in checksums):
+        raise ValueError("incomplete")
+    requests = [_request(entry, inputs, find_task(entry["job"])) for entry in entries]
+    if manifest["format"] == 1:
+        requests = list(map(without_stale_columns, requests))
+    on_screen = len(manifest["open"])
+    return SavedWork(tuple(requests[:on_screen]), tuple(requests[on_screen:]))
+
+
+def _read(archive: zipfile.ZipFile, member: str) -> bytes:
+    """No more than the declared size is unpacked, whatever the packed data holds."""
+    with archive.open(member) as stream:
+        return stream.read(archive.getinfo(member).file_size)
+
+
+def _request(entry: Any, inputs: Mapping[str, bytes], task: AnyTask) -> Request:
+    if entry["origin"] not in get_args(Origin):
+        raise ValueError("unknown origin")
+    sources = tuple(_source(item, inputs[item["sha256"]]) for item in entry["inputs"])
+    if entry["origin"] == "typed":
+        for source in sources:
+            source.data.decode()
+    settings, preset = dict(entry["settings"]), str(entry["preset"])
+    return Request(task, sources, settings, entry["origin"], preset).checked()
+
+
+def _source(item: Any, data: bytes) -> Source:
+    recorded = None
+    if saved := item.get("read_as"):
+        recorded = Decisions(
+            str(saved["format"]),
+            saved["encoding"] and str(saved["encoding"]),
+            bool(saved["header"]),
+            saved["sheet"] and str(saved["sheet"]),
+            {str(column): str(role) for column, role in saved["roles"].items()},
+        )
+    settings = dict(item.get("settings", {}))
+    return Source(str(item["role"]), str(item["name"]), data, settings, recorded)

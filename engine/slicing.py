@@ -1,0 +1,29 @@
+"""The deciding score on parts of the items."""
+
+from typing import Any
+
+from core.comparison.slices import Slice, by_length, by_value, score_slices
+from engine.evaluation import Evaluation
+
+_LENGTH = "Length in words"
+
+
+def slice_choices(evaluation: Evaluation[Any]) -> list[str]:
+    """What the items can be sliced by."""
+    items = evaluation.outcome.items
+    if items is None or items.count < 2 or not evaluation.statistics():
+        return []
+    return [*items.slices, *([] if items.lengths is None else [_LENGTH])]
+
+
+def slices(evaluation: Evaluation[Any], by: str) -> list[Slice]:
+    """Each system's score and interval on each slice. `by` is one of `slice_choices`."""
+    items = evaluation.outcome.items
+    assert items is not None
+
+    def compute() -> list[Slice]:
+        lengths = None if by in items.slices else items.lengths
+        parts = by_value(items.slices[by]) if lengths is None else by_length(lengths)
+        return score_slices(evaluation.statistics(), parts, evaluation.documents)
+
+    return evaluation.remember(("slices", evaluation.metric.name, by), compute)

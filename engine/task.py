@@ -1,0 +1,126 @@
+"""A task's declaration, from which its page's frame and its command are both made."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Generic, TypeAlias
+
+from engine.counted import Counted
+from engine.outcome import Convention, Detail, Outcome
+from engine.scorer import Scorer
+from engine.settings import ComparingSettings
+from inputs.files import InputFiles
+from inputs.schema import Schema
+from inputs.setting import Setting, declared
+from inputs.settings import Settings
+from inputs.source import Source
+from inputs.test_set import AnyTestSet
+
+EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A kind of input: an upload box on the page, an argument on the command line.
+
+    Attributes:
+        flag: `--ref`, or empty for the command's positional arguments.
+        many: It takes several files. With a flag, the flag is repeated or given several.
+        folded: It is rarely needed, so its upload box waits behind "More kinds of file".
+        another: What a further typed text is called ('System'), if the user may add one.
+        table: Typed text is a table: shown in a fixed-width font.
+        short: Typed text is a single number: shown as a small box, and given as it is to its flag.
+        typed_only: It has no upload box.
+    """
+
+    role: str
+    label: str
+    help: str
+    flag: str = ""
+    many: bool = True
+    folded: bool = False
+    another: str = ""
+    table: bool = False
+    short: bool = False
+    typed_only: bool = False
+
+
+@dataclass(frozen=True)
+class Preset:
+    """An example, or a form for typing with its starting text.
+
+    `key` stands in links and after `--example`, so it never changes. `note` says what the
+    example shows and how it was made, or how to fill the form in. Each input is
+    `(role, name, text)`, or `(role, path under examples/)`.
+    """
+
+    key: str
+    title: str
+    note: str
+    inputs: tuple[tuple[str, str, str] | tuple[str, str], ...]
+    settings: Mapping[str, Any] = field(default_factory=dict)
+
+    def sources(self) -> tuple[Source, ...]:
+        """Its inputs."""
+        return tuple(
+            Source(role, name, text[0].encode())
+            if text
+            else Source(role, Path(name).name, (EXAMPLES / name).read_bytes())
+            for role, name, *text in self.inputs
+        )
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Task(Generic[Settings, AnyTestSet, Detail]):
+    """Everything that the shared page, the command line and the report know about one task.
+
+    Attributes:
+        name: The subcommand.
+        about: Two plain sentences: what the metric measures, and what it is blind to.
+        settings_class: A frozen dataclass of `setting` fields.
+        schema: The roles that its tables' columns can have.
+        place: Gives a slot to each file that was dropped on Home.
+        read: From files to a test set. It may use only the settings of the reading stage.
+        scorers: The first one's main score decides the verdict.
+        review: Adds the task's own checks, and the detail for its page, to what was counted.
+        conventions: One system's score under the usual conventions, the most usual first.
+        partner: The task that shares its uploaded files, and has the same slots.
+    """
+
+    name: str
+    about: str
+    slots: tuple[Slot, ...]
+    settings_class: type[Settings]
+    schema: Schema[Any]
+    place: Callable[[Sequence[Source]], Sequence[Source]]
+    read: Callable[[InputFiles[Settings]], AnyTestSet]
+    scorers: tuple[type[Scorer[Any, Any]], ...]
+    review: Callable[[Counted[Settings, AnyTestSet]], Outcome[Detail]]
+    examples: tuple[Preset, ...]
+    forms: tuple[Preset, ...]
+    conventions: Callable[[Outcome[Detail], str], Iterable[Convention]] | None = None
+    partner: str = ""
+
+    @cached_property
+    def settings(self) -> dict[str, Setting]:
+        """Its settings by key, with the choices that follow from its schema and its scorers."""
+        settings = dict(declared(self.settings_class))
+        settings["column"] = replace(settings["column"], choices=self.schema.labels)
+        if further := {scorer.also: scorer.label for scorer in self.scorers if scorer.also}:
+            settings["also"] = replace(settings["also"], choices=further)
+        else:
+            settings.pop("also", None)
+        return settings
+
+    @property
+    def ranks(self) -> bool:
+        """Whether systems are compared by a test."""
+        return issubclass(self.settings_class, ComparingSettings)
+
+    def slot(self, role: str) -> Slot:
+        """The slot with that role."""
+        return next(slot for slot in self.slots if slot.role == role)
+
+
+AnyTask: TypeAlias = Task[Any, Any, Any]

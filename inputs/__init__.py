@@ -1,0 +1,1 @@
+"""From bytes to test sets: formats give tables, `bind` gives roles, `join` aligns the rows."""

@@ -1,0 +1,161 @@
+"""How a text table is written: its separator, and whether its quotes mean anything."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import pyarrow.compute as pc
+
+from core.findings import InputError
+from inputs import limits
+from inputs.arrow import text_array
+from inputs.formats.header import SAMPLE_ROWS, Row, is_header
+from inputs.numbers import is_number
+
+NO_SEPARATOR = "\x1f"
+_SEPARATORS = "\t;,|"
+_SAMPLE_CHARACTERS = 500_000
+
+csv.field_size_limit(limits.UNPACKED_SIZE.most)
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """A separator, and whether cells may be quoted with their own quotes doubled or escaped."""
+
+    separator: str
+    quoting: bool = True
+    escape: str | None = None
+
+
+def first_rows(text: str, dialect: Dialect) -> list[Row]:
+    """The first rows that are not blank."""
+    end = text.find("\n", _SAMPLE_CHARACTERS)
+    reader = csv.reader(
+        io.StringIO(text if end < 0 else text[:end], newline="\n"),
+        delimiter=dialect.separator,
+        quoting=csv.QUOTE_MINIMAL if dialect.quoting else csv.QUOTE_NONE,
+        escapechar=dialect.escape,
+    )
+    rows: list[Row] = []
+    line = 1
+    for cells in reader:
+        if any(cell.strip() for cell in cells):
+            rows.append(Row(cells, line, reader.line_num))
+        if len(rows) == SAMPLE_ROWS:
+            break
+        line = reader.line_num + 1
+    return rows
+
+
+def guess_separator(text: str, words: Collection[str]) -> str:
+    """The separator that gives the most rows the same width, " " for runs of spaces, or none."""
+    head = text[: 2 * _SAMPLE_CHARACTERS]
+    fits = {
+        separator: max(
+            _fit(first_rows(head, Dialect(separator, quoting)), separator, words)
+            for quoting in ((True, False) if '"' in head else (True,))
+        )
+        for separator in _SEPARATORS
+        if separator in head
+    }
+    if any(fits.values()):
+        return max(fits, key=fits.__getitem__)
+    return " " if _is_spaced(head, words) else NO_SEPARATOR
+
+
+def usual_width(rows: Sequence[Row]) -> int:
+    """The commonest number of cells, the greater on a tie."""
+    widths = Counter(len(row.cells) for row in rows)
+    return max(widths, key=lambda width: (widths[width], width), default=0)
+
+
+def find_quoting(name: str, text: str, separator: str) -> Dialect:
+    """Read quotes as quoting only if the whole file bears that out.
+
+    A parser that trusts a stray quote merges the rows up to the next one without a word.
+    """
+    plain = Dialect(separator, quoting=False)
+    if '"' not in text:
+        return plain
+    for escape in (None, "\\"):
+        dialect = Dialect(separator, escape=escape)
+        if _matches(text, rf"\A{_rows_pattern(dialect)}\z"):
+            optional = separator in ("\t", NO_SEPARATOR)
+            return plain if optional and not _needs_quoting(text, dialect) else dialect
+    if separator in ("\t", NO_SEPARATOR) or _is_even(text, separator):
+        return plain
+    sound = re.match(_rows_pattern(Dialect(separator), "+"), text)
+    line = text.count("\n", 0, sound.end() if sound else 0) + 1
+    raise InputError(
+        f'{name}, line {line:,}: a quote (") opens a cell but does not close at its end. '
+        'Close it, and double any quotes inside the cell ("").'
+    )
+
+
+def _fit(rows: Sequence[Row], separator: str, words: Collection[str]) -> float:
+    """The share of rows that have the usual width, or 0 if this is no table."""
+    start = next((at for at, row in enumerate(rows) if len(row.cells) > 1), None)
+    if start is None:
+        return 0.0
+    body = rows[start:]
+    width = usual_width([row for row in body if len(row.cells) > 1])
+    even = sum(len(row.cells) == width for row in body)
+    headed = any(
+        len(row.cells) in (width, width - 1) and row.filled > 1 and is_header(body[at:], words)
+        for at, row in enumerate(body[:5])
+    )
+    if headed and (start == 0 or even * 2 > len(body)):
+        return even / len(rows) + (start == 0 and even * 2 > len(body))
+    if separator == "\t":
+        return even / len(rows) if even * 2 >= len(rows) else 0.0
+    named_column = start == 1 and " " not in rows[0].cells[0] and body[0].line == rows[0].line + 1
+    # Commas and bars also part the labels of one cell, so without a header they must be regular.
+    regular = even >= (0.9 if separator != "|" else 1) * len(body) and even * 2 > len(rows)
+    return even / len(rows) if regular and not named_column else 0.0
+
+
+def _is_spaced(head: str, words: Collection[str]) -> bool:
+    """Spaces part columns only where they cannot be the spaces of sentences or of labels."""
+    lines = islice(filter(str.strip, head.split("\n")), SAMPLE_ROWS)
+    rows = [Row(line.split(), at, at) for at, line in enumerate(lines)]
+    widths = {len(row.cells) for row in rows[1:]}
+    if len(widths) != 1 or (width := widths.pop()) < 2:
+        return False
+    if len(rows[0].cells) not in (width, max(width - 1, 2)):
+        return False
+    numeric = sum(all(is_number(row.cells[at]) for row in rows[1:]) for at in range(min(width, 9)))
+    named = len(rows) > 2 and all(is_header([Row([cell], 0, 0)], words) for cell in rows[0].cells)
+    return named or numeric >= 2 or (numeric == 1 and (width == 3 or is_header(rows, words)))
+
+
+def _rows_pattern(dialect: Dialect, possessive: str = "") -> str:
+    separator = f"\\x{ord(dialect.separator):02x}"
+    inside = r'[^"\\]|\\[\s\S]' if dialect.escape else '[^"]|""'
+    cell = f'(?:"(?:{inside})*{possessive}" *|[^"\\n{separator}][^\\n{separator}]*{possessive}|)'
+    return f"(?:{cell}[\\n{separator}])*{possessive}{cell}"
+
+
+def _matches(text: str, pattern: str) -> bool:
+    """Search with Arrow's regular expressions, which take linear time."""
+    return bool(pc.match_substring_regex(text_array([text]), pattern)[0].as_py())
+
+
+def _needs_quoting(text: str, dialect: Dialect) -> bool:
+    """Whether a program quoted these cells, as opposed to their text having quotes of its own."""
+    separator = f"\\x{ord(dialect.separator):02x}"
+    if _matches(text, f'(?:^|[\\n{separator}])"[^"\\n{separator}]*(?:""|\\\\")'):
+        return True
+    lines = [line for line in text[:_SAMPLE_CHARACTERS].split("\n")[:SAMPLE_ROWS] if line]
+    if all(line.startswith('"') or f'{dialect.separator}"' in line for line in lines):
+        return True
+    return dialect.separator == NO_SEPARATOR or not _is_even(text, dialect.separator)
+
+
+def _is_even(text: str, separator: str) -> bool:
+    """Whether every line that is not blank has as many separators as the others."""
+    return len({line.count(separator) for line in text.split("\n") if line.strip()}) == 1

@@ -1,0 +1,126 @@
+"""Excel and OpenDocument workbooks."""
+
+import io
+import re
+import zipfile
+from collections.abc import Collection, Sequence
+from itertools import islice
+
+import numpy as np
+from python_calamine import CalamineSheet, CalamineWorkbook
+
+from core.findings import Finding, Fix, InputError
+from core.wording import counted, listed, quoted
+from inputs import limits
+from inputs.arrow import text_array
+from inputs.formats.grid import Grid
+from inputs.formats.header import SAMPLE_ROWS, Row, find_top
+from inputs.names import find_name, has_word
+
+_TOP_ROWS = 10
+_MOST_OFFERED = 12
+_CELL_ADDRESS = re.compile(rb"""\br=["']([A-Za-z]{1,7})(\d{1,10})["']""")
+
+
+def read_excel(
+    name: str, data: bytes, header: bool | None, words: Collection[str], sheet: str | None
+) -> Grid:
+    """Read `sheet`, or the first with known column names, or else the first that holds a table."""
+    try:
+        errors = _inspect(name, data) if zipfile.is_zipfile(io.BytesIO(data)) else ()
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        title, cells, notes = _first_table(name, book, words, sheet)
+    except (InputError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException:  # A panic in calamine's Rust is no `Exception`.
+        raise InputError(
+            f"{name} is not a workbook that can be opened: it is damaged, locked with a password, "
+            "or another kind of archive. Save the table as .xlsx or CSV."
+        ) from None
+    filled = (Row(row, at, at) for at, row in enumerate(cells, 1) if "".join(row).strip())
+    rows = list(islice(filled, SAMPLE_ROWS))
+    margin = min(next(at for at, cell in enumerate(row.cells) if cell.strip()) for row in rows)
+    rows = [Row(row.cells[margin:], row.line, row.line) for row in rows]
+    top = find_top(name, rows, header, words)
+    first = rows[top.start].line - 1
+    body = cells[first + top.has_header :]
+    return Grid(
+        cells[first] if top.has_header else None,
+        [text_array([row[at] for row in body]) for at in range(len(cells[first]))],
+        np.arange(len(cells) - len(body), len(cells)) + 1,
+        "row",
+        notes + errors + top.findings,
+        title,
+    )
+
+
+def _inspect(name: str, data: bytes) -> tuple[Finding, ...]:
+    """Check the size, and announce error cells, which calamine gives as empty.
+
+    A sheet is read as a full rectangle, so one far cell in a small file can fill the memory.
+    """
+    errors = 0
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        limits.UNPACKED_SIZE.check(name, sum(part.file_size for part in archive.infolist()))
+        for part in archive.namelist():
+            if "worksheets/" in part and part.endswith(".xml"):
+                sheet = archive.read(part)
+                limits.SHEET_CELLS.check(name, _extent(sheet))
+                errors += sheet.count(b' t="e"')
+    message = f"{name} has {counted(errors, 'cell')} with an error such as #DIV/0!, read as empty."
+    return (Finding("error_cells", "notice", message, name),) if errors else ()
+
+
+def _extent(sheet: bytes) -> int:
+    letters, rows = {b"A"}, 0
+    for address in _CELL_ADDRESS.finditer(sheet):
+        letters.add(address[1])
+        rows = max(rows, int(address[2]))
+    last = max(letters, key=lambda column: (len(column), column)).upper()
+    return rows * sum((letter - 64) * 26**at for at, letter in enumerate(reversed(last)))
+
+
+def _first_table(
+    name: str, book: CalamineWorkbook, words: Collection[str], wanted: str | None
+) -> tuple[str, list[list[str]], tuple[Finding, ...]]:
+    sheets = {title: book.get_sheet_by_name(title) for title in book.sheet_names}
+    filled = [title for title, sheet in sheets.items() if sheet.height]
+    tables = [title for title in filled if min(sheets[title].height, sheets[title].width) > 1]
+    known = [title for title in tables if _has_known_names(sheets[title], words)]
+    chosen = [title for title in filled if wanted and find_name(wanted, [title])]
+    if wanted and not chosen:
+        choices = listed(map(quoted, filled), most=_MOST_OFFERED, last="or")
+        message = f"{name} has no table on a sheet called {quoted(wanted)}. Choose {choices}."
+        raise InputError(message, _offers(name, filled))
+    for title in chosen or known + tables + filled:
+        cells = [[_text(cell) for cell in row] for row in sheets[title].to_python(False)]
+        if any("".join(row).strip() for row in cells):
+            return title, cells, _other_sheets(name, title, filled)
+    raise InputError(f"{name} is empty. Check that it was saved in full.")
+
+
+def _has_known_names(sheet: CalamineSheet, words: Collection[str]) -> bool:
+    rows = sheet.to_python(nrows=_TOP_ROWS)
+    return any(sum(has_word(str(cell)[:60], words) for cell in row) > 1 for row in rows)
+
+
+def _other_sheets(name: str, chosen: str, titles: Sequence[str]) -> tuple[Finding, ...]:
+    if not (others := [title for title in titles if title != chosen]):
+        return ()
+    message = (
+        f"{name} has several sheets. {quoted(chosen)} was read, and not "
+        f"{listed(map(quoted, others))}."
+    )
+    return (Finding("several_sheets", "notice", message, name, None, _offers(name, others)),)
+
+
+def _offers(name: str, titles: Sequence[str]) -> tuple[Fix, ...]:
+    offered = titles[:_MOST_OFFERED]
+    return tuple(Fix(f"Read {quoted(title)}", {"sheet": {"": title}}, (name,)) for title in offered)
+
+
+def _text(cell: object) -> str:
+    """A workbook keeps every number as a float, and shows 1.0 as 1."""
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e15:
+        return str(int(cell))
+    return str(cell)

@@ -1,0 +1,92 @@
+"""A file format, and a file's content as formats see it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from inputs.decoding import Container, Decoded, decode, sniff, unpack
+from inputs.formats.json_values import JsonValues, parse_json
+from inputs.formats.lines import with_line_feeds
+from inputs.settings import ReadingSettings
+from inputs.table import Table
+
+_HEAD_CHARACTERS = 400_000
+
+
+@dataclass(frozen=True, eq=False)
+class Content:
+    """A file, and what the user said about it. It is unpacked, decoded and parsed only once.
+
+    Attributes:
+        header: Whether the first row names the columns. Guessed if None, as are the next three.
+        encoding: That of a file that is not Unicode.
+        sheet: The title of a workbook's sheet.
+        separator: One character, with " " for any run of spaces.
+        header_words: Lower-case words that mark a header, beyond the usual ones.
+        settings: All of the file's settings, for a format that has repairs of its own.
+    """
+
+    name: str
+    packed: bytes = field(repr=False)
+    header: bool | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    separator: str | None = None
+    header_words: frozenset[str] = frozenset()
+    settings: ReadingSettings = field(default_factory=ReadingSettings)
+
+    @cached_property
+    def data(self) -> bytes:
+        """Its bytes, gunzipped if they were gzipped."""
+        return unpack(self.name, self.packed)
+
+    @cached_property
+    def container(self) -> Container:
+        """Whether it is text, JSON or one of the binary formats."""
+        return sniff(self.name, self.data)
+
+    @property
+    def is_text(self) -> bool:
+        """Whether it can be decoded."""
+        return self.container in ("text", "json")
+
+    @cached_property
+    def decoded(self) -> Decoded:
+        """Its text."""
+        return decode(self.name, self.data, encoding=self.encoding)
+
+    @property
+    def encoding_used(self) -> str | None:
+        """The encoding that it was read in, if it has been read as text."""
+        return self.decoded.encoding if "decoded" in vars(self) else None
+
+    @cached_property
+    def head(self) -> list[str]:
+        """Its first lines, to recognise it by. A binary file has none."""
+        if not self.is_text:
+            return []
+        lines = with_line_feeds(self.decoded.text[:_HEAD_CHARACTERS]).split("\n")
+        cut_short = len(self.decoded.text) > _HEAD_CHARACTERS and len(lines) > 1
+        return lines[:-1] if cut_short or not lines[-1] else lines
+
+    @cached_property
+    def json(self) -> JsonValues:
+        """Its values, as JSON or JSON Lines."""
+        return parse_json(self.name, self.decoded)
+
+
+@dataclass(frozen=True)
+class Format:
+    """Recognises one kind of file by its structure, and gives at least one table.
+
+    Attributes:
+        name: Stands in saved work, so it never changes.
+        kind: The kind of schema that reads it. Any schema reads a format that has none.
+        slot: The slot that such a file belongs in, if a tool wrote it. Home goes by this.
+    """
+
+    name: str
+    recognises: Callable[[Content], bool]
+    read: Callable[[Content], Sequence[Table]]
+    kind: str = ""
+    slot: str = ""

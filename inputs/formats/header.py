@@ -1,0 +1,210 @@
+"""Where a table starts, and whether its first row names the columns."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from statistics import median
+
+from core.findings import Finding
+from core.wording import counted, quoted
+from inputs.names import has_word, name_words
+from inputs.numbers import is_number
+
+SAMPLE_ROWS = 200
+_MOST_TITLE_ROWS = 30
+_MOST_COLUMNS = 40
+_CODE = re.compile(r"^(?=\S+$).*(\d|\.[a-z]{3,4}$)")
+_NO_VALUE = frozenset({"na", "n/a", "null", "none", "-", "?"})
+_USUAL_WORDS = (
+    "id idx index label labels class true truth gold actual expected target pred preds predicted "
+    "prediction predictions prob probability score logit confidence text sentence source src "
+    "reference references ref hypothesis hyp output candidate translation summary article system "
+    "model document doc domain step epoch loss count token word previous"
+)
+USUAL_WORDS = frozenset(_USUAL_WORDS.split())
+
+
+@dataclass(frozen=True)
+class Row:
+    """One of a file's first rows that is not blank, with the lines that it spans."""
+
+    cells: Sequence[str]
+    line: int
+    last_line: int
+
+    @property
+    def filled(self) -> int:
+        """The number of cells that hold something."""
+        return sum(bool(cell.strip()) for cell in self.cells)
+
+    @property
+    def is_comment(self) -> bool:
+        """Whether the row is a remark such as '# exported on Monday'."""
+        return self.cells[0].startswith(("# ", "##")) and len(self.cells[0].strip()) > 1
+
+
+@dataclass(frozen=True)
+class Top:
+    """The top of a table: the position of its first row, and whether that is a header."""
+
+    start: int
+    has_header: bool
+    findings: tuple[Finding, ...]
+
+
+def find_top(name: str, rows: Sequence[Row], header: bool | None, words: Collection[str]) -> Top:
+    """Pass over any title, then judge the first row unless `header` says what it is."""
+    starts = range(1, min(len(rows) - 1, _MOST_TITLE_ROWS))
+    start = next((at for at in starts if _is_title(rows[:at], rows[at:], words)), 0)
+    first, findings = rows[start], []
+    if start:
+        message = (
+            f"{name}: the table starts on line {first.line}. {counted(start, 'line')} above it, "
+            f"from {quoted(' '.join(rows[0].cells).strip())}, "
+            f"{'was' if start == 1 else 'were'} read as a title."
+        )
+        findings.append(Finding("title_rows", "notice", message, name, rows[0].line))
+    if header is None:
+        header = is_header(rows[start:], words)
+        if not header and _stands_apart(rows[start:]):
+            header = True
+            message = (
+                f"{name}: line {first.line} ({quoted(', '.join(first.cells))}) is unlike the rows "
+                "below it, so it was read as the column names and is not scored."
+            )
+            findings.append(Finding("guessed_header", "notice", message, name, first.line))
+    return Top(start, header, tuple(findings))
+
+
+def is_header(rows: Sequence[Row], words: Collection[str]) -> bool:
+    """Whether the first row clearly names the columns: by known words, or as text over numbers."""
+    columns = _columns(rows)
+    values = {cell for _, below in columns for cell in below if cell.lower() != "true"}
+    short = (top for top, below in columns if not below or median(map(len, below)) < len(top) + 12)
+    repeated = sum(top in values and not is_number(top) for top in short)
+    known = _known_names(rows, words)
+    if known > repeated and not _has_measurement(rows[0]):
+        return True
+    over_numbers = [top for top, below in columns if _are_numbers(below)]
+    if any(top and top.lower() not in _NO_VALUE and not is_number(top) for top in over_numbers):
+        return not _has_measurement(rows[0]) and not (
+            repeated and any(map(is_number, over_numbers))
+        )
+    return _has_empty_corner(columns) or _is_numbered(columns)
+
+
+def _is_title(above: Sequence[Row], rows: Sequence[Row], words: Collection[str]) -> bool:
+    first = rows[0]
+    apart = first.line > above[-1].last_line + 1
+    narrower = all(row.filled < first.filled or row.is_comment for row in above)
+    if not (apart or narrower) or first.is_comment:
+        return False
+    if all(row.is_comment for row in above) and not any(row.is_comment for row in rows):
+        return True
+    if narrower and all(row.filled == 1 and row.cells[0].strip() for row in above):
+        ragged = all(len(row.cells) == 1 for row in above)
+        return (apart and ragged) or is_header(rows, words) or _stands_apart(rows)
+    known = _known_names(rows, words)
+    if any(map(is_number, first.cells)) or not is_header(rows, words):
+        return False
+    better_named = known > max(_known_names([row], words) for row in above)
+    return (apart and narrower) or (better_named and known * 2 >= min(first.filled, 4))
+
+
+def _columns(rows: Sequence[Row]) -> list[tuple[str, list[str]]]:
+    """Each column's first cell, and the filled cells below it."""
+    return [
+        (
+            top.strip(),
+            [cell for row in rows[1:] if (cell := "".join(row.cells[at : at + 1]).strip())],
+        )
+        for at, top in enumerate(rows[0].cells[:_MOST_COLUMNS])
+    ]
+
+
+def _known_names(rows: Sequence[Row], words: Collection[str]) -> int:
+    return sum(
+        _is_name(top) and _is_known(top, words) and not _is_one_of(top, below)
+        for top, below in _columns(rows)
+    )
+
+
+def _is_known(name: str, words: Collection[str]) -> bool:
+    """'true label' and 'my_bert_pred' are known names. 'a true story' is a text."""
+    parts = name.split()
+    return sum(has_word(part, words) for part in parts) * 2 >= len(parts)
+
+
+def _is_name(cell: str) -> bool:
+    return 0 < len(cell) <= 60 and len(cell.split()) <= 3 and cell[-1] not in ".!?。"
+
+
+def _is_one_of(top: str, below: Sequence[str]) -> bool:
+    """Whether a cell is like those below it: 'true' over 'false', 'LABEL_2' over 'LABEL_0'."""
+
+    def form(cell: str) -> tuple[str, ...]:
+        parts = name_words(cell[:80])
+        return tuple("0" if part.isdigit() else part.replace("false", "true") for part in parts)
+
+    return form(top) in map(form, below)
+
+
+def _are_numbers(cells: Sequence[str]) -> bool:
+    """All are numbers, but for stray junk among measurements. 'other' among 1 and 2 is a label."""
+    others = [cell for cell in cells[:50] if not is_number(cell)]
+    return bool(cells) and len(others) <= min(len(cells), 50) // 4 * (len(set(cells)) > 3)
+
+
+def _has_measurement(row: Row) -> bool:
+    """Whole numbers can name classes. Numbers such as 0.731 name nothing."""
+    return any(
+        is_number(cell) and not cell.strip().removesuffix(".0").lstrip("+-").isdigit()
+        for cell in row.cells[:_MOST_COLUMNS]
+    )
+
+
+def _has_empty_corner(columns: Sequence[tuple[str, list[str]]]) -> bool:
+    """A matrix, or a table saved with its index, leaves its first cell empty."""
+    (corner, side), *rest = columns
+    if corner or not rest or not side or len(set(side)) < len(side):
+        return False
+    counted_rows = all(cell.isdigit() for cell in side)
+    return all(top and (counted_rows or _are_numbers(below)) for top, below in rest)
+
+
+def _is_numbered(columns: Sequence[tuple[str, list[str]]]) -> bool:
+    """pandas names columns 0, 1, 2 where it was given no names."""
+    return len(columns) > 1 and all(
+        top == str(at) and below and not any(cell.isdigit() for cell in below[:3])
+        for at, (top, below) in enumerate(columns)
+    )
+
+
+def _stands_apart(rows: Sequence[Row]) -> bool:
+    """Whether unknown words on top differ from what is below: ids, long texts or few labels."""
+    columns = _columns(rows)
+    tops = {top for top, _ in columns}
+    if len(tops) < max(len(columns), 2) or not all(_is_name(top) for top in tops):
+        return False
+    if any(map(is_number, tops)) or any(tops.intersection(below) for _, below in columns):
+        return False
+    if any(_are_codes(below) and not _are_codes([top]) for top, below in columns if len(below) > 2):
+        return True
+    return all(_is_closed_set(below) or _are_sentences(below) for _, below in columns)
+
+
+def _are_codes(cells: Sequence[str]) -> bool:
+    """Ids and file names, such as 'q17' and 'cats/tom.png': all different, and none a word."""
+    distinct = len(set(cells)) == len(cells)
+    return distinct and all(_CODE.search(cell) and not is_number(cell) for cell in cells)
+
+
+def _is_closed_set(cells: Sequence[str]) -> bool:
+    """So few values occur once that a new one would be a surprise."""
+    once = sum(count == 1 for count in Counter(cells).values())
+    return len(cells) >= 4 and once * 10 <= len(cells)
+
+
+def _are_sentences(cells: Sequence[str]) -> bool:
+    return len(cells) >= 2 and median(map(len, cells)) >= 25 and not any(map(_is_name, cells[:5]))

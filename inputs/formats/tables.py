@@ -1,0 +1,119 @@
+"""The formats that hold any table, and the tidying that they share."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.arrays import Bools
+from core.findings import InputError
+from core.wording import distinct_names
+from inputs.arrow import is_filled, mask_array
+from inputs.formats.delimited import read_delimited
+from inputs.formats.format import Content, Format
+from inputs.formats.grid import Grid
+from inputs.formats.header import USUAL_WORDS
+from inputs.formats.records import read_records
+from inputs.table import Table
+
+_UNNAMED = re.compile(r"|Unnamed: 0")
+
+
+def read_table(content: Content) -> Table:
+    """A file's table, for a tool's format that is built on CSV, JSON, Parquet or a workbook."""
+    return next(form for form in TABLE_FORMATS if form.recognises(content)).read(content)[0]
+
+
+def _parquet(content: Content) -> list[Table]:
+    from inputs.formats.parquet import read_parquet
+
+    return [tidy_table(content.name, read_parquet(content.name, content.data))]
+
+
+def _workbook(content: Content) -> list[Table]:
+    from inputs.formats.excel import read_excel
+
+    words = USUAL_WORDS | content.header_words
+    grid = read_excel(content.name, content.data, content.header, words, content.sheet)
+    return [tidy_table(content.name, grid)]
+
+
+def _records(content: Content) -> list[Table]:
+    grid = read_records(content.json, content.header, USUAL_WORDS | content.header_words)
+    return [tidy_table(content.name, grid)]
+
+
+def _delimited(content: Content) -> list[Table]:
+    name, decoded, words = content.name, content.decoded, USUAL_WORDS | content.header_words
+    grid = read_delimited(name, decoded.text, content.header, words, content.separator)
+    return [tidy_table(name, replace(grid, findings=decoded.findings + grid.findings))]
+
+
+def _is_json(content: Content) -> bool:
+    """Tab-separated cells may start as JSON does: `["a", "b"]<tab>["a"]`."""
+    return content.container == "json" and not re.match(rb"\[[^\n\t]*\]\t\S", content.data[:5000])
+
+
+TABLE_FORMATS = (
+    Format("parquet", lambda content: content.container == "parquet", _parquet),
+    Format("workbook", lambda content: content.container == "excel", _workbook),
+    Format("json", _is_json, _records),
+    Format("delimited", lambda content: True, _delimited),
+)
+
+
+def tidy_table(name: str, grid: Grid) -> Table:
+    """Name the columns, and leave out what a spreadsheet or pandas adds round the data.
+
+    Empty rows are passed over, except inside a single column, where they are empty cells.
+    """
+    written = [" ".join(title.split()) for title in grid.names or [""] * len(grid.columns)]
+    columns = [
+        (title, cells)
+        for title, cells in zip(written, grid.columns, strict=True)
+        if title or is_filled(cells).any()
+    ]
+    keep = _rows_to_keep([cells for _, cells in columns], grid)
+    if not keep.any():
+        raise InputError(f"{name} has no rows of data. Check that it was saved in full.")
+    index = None
+    if grid.names and _is_index(columns, keep):
+        index = columns.pop(0)[1]
+    names = distinct_names(title or f"column {at}" for at, (title, _) in enumerate(columns, 1))
+    cells = tuple(cells for _, cells in columns)
+    table = Table(
+        name,
+        names,
+        cells,
+        grid.lines,
+        bool(grid.names),
+        grid.findings,
+        grid.unit,
+        index,
+        sheet=grid.sheet,
+    )
+    return table if keep.all() else table.where(keep)
+
+
+def _rows_to_keep(columns: list[pa.Array], grid: Grid) -> Bools:
+    keep = np.zeros(len(grid.lines), dtype=bool)
+    for cells in columns:
+        if not keep.all():
+            keep |= is_filled(cells)
+    if len(columns) == 1:
+        return np.logical_or.accumulate(keep[::-1])[::-1]
+    return keep
+
+
+def _is_index(columns: list[tuple[str, pa.Array]], keep: Bools) -> bool:
+    """Distinct whole numbers with no name, unless they name the columns too, as in a matrix."""
+    title, cells = columns[0]
+    if len(columns) < 2 or not _UNNAMED.fullmatch(title):
+        return False
+    cells = cells.filter(mask_array(keep))
+    if not pc.all(pc.ascii_is_decimal(cells)).as_py() or len(cells.unique()) < len(cells):
+        return False
+    titles = {title for title, _ in columns[1:]}
+    return len(cells) > len(titles) or not titles.issuperset(cells.to_pylist())

@@ -1,0 +1,206 @@
+"""Log-probabilities in JSON: OpenAI's responses, and plain lists of numbers."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from core.arrays import Bools
+from core.findings import InputError
+from core.wording import counted, quoted
+from inputs.formats.json_values import JsonValues
+from inputs.language_models.masks import masked_in_record
+from inputs.language_models.token_values import TokenValues, line_place
+from inputs.language_models.vllm import has_prompt_logprobs, prompt_tokens
+from inputs.names import name_key
+
+_QUOTED_NUMBER = re.compile(r"-?(\d+(\.\d*)?(e[-+]?\d+)?|inf(inity)?)", re.IGNORECASE | re.ASCII)
+_LIST_KEYS = {"tokenlogprobs", "logprobs", "logprob", "logprobabilities", "logps"}
+
+
+@dataclass(frozen=True)
+class _Text:
+    values: list[Any]
+    tokens: Any = None
+    text: Any = None
+    natural: bool = False
+    masked: Bools | None = None
+
+
+def json_logprobs(document: JsonValues) -> TokenValues | None:
+    """Every text in the document, or None if it is better read as a table."""
+    name, texts, places = document.name, [], []
+    if _holds_several_models(document):
+        return None
+    found = [list(_texts(name, value, bare=True)) for value in document.values]
+    if not any(found):
+        return None
+    for line, own in zip(document.lines, found, strict=True):
+        if not own:
+            raise InputError(f"{name}, line {line:,} has no log-probabilities. Mend or delete it.")
+        texts += own
+        place = f"{name}, line {line:,}" if len(found) > 1 else name
+        places += [
+            f"{place}, text {n:,}" if len(own) > 1 else place for n in range(1, len(own) + 1)
+        ]
+    offsets = np.cumsum([0, *(len(text.values) for text in texts)])
+    place_of = line_place(offsets, places.__getitem__)
+    values = [value for text in texts for value in text.values]
+    for position, value in enumerate(values):
+        if not _is_number(value):
+            raise InputError(f"{place_of(position)}: {quoted(str(value))} is not a number.")
+    return TokenValues(
+        name,
+        np.array([np.nan if value is None else float(value) for value in values]),
+        offsets,
+        place_of,
+        _tokens(texts, places),
+        [text.text for text in texts] if all(isinstance(t.text, str) for t in texts) else None,
+        natural=all(text.natural for text in texts),
+        findings=document.findings,
+        masked=_masked(texts),
+    )
+
+
+def _masked(texts: list[_Text]) -> Bools | None:
+    if all(text.masked is None for text in texts):
+        return None
+    return np.concatenate(
+        [np.zeros(len(t.values), bool) if t.masked is None else t.masked for t in texts]
+    )
+
+
+def _holds_several_models(document: JsonValues) -> bool:
+    """Whether plain records name different models, or each has an object for each model."""
+    records = document.values[0] if len(document.values) == 1 else document.values
+    if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
+        return False
+    if all(map(_numbers_in, records)):
+        return len({str(record.get("model")) for record in records}) > 1
+    return all(sum(bool(_numbers_in(part)) for part in r.values()) > 1 for r in records)
+
+
+def _numbers_in(record: Any) -> list[Any] | None:
+    """An object's own list of log-probabilities."""
+    for key, inner in record.items() if isinstance(record, dict) else ():
+        if name_key(key) in _LIST_KEYS and isinstance(inner, list) and _holds_numbers(inner):
+            return inner
+    return None
+
+
+def _texts(name: str, value: Any, bare: bool = False) -> Iterator[_Text]:
+    """Search a value. A list of numbers counts if it is `bare`: under no key, or a fitting one."""
+    if isinstance(value, dict):
+        yield from _texts_in_object(name, value)
+    elif not isinstance(value, list):
+        return
+    elif bare and not any(isinstance(entry, list | dict) for entry in value):
+        yield _Text(value)
+    elif value and all(_is_chat_token(entry) for entry in value):
+        yield _chat_text(value)
+    else:
+        yield from _texts_in_list(name, value, bare)
+
+
+def _texts_in_list(name: str, entries: list[Any], bare: bool) -> Iterator[_Text]:
+    found = [list(_texts(name, entry, bare)) for entry in entries]
+    if bare and any(found) and not all(found):
+        raise InputError(f"{name}, entry {found.index([]) + 1:,} has no log-probabilities.")
+    for own in found:
+        yield from own
+
+
+def _texts_in_object(name: str, record: dict[str, Any]) -> Iterator[_Text]:
+    if has_prompt_logprobs(record):
+        yield from _reply_or_prompt(name, record)
+        return
+    if "finish_reason" in record and not (record.get("logprobs") or record.get("tokens")):
+        raise InputError(
+            f"{name} has a completion without log-probabilities. Ask for them in the request "
+            "(logprobs), and save whole responses rather than streamed chunks."
+        )
+    if (numbers := _numbers_in(record)) is not None:
+        text = record.get("text", record.get("sentence"))
+        masked = masked_in_record(name, record, len(numbers))
+        yield _Text(numbers, record.get("tokens"), text, "text_offset" in record, masked)
+        return
+    for key, inner in record.items():
+        listed = name_key(key) in _LIST_KEYS
+        if listed and isinstance(inner, list) and inner and all(map(_is_token, inner)):
+            yield _chat_text(inner)
+        elif key == "tokens" and inner and _is_content(inner):
+            tokens = [entry.get("token", entry.get("text")) for entry in inner]
+            yield _Text([entry["logprob"] for entry in inner], tokens, record.get("text"))
+        elif key == "logprobs" and isinstance(inner, dict) and _is_content(inner.get("content")):
+            yield _chat_text(inner["content"])
+        elif listed and isinstance(inner, list) and inner:
+            for at, text in enumerate(_texts(name, inner, bare=True)):
+                own = {k: v[at] for k, v in record.items() if isinstance(v, list) and at < len(v)}
+                masked = masked_in_record(name, own, len(text.values))
+                yield text if masked is None else replace(text, masked=masked)
+        elif key != "top_logprobs":
+            yield from _texts(name, inner, listed and bool(inner))
+
+
+def _reply_or_prompt(name: str, record: dict[str, Any]) -> list[_Text]:
+    """A vLLM record is scored on its prompt, unless its reply has log-probabilities too."""
+    with suppress(InputError):
+        if replies := list(_texts(name, record | {"prompt_logprobs": None})):
+            return replies
+    values, tokens = prompt_tokens(name, record)
+    return [_Text(values, tokens, record.get("prompt"), natural=True)]
+
+
+def _holds_numbers(entries: list[Any]) -> bool:
+    return not any(isinstance(entry, list | dict) for entry in entries)
+
+
+def _is_number(value: Any) -> bool:
+    if isinstance(value, str):
+        return bool(_QUOTED_NUMBER.fullmatch(value))
+    return value is None or type(value) is float or (type(value) is int and abs(value) < 1e300)
+
+
+def _is_token(entry: Any) -> bool:
+    return isinstance(entry, dict) and "logprob" in entry
+
+
+def _is_content(entries: Any) -> bool:
+    return isinstance(entries, list) and all(map(_is_token, entries))
+
+
+def _is_chat_token(entry: Any) -> bool:
+    """Without the keys that only an API writes, a token is the row of a table."""
+    return _is_token(entry) and ("bytes" in entry or "top_logprobs" in entry)
+
+
+def _chat_text(entries: list[dict[str, Any]]) -> _Text:
+    """A character can be split over tokens, so the text comes from their bytes where it can."""
+    pieces = [entry.get("bytes") for entry in entries]
+    text = None
+    if all(_are_bytes(piece) for piece in pieces):
+        text = b"".join(bytes(entry["bytes"]) for entry in entries).decode("utf-8", "replace")
+    tokens = [entry.get("token") for entry in entries]
+    return _Text([entry["logprob"] for entry in entries], tokens, text, natural=True)
+
+
+def _are_bytes(piece: Any) -> bool:
+    return isinstance(piece, list) and all(type(byte) is int and 0 <= byte < 256 for byte in piece)
+
+
+def _tokens(texts: list[_Text], places: list[str]) -> list[str] | None:
+    if not all(isinstance(text.tokens, list) for text in texts):
+        return None
+    for text, place in zip(texts, places, strict=True):
+        if len(text.tokens) != len(text.values):
+            raise InputError(
+                f"{place} has {counted(len(text.tokens), 'token')} but "
+                f"{counted(len(text.values), 'number')}. Give one for each, or null for the first."
+            )
+    tokens = [token for text in texts for token in text.tokens]
+    if not all(isinstance(token, str) for token in tokens):
+        return None
+    return [token.encode("utf-8", "replace").decode() for token in tokens]

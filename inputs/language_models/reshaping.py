@@ -1,0 +1,94 @@
+"""Bringing the ways in which people write their tables to one form."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.findings import Finding
+from inputs.arrow import text_array
+from inputs.names import name_key
+from inputs.numbers import is_number
+from inputs.table import Table
+
+TOTAL = frozenset({"total", "totals", "sum"})
+
+_FRACTION = r"^ *(\d{1,15}) */ *([1-9]\d{0,15}) *$"
+_WRAPPED_WORDS = {
+    r"""^\(['"](\S+)['"], *['"](\S+)['"]\):?$""": r"\1 \2",
+    r"^(.+):$": r"\1",
+}
+_WHOLE = r"^ *(\d*|[1-9]\d?\d?(,\d\d\d)+|[1-9]\d?\d?(\.\d\d\d)+) *$"
+
+
+def turned(table: Table) -> Table:
+    """One row of counts under their words, as a row for each word."""
+    columns = (text_array(table.names), pa.concat_arrays(table.columns))
+    places = np.arange(1, len(table.names) + 1)
+    return Table(table.name, ("word", "count"), columns, places, True, table.findings, "entry")
+
+
+def with_plain_words(table: Table) -> Table:
+    """`('we', 'like')` and `we like:` as `we like`, where a whole column is written so."""
+
+    def plain(cells: pa.Array) -> pa.Array:
+        for pattern, words in _WRAPPED_WORDS.items():
+            if pc.all(pc.match_substring_regex(cells, pattern)).as_py():
+                return pc.replace_substring_regex(cells, pattern, words)
+        return cells
+
+    return replace(table, columns=tuple(map(plain, table.columns)))
+
+
+def with_plain_numbers(table: Table) -> Table:
+    """2/3 as a decimal, and 1,200 or 1.200 as 1200 in a table where every number can be whole."""
+    first, *rest = table.columns
+    table = replace(table, columns=(first, *(_decimals(_without_dashes(c)) for c in rest)))
+    numbers = {name: table.column(name) for name in table.names if table.is_numeric(name)}
+    if not all(pc.all(pc.match_substring_regex(c, _WHOLE)).as_py() for c in numbers.values()):
+        return table
+    whole = {name: pc.replace_substring_regex(c, "[.,]", "") for name, c in numbers.items()}
+    if all(whole[name].equals(cells) for name, cells in numbers.items()):
+        return table
+    message = f"{table.name}: points and commas in the counts were read as marking thousands."
+    return replace(
+        table,
+        columns=tuple(whole.get(name, table.column(name)) for name in table.names),
+        findings=(*table.findings, Finding("thousands_marks", "notice", message, table.name)),
+    )
+
+
+def without_total_row(table: Table) -> Table:
+    """The table less a last row that is labelled as a total and holds the sum of a column."""
+    last = [cells[-1].as_py() for cells in table.columns]
+    if len(table) < 3 or not any(name_key(cell) in TOTAL for cell in last):
+        return table
+    columns = [
+        table.numbers(name)
+        for name, cell in zip(table.names, last, strict=True)
+        if is_number(cell) and table.is_numeric(name)
+    ]
+    if not columns or not all(np.isclose(np.nansum(c[:-1]), c[-1], rtol=1e-3) for c in columns):
+        return table
+    message = f"{table.place(len(table) - 1)} holds the totals of the rows above, and is left out."
+    finding = Finding("total_row", "notice", message, table.name, int(table.lines[-1]))
+    body = table.where(np.arange(len(table)) < len(table) - 1)
+    return replace(body, findings=(*table.findings, finding))
+
+
+def _without_dashes(column: pa.Array) -> pa.Array:
+    """A dash among numbers is a printed table's 0."""
+    plain = pc.replace_substring_regex(column, r"^ *[-–—] *$", "0")
+    return plain if pc.all(pc.match_substring_regex(plain, r"^[\d.,/ ]*$")).as_py() else column
+
+
+def _decimals(column: pa.Array) -> pa.Array:
+    if not pc.any(pc.match_substring_regex(column, _FRACTION)).as_py():
+        return column
+    cells = [
+        re.sub(_FRACTION, lambda parts: repr(int(parts[1]) / int(parts[2])), cell)
+        for cell in column.to_pylist()
+    ]
+    return text_array(cells) if all(is_number(c) for c in cells if c.strip()) else column

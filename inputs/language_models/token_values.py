@@ -1,0 +1,145 @@
+"""One model's number for each token, as any of the log-probability formats gives it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.arrays import Bools, Floats, Ints
+from core.findings import Finding, InputError
+from core.wording import counted
+from inputs.language_models.fields import split_fields
+from inputs.numbers import DecimalMark, parse_numbers
+from inputs.text_checks.preprocessing import SPECIAL_TOKEN
+
+NUMBER_WRAPPERS = r"np\.float\d+|tensor|array"
+SPACE_SIGNS = str.maketrans({"▁": " ", "Ġ": " ", "Ċ": "\n"})
+
+
+@dataclass(frozen=True, eq=False)
+class TokenValues:
+    """Unchecked numbers, all texts end to end. Text i has `values[offsets[i]:offsets[i + 1]]`.
+
+    Attributes:
+        place: Names where a value stands in the file, from its position in `values`.
+        column: The model's column, in a table that holds several models.
+        kind: What the file says they are: `logprob`, `probability` or `loss`.
+        natural: The format promises natural logarithms.
+        base: The logarithms' base, if their column's name gives it.
+        masked: The values that the file's own mask rules out, if it has one.
+    """
+
+    file: str
+    values: Floats
+    offsets: Ints
+    place: Callable[[int], str]
+    tokens: Sequence[str] | None = None
+    texts: Sequence[str] | None = None
+    column: str = ""
+    kind: str = "logprob"
+    natural: bool = False
+    base: str | None = None
+    findings: tuple[Finding, ...] = ()
+    masked: Bools | None = None
+
+    def keeping(self, places: Ints) -> "TokenValues":
+        """Only the values at some ascending places."""
+        return replace(
+            self,
+            values=self.values[places],
+            offsets=np.searchsorted(places, self.offsets),
+            place=lambda value: self.place(int(places[value])),
+            tokens=None if self.tokens is None else [self.tokens[place] for place in places],
+            masked=None if self.masked is None else self.masked[places],
+        )
+
+    def without(self, out: Bools) -> "TokenValues":
+        """Less some values, and the texts less those tokens, whose bytes must not count either."""
+        return replace(self.keeping(np.flatnonzero(~out)), texts=_scored_parts(self, out))
+
+
+def finished(read: TokenValues) -> TokenValues:
+    """Drop first tokens that have no number, refuse other gaps, and spell out the texts."""
+    missing = np.isnan(read.values)
+    for value in np.setdiff1d(np.flatnonzero(missing), read.offsets)[:1]:
+        raise InputError(
+            f"{read.place(int(value))}: the number is missing. Only a text's first token may "
+            "have none."
+        )
+    if missing.any():
+        message = (
+            f"{read.file}: the first token of {counted(int(missing.sum()), 'text')} has no "
+            "number, since nothing came before it. It is left out of the score and of N."
+        )
+        finding = Finding("unscored_first_tokens", "notice", message, read.file)
+        read = replace(read.without(missing), findings=(*read.findings, finding))
+    if not len(read.values):
+        raise InputError(f"{read.file} holds no log-probabilities. Give one for each token.")
+    return read if read.texts else replace(read, texts=_spelt(read))
+
+
+def number_lists(lines: pa.Array, place: Callable[[int], str]) -> tuple[Floats, Ints]:
+    """The numbers of each line, parted by spaces, commas or semicolons, and their offsets."""
+    lines = pc.replace_substring_regex(lines, NUMBER_WRAPPERS, "")
+    decimal_commas = not pc.any(pc.match_substring_regex(lines, r"\.|,(\D|$)|,\d+,")).as_py()
+    between = r"""[;|"'\[\]()\x{a0}""" + ("]" if decimal_commas else ",]")
+    lines = pc.replace_substring_regex(lines, between, " ")
+    fields = split_fields(pc.replace_substring_regex(lines, r"\b(None|null|NA)\b", "nan"))
+    mark: DecimalMark = "," if decimal_commas else "."
+    values = parse_numbers(fields.cells, lambda cell: place(fields.line_of(cell)), mark)
+    return values, fields.offsets
+
+
+def line_place(offsets: Ints, place: Callable[[int], str]) -> Callable[[int], str]:
+    """Name a value by its line's place and its own position in that line."""
+
+    def name(value: int) -> str:
+        line = int(np.searchsorted(offsets, value, side="right")) - 1
+        return f"{place(line)}, token {value - offsets[line] + 1:,}"
+
+    return name
+
+
+def _scored_parts(read: TokenValues, out: Bools) -> Sequence[str] | None:
+    """The texts less the tokens that are out at their starts, or None if later words are out."""
+    if read.texts is None or read.tokens is None:
+        return read.texts
+    texts = list(read.texts)
+    places = np.flatnonzero(out)
+    lines = np.searchsorted(read.offsets, places, side="right") - 1
+    for place, line in zip(places.tolist(), lines.tolist(), strict=True):
+        token = read.tokens[place]
+        if out[read.offsets[line] : place].all():
+            spellings = (
+                token,
+                spaced := token.translate(SPACE_SIGNS),
+                spaced.lstrip(),
+                f" {token}",
+            )
+            start = next(filter(texts[line].startswith, spellings), "")
+            texts[line] = texts[line].removeprefix(start)
+        elif SPECIAL_TOKEN.fullmatch(token):
+            continue
+        elif token.translate(SPACE_SIGNS).strip() in texts[line]:
+            return None
+    return texts
+
+
+def _spelt(read: TokenValues) -> list[str] | None:
+    """The texts, where the tokens show their own spaces and so can be joined without a guess."""
+    if read.tokens is None:
+        return None
+    texts = [
+        "".join(token for token in read.tokens[start:end] if not SPECIAL_TOKEN.fullmatch(token))
+        for start, end in pairwise(read.offsets)
+    ]
+    whole = "".join(texts)
+    if read.natural or sum(token.startswith(" ") for token in read.tokens) * 4 >= len(read.tokens):
+        return texts
+    # GPT-2's vocabulary disguises every byte past ASCII, as it does the space.
+    if "▁" in whole or ("Ġ" in whole and whole.translate(SPACE_SIGNS).isascii()):
+        return [text.translate(SPACE_SIGNS).removeprefix(" ") for text in texts]
+    return None

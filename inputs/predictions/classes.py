@@ -1,0 +1,133 @@
+"""One list of classes for the true labels and every model, each class under one name."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from core.findings import Finding, Fix
+from core.labels.encoding import Labels, ordered
+from core.labels.label_sets import LabelSets
+from core.wording import listed, quoted
+from inputs.predictions.data import Model, Predictions
+from inputs.predictions.options import ReadOptions
+from inputs.predictions.spelling import (
+    class_key,
+    loose_key,
+    near_key,
+    reconcile,
+    renaming_notice,
+    spellings,
+)
+
+_NUMBERED = re.compile(r"[^\W\d][^\d]*[0-9]+")
+
+
+def unified(read: Predictions, names: Mapping[str, str], options: ReadOptions) -> Predictions:
+    """Apply the user's renamings and the class names, then reconcile spellings.
+
+    `read.classes` names the columns of `read.targets`, and each side has classes of its own.
+    """
+    answers = list(dict.fromkeys(_answered(read)))
+    asked = {name: options.rename[name] for name in answers if name in options.rename}
+    read = replace(read, models=tuple(_renamed(model, asked) for model in read.models))
+    golden = [*(read.gold.classes if read.gold else ()), *read.classes]
+    given = {name: _named(name, names) or name for name in [*golden, *_answered(read)]}
+    true = [given[name] for name in golden]
+    alike = reconcile(true, given.values(), options.merge_spellings)
+    final = {old: alike.get(name, name) for old, name in given.items()}
+    classes = _in_order(set(final.values()), names)
+
+    findings = list(read.findings)
+    if asked:
+        findings.append(
+            renaming_notice("renamed_labels", asked, "As you asked, predictions were renamed")
+        )
+    if alike:
+        lead = "Labels that differ only in spelling were read as one class"
+        findings.append(renaming_notice("spellings_matched", alike, lead))
+    if not options.merge_spellings:
+        findings += _kept_apart(true, read.origin.file)
+    if names and (unnamed := [name for name in classes if name not in names.values()]):
+        message = f"The file of class names has no name for {listed(map(quoted, unnamed))}."
+        findings.append(Finding("unnamed_classes", "notice", message))
+
+    targets = None
+    if read.targets is not None:
+        place = {name: at for at, name in enumerate(classes)}
+        targets = np.zeros((len(read.targets), len(classes)))
+        for column, name in enumerate(read.classes):
+            targets[:, place[final[name]]] += read.targets[:, column]
+    return replace(
+        read,
+        classes=classes,
+        gold=_recoded(read.gold, final, classes),
+        targets=targets,
+        models=tuple(_model(model, final, classes) for model in read.models),
+        names=names,
+        findings=tuple(findings),
+    )
+
+
+def _renamed(model: Model, asked: Mapping[str, str]) -> Model:
+    if not asked:
+        return model
+    scores = model.scores
+    if scores:
+        scores = replace(scores, classes=tuple(asked.get(name, name) for name in scores.classes))
+    return replace(
+        model, predicted=model.predicted and model.predicted.renamed(asked), scores=scores
+    )
+
+
+def _answered(read: Predictions) -> Iterator[str]:
+    for model in read.models:
+        for side in (model.predicted, model.scores):
+            yield from side.classes if side else ()
+
+
+def _named(label: str, names: Mapping[str, str]) -> str | None:
+    """A label's name, also where its number is written `1.0` or `LABEL_1`."""
+    return names.get(loose_key(label) if label.casefold().startswith("label") else class_key(label))
+
+
+def _in_order(classes: set[str], names: Mapping[str, str]) -> tuple[str, ...]:
+    """Named classes in the order of their numbers, then the others."""
+    first = [names[number] for number in ordered(names) if names[number] in classes]
+    numbered = all(_NUMBERED.fullmatch(name) for name in classes)
+    rest = sorted(classes, key=_by_number) if numbered else ordered(classes)
+    return tuple(dict.fromkeys([*first, *rest]))
+
+
+def _by_number(name: str) -> tuple[str, int, str]:
+    """`LABEL_2` comes before `LABEL_10`."""
+    return name.rstrip("0123456789"), len(name), name
+
+
+def _kept_apart(true: list[str], file: str) -> list[Finding]:
+    groups = [names for names in spellings(true, near_key).values() if len(names) > 1]
+    if not groups:
+        return []
+    examples = listed((" and ".join(map(quoted, names[:3])) for names in groups), 3, "and also")
+    message = (
+        f"The true labels in {file} have {examples}, which differ only in spelling. They are "
+        "scored as different classes, so mixing them up counts as a mistake."
+    )
+    fix = Fix("Merge the spellings", {"merge_spellings": True})
+    return [Finding("similar_labels", "warning", message, file, None, (fix,))]
+
+
+def _model(model: Model, final: Mapping[str, str], classes: tuple[str, ...]) -> Model:
+    return replace(_renamed(model, final), predicted=_recoded(model.predicted, final, classes))
+
+
+def _recoded(
+    side: Labels | LabelSets | None, final: Mapping[str, str], classes: tuple[str, ...]
+) -> Labels | LabelSets | None:
+    if side is None:
+        return None
+    labels = side.labels if isinstance(side, LabelSets) else side
+    codes = Labels(labels.codes, tuple(final[name] for name in labels.classes)).among(classes)
+    coded = Labels(codes, classes)
+    return replace(side, labels=coded) if isinstance(side, LabelSets) else coded

@@ -1,0 +1,69 @@
+"""One file or typed text, with the settings that hold for it alone."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import PurePosixPath
+from typing import Any
+
+from core.wording import distinct_names
+from inputs.names import file_stem
+
+
+@dataclass(frozen=True)
+class Decisions:
+    """Everything that was guessed or chosen in reading one file. Saved work keeps these."""
+
+    format: str
+    encoding: str | None = None
+    header: bool | None = None
+    sheet: str | None = None
+    roles: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Source:
+    """One file or typed text, in one of its task's slots. Typed text is UTF-8.
+
+    Attributes:
+        settings: Its own repairs and choices, which overrule the request's.
+        recorded: How it was read when it was saved, which overrules any later guess.
+    """
+
+    role: str
+    name: str
+    data: bytes = field(repr=False)
+    settings: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    recorded: Decisions | None = field(default=None, compare=False)
+
+    @cached_property
+    def checksum(self) -> str:
+        """SHA-256 of the bytes."""
+        return hashlib.sha256(self.data).hexdigest()
+
+    def with_settings(self, settings: Mapping[str, Any]) -> "Source":
+        """The file with these settings of its own. If they are no change, it keeps its checksum."""
+        return self if settings == self.settings else replace(self, settings=settings)
+
+    @property
+    def path(self) -> PurePosixPath:
+        """The name as a path, whichever way its slashes lean."""
+        return PurePosixPath(self.name.replace("\\", "/"))
+
+    @property
+    def stem(self) -> str:
+        """The name without its folder and its usual endings: 'GPT-4' for 'out/GPT-4.txt.gz'."""
+        return file_stem(self.name)
+
+
+def system_names(sources: Sequence[Source]) -> tuple[str, ...]:
+    """A distinct name for each source: its stem or, where stems clash, its folder too."""
+    stems = Counter(source.stem for source in sources)
+    return distinct_names(
+        source.stem
+        if stems[source.stem] == 1
+        else str(PurePosixPath(source.path.parent.name, source.stem))
+        for source in sources
+    )

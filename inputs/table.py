@@ -1,0 +1,144 @@
+"""Any table, from any format, as columns of text."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.arrays import Bools, Floats, Ints, frozen
+from core.findings import Finding, InputError
+from core.wording import listed, quoted
+from inputs import limits
+from inputs.arrow import first_true, float_values, is_filled, mask_array, text_array
+from inputs.names import find_column
+from inputs.numbers import DecimalMark, decimal_mark, is_number, parse_numbers
+
+_SAMPLE = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A file's table. Every cell is text, and only "" is empty.
+
+    Attributes:
+        name: The file's name.
+        names: The columns' names, all different. A column with none is 'column 1' and so on.
+        columns: One Arrow string array a column, with no nulls.
+        lines: Each row's position in the file, from 1, counted in `unit`s.
+        has_header: Whether the file named its columns.
+        unit: 'line', or 'row' or 'record' where the format has no lines.
+        index: An unnamed first column of row numbers, which is not among `columns`.
+        roles: The roles that a tool's format gives to its columns.
+        fixed_layout: The columns are the format's own making, so there is no guess to show.
+        part: Which system, model or run it is, where a file gives several tables.
+        sheet: Its sheet's title, in a workbook.
+    """
+
+    name: str
+    names: tuple[str, ...]
+    columns: tuple[pa.Array, ...]
+    lines: Ints
+    has_header: bool
+    findings: tuple[Finding, ...] = ()
+    unit: str = "line"
+    index: pa.Array | None = None
+    roles: Mapping[str, str] = field(default_factory=dict)
+    fixed_layout: bool = False
+    part: str = ""
+    sheet: str | None = None
+    _parsed: dict[str, Floats] = field(default_factory=dict, init=False, repr=False)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def find(self, column: str) -> str:
+        """A column's exact name, from that name in any case or spacing, or its number from 1."""
+        found = find_column(column, self.names)
+        if found is None:
+            choices = listed(map(quoted, self.names), most=12, last="or")
+            raise InputError(f"{self.name} has no column {quoted(column)}. Choose {choices}.")
+        return found
+
+    def column(self, column: str) -> pa.Array:
+        """A column's cells."""
+        return self._by_name[column if column in self._by_name else self.find(column)]
+
+    def texts(self, column: str) -> list[str]:
+        """A column's cells as segments to be scored, within the limits on those."""
+        cells = self.column(column)
+        limits.SEGMENTS.check(self.name, len(cells))
+        too_long = float_values(pc.utf8_length(cells)) > limits.SEGMENT_LENGTH.most
+        if too_long.any():
+            raise limits.SEGMENT_LENGTH.refusal(f"{self.place(int(too_long.argmax()))},")
+        return list(cells.to_pylist())
+
+    def filled(self, column: str) -> Bools:
+        """Which of a column's cells hold more than white space."""
+        return is_filled(self.column(column))
+
+    def numbers(self, column: str) -> Floats:
+        """A column as read-only floats, with NaN for an empty cell and 0.85 for '85%'."""
+        if column not in self._parsed:
+            self._parsed[column] = frozen(
+                parse_numbers(self.column(column), lambda row: self.place(row, column), self._mark)
+            )
+        return self._parsed[column]
+
+    def is_numeric(self, column: str) -> bool:
+        """Whether most of a column's first values are numbers. `numbers` names any that is not."""
+        cells = self.column(column)
+        start = first_true(pc.cast(pc.binary_length(cells), pa.bool_())) or 0
+        sample = [cell for cell in cells.slice(start, _SAMPLE).to_pylist() if cell.strip()]
+        return sum(map(is_number, sample)) * 2 > len(sample)
+
+    def place(self, row: int, column: str | None = None) -> str:
+        """A row or cell for a message: "a.csv, line 12, column 'p'". `row` counts from 0."""
+        place = f"{self.name}, {self.unit} {self.lines[row]:,}"
+        return place if column is None else f"{place}, column {quoted(column)}"
+
+    def preview(self, rows: int = 5) -> dict[str, list[str]]:
+        """The first rows, by column."""
+        return {name: cells.slice(0, rows).to_pylist() for name, cells in self._by_name.items()}
+
+    def where(self, keep: Bools) -> "Table":
+        """The table of some rows only."""
+        mask = mask_array(keep)
+        return replace(
+            self,
+            columns=tuple(cells.filter(mask) for cells in self.columns),
+            lines=self.lines[keep],
+            index=None if self.index is None else self.index.filter(mask),
+        )
+
+    @cached_property
+    def _by_name(self) -> dict[str, pa.Array]:
+        return dict(zip(self.names, self.columns, strict=True))
+
+    @cached_property
+    def _mark(self) -> DecimalMark | None:
+        first = (cells.slice(0, _SAMPLE).to_pylist() for cells in self.columns[:_SAMPLE])
+        return decimal_mark(cell for cells in first for cell in cells)
+
+
+def fixed_table(
+    name: str,
+    columns: Mapping[str, Sequence[str]],
+    lines: Sequence[int],
+    roles: Mapping[str, str],
+    findings: tuple[Finding, ...] = (),
+) -> Table:
+    """The table of a format that makes its own columns."""
+    cells = tuple(map(text_array, columns.values()))
+    return Table(
+        name,
+        tuple(columns),
+        cells,
+        np.asarray(lines),
+        True,
+        findings,
+        roles=roles,
+        fixed_layout=True,
+    )

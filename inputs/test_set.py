@@ -1,0 +1,87 @@
+"""What reading ends in, and the only thing that a scorer sees."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeAlias, TypeVar
+
+from core.arrays import Ints
+from core.findings import Finding
+from core.statistics import Statistics
+
+Truth = TypeVar("Truth")
+Output = TypeVar("Output")
+
+Column: TypeAlias = Any
+"""One text an item: a pyarrow string array, plain or dictionary-encoded."""
+
+
+@dataclass(frozen=True, eq=False)
+class Items:
+    """The segments, rows or lines behind the statistics, in the same order.
+
+    Attributes:
+        noun: What one is called: 'segment'.
+        columns: What all systems share, by heading: the source, the reference, the true label.
+        outputs: What each system gave, by system name.
+        lines: Each item's line in its file, where that is not its position.
+        slices: Columns to slice by, by heading.
+        lengths: Each item's length in words, to slice by.
+        ids: Each item's id, where the files give one.
+        documents: Each item's document. Intervals and tests then move whole documents.
+    """
+
+    noun: str
+    count: int
+    columns: Mapping[str, Column] = field(default_factory=dict)
+    outputs: Mapping[str, Column] = field(default_factory=dict)
+    lines: Ints | None = None
+    slices: Mapping[str, Column] = field(default_factory=dict)
+    lengths: Ints | None = None
+    documents: Column | None = None
+    plural: str = ""
+    ids: Column | None = None
+
+    @property
+    def nouns(self) -> str:
+        """The plural of `noun`."""
+        return self.plural or self.noun + "s"
+
+
+@dataclass(frozen=True)
+class Selection:
+    """A repair or setting that changed which items or references are scored.
+
+    `key:value` goes into every signature, and `sentence` stands beside the scores.
+    """
+
+    key: str
+    value: str
+    sentence: str
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TestSet(Generic[Truth, Output]):
+    """Aligned items: the truth, and each system's outputs in the same order.
+
+    Attributes:
+        outputs: By system name, in the order given.
+        items: Ids, documents, slices and what to show of each item. Counts have no items.
+        findings: What there is to say about how the files were read.
+        loaded_scores: Scores that were computed elsewhere, by system name.
+    """
+
+    __test__ = False  # Not a class of tests, whatever pytest makes of its name.
+
+    truth: Truth
+    outputs: Mapping[str, Output]
+    items: Items | None = None
+    findings: tuple[Finding, ...] = ()
+    selections: tuple[Selection, ...] = ()
+    loaded_scores: Mapping[str, tuple[Statistics, ...]] = field(default_factory=dict)
+
+    def fingerprint(self, system: str) -> Hashable:
+        """Equal wherever a system's counts are. By content, they outlast adding a file."""
+        return self, system
+
+
+AnyTestSet = TypeVar("AnyTestSet", bound=TestSet[Any, Any])

@@ -1,0 +1,1 @@
+"""Outputs and references, from tables to a test set."""

@@ -1,1 +1,0 @@
-"""The Classification job, and the inputs that it shares with Cross-entropy."""

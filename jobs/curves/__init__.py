@@ -1,1 +1,0 @@
-"""The Training curves job."""

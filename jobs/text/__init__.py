@@ -1,1 +1,0 @@
-"""The Translation and Summaries jobs, which read and check their texts in the same way."""

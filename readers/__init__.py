@@ -1,1 +1,0 @@
-"""Bytes to tables, texts and models."""

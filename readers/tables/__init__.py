@@ -1,1 +1,0 @@
-"""The file formats behind `readers.table.read_table`. Each gives a `Grid`."""

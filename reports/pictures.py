@@ -1,0 +1,45 @@
+"""The leaderboard's pictures."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from charts.comparison import gaps, leaderboard
+from charts.picture import Picture
+from core.comparison.result import Comparison
+from engine.evaluation import Evaluation
+
+
+def comparison_pictures(evaluation: Evaluation[Any], comparison: Comparison) -> Iterator[Picture]:
+    """The scores with their intervals and, for several systems, the gaps from the baseline."""
+    names = evaluation.outcome.names
+    bars = "Each bar is where the score would probably lie on other data like this."
+    overlap = " Bars can overlap even when one system is clearly better."
+    yield Picture(leaderboard(comparison, names), "Scores", bars + overlap * (len(names) > 1))
+    if comparison.pairs:
+        yield Picture(
+            gaps(comparison, evaluation.baseline, names),
+            "Gaps from the baseline",
+            "These compare the systems item by item, so they are sharper. "
+            "A filled dot is a real gap; a hollow one could be luck."
+            + _many_pairs(comparison, evaluation.baseline)
+            + _top_two(comparison, evaluation.baseline),
+        )
+
+
+def _many_pairs(comparison: Comparison, baseline: str) -> str:
+    """Why a hollow dot's bar may miss 0."""
+    spans = (pair.interval for pair in comparison.against(baseline) if pair.winner is None)
+    if not any(span and (span[0] > 0 or span[1] < 0) for span in spans):
+        return ""
+    stricter = "allows for the number of pairs" if len(comparison.pairs) > 1 else "is stricter"
+    return f" That holds even where its bar misses 0, as the test {stricter}."
+
+
+def _top_two(comparison: Comparison, baseline: str) -> str:
+    """The gap that the verdict is about, where the chart does not draw it."""
+    first, second = (standing.name for standing in comparison.standings[:2])
+    span = comparison.pair(second, first).interval
+    if baseline in (first, second) or span is None:
+        return ""
+    low, high = map(comparison.metric.number, span)
+    return f" Head to head, the gap of {first} from {second} lies between {low} and {high}."

@@ -1,0 +1,1 @@
+"""One folder a page: its settings, scorers, own checks, wording and examples."""

@@ -1,0 +1,1 @@
+"""The Classification task, and the inputs that it shares with Cross-entropy."""

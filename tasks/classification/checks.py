@@ -1,0 +1,175 @@
+"""Mistakes in labels that show once they are counted."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations
+from typing import Literal
+
+import numpy as np
+
+from core.findings import Finding, Fix
+from core.labels.encoding import ordered
+from core.labels.metrics import ACCURACY
+from core.labels.result import Classification
+from core.wording import counted, listed, quoted
+from inputs.predictions.answers import NO_ANSWER
+from inputs.predictions.rows import PADDING
+from inputs.predictions.spelling import loose_key
+
+_Severity = Literal["warning", "notice"]
+_SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!")
+_ENOUGH_ROWS = 20
+_STRAY_SHARE = 0.2
+_SOME_SKILL = 0.2
+_SAME_MISTAKES = 10
+
+
+def label_findings(results: Mapping[str, Classification], left_out: Sequence[str]) -> list[Finding]:
+    """Everything worth saying about the models' labels. What they all share is said once."""
+    found = [_doubted(*doubt, left_out) for doubt in _not_labels(next(iter(results.values())))]
+    undefined: dict[Finding, list[str]] = {}
+    for name, result in results.items():
+        if strays := list(_stray_labels(name, result)):
+            found += strays
+            continue
+        found += _no_skill(name, result)
+        for finding in result.findings:
+            undefined.setdefault(finding, []).append(name)
+    for finding, names in undefined.items():
+        whose = "" if len(names) == len(results) else f"{listed(names)}: "
+        found.append(replace(finding, message=whose + finding.message))
+    return [*found, *_identical(results)]
+
+
+def _not_labels(result: Classification) -> Iterator[tuple[str, int, str, _Severity]]:
+    """True labels that are probably something else: padding, errors, a lone word among numbers."""
+    support = dict(zip(result.classes, result.patterns.by_class[2].tolist(), strict=True))
+    words = [label for label in support if support[label] and not label.lstrip("-")[:1].isdigit()]
+    doubts = dict.fromkeys(PADDING, "usually marks padding")
+    doubts |= dict.fromkeys(_SPREADSHEET_ERRORS, "is a spreadsheet's error")
+    for label, doubt in doubts.items():
+        if support.get(label):
+            yield label, support[label], doubt, "warning"
+    never = support.get("-1") and not result.per_class["-1"].tp + result.per_class["-1"].fp
+    if never and "0" in support and "1" in support and "-2" not in support:
+        doubt = "is never predicted, and often marks a row without a label"
+        yield "-1", support["-1"], doubt, "warning" if "2" in support else "notice"
+    if len(words) == 1 and len(support) > 2 and support[words[0]] == 1 and words[0] not in doubts:
+        yield words[0], 1, "is the only one that is not a number", "notice"
+
+
+def _doubted(
+    label: str, rows: int, doubt: str, severity: _Severity, left_out: Sequence[str]
+) -> Finding:
+    message = (
+        f"{quoted(label)}, the true label of {counted(rows, 'row')}, {doubt}. It is scored as a "
+        "class, with as much weight in a macro average as any other."
+    )
+    fix = Fix("Leave those rows out", {"leave_out": [*left_out, label]})
+    return Finding("doubtful_label", severity, message, fixes=(fix,))
+
+
+def _stray_labels(name: str, result: Classification) -> Iterator[Finding]:
+    """Predicted labels that are never true, where that looks like another way of writing them."""
+    _, predicted, true = (
+        dict(zip(result.classes, run, strict=True)) for run in result.patterns.by_class
+    )
+    golden = [label for label in true if true[label]]
+    given = [label for label in predicted if predicted[label] and label != NO_ANSWER]
+    strays = [label for label in given if not true[label]]
+    if not strays:
+        return
+    rows, total = sum(int(predicted[label]) for label in strays), sum(predicted.values())
+    twins = _twins(strays, golden)
+    replaced = any(not predicted[label] for label in golden) and result.size >= _ENOUGH_ROWS
+    apart = 2 * rows > total or (
+        replaced and (rows >= _STRAY_SHARE * total or _shifted(given, golden))
+    )
+    if not (twins or apart):
+        return
+    shown = strays if apart else list(twins)
+    rows = sum(int(predicted[label]) for label in shown)
+    message = (
+        f"{name} predicts {listed(map(quoted, shown))} ({counted(rows, 'time')}), which no row "
+        f"has as its true label; those are {listed(map(quoted, golden))}. Every such prediction "
+        "counts as wrong. If they are the same classes written another way, match them up or "
+        "add a file of class names."
+    )
+    renames = twins or _paired_in_order(given, golden)
+    pairs = listed((f"{quoted(old)} as {quoted(new)}" for old, new in renames.items()), 3)
+    fixes = (Fix(f"Read {pairs}", {"rename": renames}),) if renames else ()
+    kind = "labels_barely_meet" if apart else "similar_labels"
+    yield Finding(kind, "warning", message, fixes=fixes)
+
+
+def _twins(strays: Sequence[str], golden: Sequence[str]) -> dict[str, str]:
+    alike: dict[str, list[str]] = {}
+    for label in golden:
+        alike.setdefault(loose_key(label), []).append(label)
+    return {s: alike[loose_key(s)][0] for s in strays if len(alike.get(loose_key(s), ())) == 1}
+
+
+def _shifted(given: Sequence[str], golden: Sequence[str]) -> bool:
+    """Whether one side counts its classes from 0 and the other from 1."""
+    counts = [[str(n + start) for n in range(len(golden))] for start in (0, 1)]
+    return sorted([list(ordered(given)), list(ordered(golden))]) == counts
+
+
+def _paired_in_order(given: Sequence[str], golden: Sequence[str]) -> dict[str, str]:
+    """Sorted classes side by side, as a label encoder numbers them."""
+    if len(given) != len(golden):
+        return {}
+    pairs = zip(ordered(given), ordered(golden), strict=True)
+    return {old: new for old, new in pairs if old != new}
+
+
+def _no_skill(name: str, result: Classification) -> Iterator[Finding]:
+    hits, predicted, true = result.patterns.by_class
+    if result.patterns.multi_label or np.count_nonzero(true) < 2 or hits.sum() > true.max():
+        return
+    constant = np.count_nonzero(predicted) == 1
+    message = (
+        f"{name} is right on {ACCURACY.show(result.scores['accuracy'])} of rows, no better than "
+        f"always answering the commonest class, {quoted(result.classes[true.argmax()])} "
+        f"({ACCURACY.show(true.max() / result.size)}). "
+    )
+    if result.scores["mcc"] > _SOME_SKILL:
+        advice = "It does tell the classes apart, so judge it by F1 and not by accuracy."
+        yield Finding("no_better_than_majority", "notice", message + advice)
+        return
+    advice = (
+        f"It answers {quoted(result.classes[predicted.argmax()])} on every row."
+        if constant
+        else "Check that the rows are in the same order and the classes numbered alike."
+    )
+    clear = constant or result.size >= _ENOUGH_ROWS
+    yield Finding("no_better_than_majority", "warning" if clear else "notice", message + advice)
+
+
+def _identical(results: Mapping[str, Classification]) -> Iterator[Finding]:
+    for name, result in results.items():
+        if result.scores["accuracy"] == 1 and result.size >= _ENOUGH_ROWS:
+            message = (
+                f"{name} is right on every row. Check that it is not a copy of the true labels."
+            )
+            yield Finding("identical_to_truth", "notice", message)
+    twins: set[str] = set()
+    for (first, one), (second, other) in combinations(results.items(), 2):
+        mistakes = one.size * (1 - one.scores["accuracy"])
+        if second not in twins and mistakes >= _SAME_MISTAKES and _same_answers(one, other):
+            twins.add(second)
+            message = (
+                f"{first} and {second} give the same answer on every row, so no test can tell "
+                "them apart. Check that one file was not loaded twice."
+            )
+            yield Finding("identical_systems", "warning", message)
+
+
+def _same_answers(one: Classification, other: Classification) -> bool:
+    ours, theirs = one.patterns, other.patterns
+    return (
+        one.classes == other.classes
+        and np.array_equal(ours.predicted.classes, theirs.predicted.classes)
+        and np.array_equal(ours.true.classes, theirs.true.classes)
+        and np.array_equal(np.asarray(ours.index), np.asarray(theirs.index))
+    )

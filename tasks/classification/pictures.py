@@ -1,0 +1,48 @@
+"""The Classification page's main pictures, for the page and for its report."""
+
+from collections.abc import Iterator, Sequence
+
+from charts.classification import MOST_BARS, READABLE_CLASSES, class_bars, confusion_matrix
+from charts.picture import Picture
+from core.labels.confusion import Confusion, Shares, confusion
+from core.labels.metrics import averaged_metric
+from engine.evaluation import Evaluation
+from tasks.classification.detail import Classified
+
+
+def pictures(evaluation: Evaluation[Classified]) -> Iterator[Picture]:
+    """The best model's confusion matrix, and the two best models' F1 by class."""
+    names = [system.name for system in evaluation.ranked[:2]]
+    if not evaluation.detail.multi_label:
+        matrix = confusion(evaluation.detail.results[names[0]])
+        yield matrix_picture(names[0], matrix, matrix.most_confused(READABLE_CLASSES))
+    yield bars_picture(evaluation, names, "f1")
+
+
+def matrix_picture(
+    name: str,
+    matrix: Confusion,
+    classes: Sequence[str],
+    shares: Shares = "counts",
+    selected: tuple[str, str] | None = None,
+) -> Picture:
+    """One model's confusion matrix over some of its classes."""
+    some = f" These are the {len(classes)} most confused of {len(matrix.classes):,} classes."
+    return Picture(
+        confusion_matrix(matrix, classes, shares, selected),
+        f"Confusion matrix of {name}",
+        "Right answers lie on the diagonal, in blue; all else is a mistake."
+        + some * (len(classes) < len(matrix.classes)),
+    )
+
+
+def bars_picture(evaluation: Evaluation[Classified], names: Sequence[str], measure: str) -> Picture:
+    """Some models' precision, recall or F-score, class by class."""
+    results = {name: evaluation.detail.results[name] for name in names}
+    first = results[names[0]]
+    some = f" These are the {MOST_BARS} weakest classes of {names[0]}."
+    return Picture(
+        class_bars(results, measure, evaluation.outcome.names),
+        f"{averaged_metric('', measure, first.beta).label} by class",
+        "Longer is better." + some * (len(first.classes) > MOST_BARS),
+    )

@@ -1,0 +1,1 @@
+"""The task of the Language models page."""

@@ -1,0 +1,1 @@
+"""What two tasks have in common. Tasks never import each other."""

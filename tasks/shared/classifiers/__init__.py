@@ -1,0 +1,1 @@
+"""What Classification and Cross-entropy share."""

@@ -1,0 +1,134 @@
+"""The rows that are scored: all of them, or all but the padding."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.findings import Finding, Fix, InputError
+from core.labels.encoding import Labels, encode_with_gaps
+from core.probabilities.sequences import SequenceGroups
+from core.wording import counted, listed, quoted
+from inputs.numbers import parse_numbers
+from inputs.predictions.data import Origin, Predictions
+from inputs.predictions.rows import PADDING
+
+
+@dataclass(frozen=True, eq=False)
+class ScoredRows:
+    """Predictions without the rows whose true label is one of `padding`."""
+
+    predictions: Predictions
+    padding: tuple[str, ...] = ()
+
+    @cached_property
+    def kept(self) -> Ints | None:
+        """Each scored row's place among all rows, or None where all are scored."""
+        gold = self.predictions.gold
+        if not self.padding or not isinstance(gold, Labels):
+            return None
+        return np.flatnonzero(gold.among(self.padding) < 0)
+
+    @property
+    def size(self) -> int:
+        """The number of scored rows."""
+        return self.predictions.size if self.kept is None else len(self.kept)
+
+    @property
+    def skipped(self) -> int:
+        """The number of padding rows."""
+        return self.predictions.size - self.size
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """The classes other than padding."""
+        return tuple(name for name in self.predictions.classes if name not in self.padding)
+
+    @cached_property
+    def gold(self) -> Labels | None:
+        """The true labels, where there is one a row."""
+        return self.labels(self.predictions.gold)
+
+    @cached_property
+    def sequences(self) -> SequenceGroups | None:
+        """Each row's sequence, where a column names it and some sequence has several rows."""
+        column = self.predictions.extra("sequence")
+        if column is None:
+            return None
+        ids = encode_with_gaps(self.only(column))
+        if ids.codes.min() < 0:
+            place = self.place(self.predictions.origin, int(ids.codes.argmin()))
+            raise InputError(f"{place} has no sequence id. Give every row its sequence's id.")
+        found = SequenceGroups.of(ids, self._steps())
+        return None if 1 < len(found.names) == self.size else found
+
+    def only(self, column: Any) -> Any:
+        """The scored rows of a NumPy or Arrow column."""
+        if self.kept is None:
+            return column
+        return column[self.kept] if isinstance(column, np.ndarray) else column.take(self.kept)
+
+    def labels(self, column: object) -> Labels | None:
+        """The scored rows of a column of single labels."""
+        if not isinstance(column, Labels):
+            return None
+        return Labels(self.only(column.codes), column.classes)
+
+    def line(self, origin: Origin, row: int) -> int:
+        """The line of a file on which a scored row stands."""
+        return origin.line(self._among_all(row))
+
+    def place(self, origin: Origin, row: int) -> str:
+        """'Row 3 (line 4 of a.csv)', to start a sentence. A reordered file has only lines."""
+        at, line = self._among_all(row), self.line(origin, row)
+        if line == at + 1 or line - origin.line(0) != at:
+            return f"Line {line:,} of {origin.file}"
+        return f"Row {at + 1:,} (line {line:,} of {origin.file})"
+
+    def padding_fixes(self, row: int) -> list[Fix]:
+        """The offer to treat a row's true label as padding, if it has one."""
+        if self.gold is None:
+            return []
+        label = self.gold.classes[self.gold.codes[row]]
+        return [Fix(f"Skip {quoted(label)} as padding", {"padding": label})]
+
+    def findings(self) -> list[Finding]:
+        """The notice that padding was left out, if any was."""
+        if not self.skipped:
+            return []
+        message = (
+            f"Padding is left out of both the sum and the count: {counted(self.skipped, 'row')} "
+            f"with the true label {listed(map(quoted, self.padding), last='or')}."
+        )
+        return [Finding("padding", "notice", message, self.predictions.origin.file)]
+
+    def _steps(self) -> Floats | None:
+        column = self.predictions.extra("position")
+        try:
+            return None if column is None else parse_numbers(self.only(column), str)
+        except InputError:
+            return None
+
+    def _among_all(self, row: int) -> int:
+        return int(row if self.kept is None else self.kept[row])
+
+
+def without_padding(predictions: Predictions, label: str | None) -> ScoredRows:
+    """Leave out the rows with the given padding label or, by default, with a usual one."""
+    if label is None:
+        padding = [name for name in predictions.classes if name in PADDING]
+    elif label in ("", "none"):
+        padding = []
+    else:
+        padding = [predictions.names.get(label, label)]
+        if padding[0] not in predictions.classes:
+            raise InputError(
+                f"No row has the padding label {quoted(label)}. Spell it as the file does.",
+                [Fix("Undo that choice", {"padding": None})],
+            )
+    rows = ScoredRows(predictions, tuple(padding))
+    if not rows.size:
+        raise InputError(f"Every row of {predictions.origin.file} is padding. Add rows to score.")
+    return rows

@@ -1,0 +1,51 @@
+"""What the text pages' own tabs, working and conventions are made from."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from core.text.bleu import Bleu, BleuSettings
+from core.text.chrf import Chrf
+from core.text.rouge import Rouge, RougeSettings
+from inputs.texts.texts import Texts
+
+
+@dataclass(frozen=True, eq=False)
+class TextDetail:
+    """Results by system name, with the texts exactly as they were scored.
+
+    Attributes:
+        references: One entry a segment.
+        given: The texts before a reference was chosen or sentences were split.
+    """
+
+    texts: Texts
+    references: Sequence[str | Sequence[str]]
+    given: Texts
+    settings: BleuSettings | RougeSettings
+    results: Mapping[str, Bleu | Rouge]
+
+    def references_of(self, segment: int) -> list[str]:
+        """One segment's references."""
+        entry = self.references[segment]
+        return [entry] if isinstance(entry, str) else list(entry)
+
+
+@dataclass(frozen=True, eq=False)
+class Translations(TextDetail):
+    """BLEU, with chrF and chrF++ beside it."""
+
+    settings: BleuSettings
+    results: Mapping[str, Bleu]
+    chrf: Mapping[str, Sequence[Chrf]]
+
+
+@dataclass(frozen=True, eq=False)
+class Summaries(TextDetail):
+    """ROUGE."""
+
+    settings: RougeSettings
+    results: Mapping[str, Rouge]
+
+
+AnyTexts = TypeVar("AnyTexts", bound=TextDetail)

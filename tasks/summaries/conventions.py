@@ -1,0 +1,54 @@
+"""ROUGE under the conventions that papers and other tools use."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from core.text.rouge import MEASURES, rouge, rouge_metric
+from engine.outcome import Convention, Outcome
+from inputs.text_checks.sentences import split_sentences
+from inputs.texts.texts import Texts
+from tasks.shared.text.detail import Summaries
+
+
+def conventions(outcome: Outcome[Summaries], system: str) -> list[Convention]:
+    """One system's scores under each convention: F1 before recall, and the usual settings first."""
+    given = outcome.detail.given
+    numbers = range(1, min(len(given.references), 4) + 1) if len(given.references) > 1 else ()
+    found = [
+        convention
+        for number in (None, *numbers)
+        for convention in _scores(given.with_only_reference(number), system, number)
+    ]
+    return sorted(found, key=lambda one: MEASURES.index(one.metric.name.split("_")[1]))
+
+
+def _scores(texts: Texts, system: str, number: int | None) -> Iterator[Convention]:
+    texts = texts.without([column for column in texts.outputs if column.name != system])
+    plain_ascii = all(text.isascii() for column in texts.scored for text in column.cells)
+    sides = {False: texts, True: texts.changed(texts.scored, split_sentences)}
+    seen: set[tuple[str, bool, float]] = set()
+    tokenizers = ("unicode",) if plain_ascii else ("unicode", "ascii")
+    for tokenize, stem, split in product(tokenizers, (True, False), sides):
+        outputs, references = sides[split].output(system), sides[split].by_segment()
+        scores = rouge(outputs, references, stem=stem, tokenize=tokenize).scores
+        for name, value in scores.items():
+            # Splitting or another tokeniser that changes nothing is not another convention.
+            if (name, stem, value) in seen:
+                continue
+            seen.add((name, stem, value))
+            metric = rouge_metric(name)
+            words = [
+                metric.label,
+                "stemmed" if stem else "not stemmed",
+                "sentences split" if split else "",
+                "rouge-score's a-z tokeniser" if tokenize == "ascii" else "",
+                f"reference {number} only" if number else "",
+            ]
+            settings = {
+                "metric": name,
+                "stem": stem,
+                "split_sentences": split,
+                "tokenize": tokenize,
+                "only_reference": number,
+            }
+            yield Convention(metric, ", ".join(filter(None, words)), value, settings)

@@ -1,0 +1,1 @@
+from tasks.shared.text.pictures import pictures as pictures

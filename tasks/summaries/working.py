@@ -1,0 +1,70 @@
+"""ROUGE written out, for one summary or as the mean over all."""
+
+from core.arrays import Ints
+from core.text.rouge import rouge_label, rouge_measures
+from core.wording import counted
+from engine.outcome import Outcome
+from engine.working import Step, tex_fraction, tex_number
+from tasks.shared.text.detail import Summaries
+from tasks.shared.text.wording import kind_name
+
+
+def working(outcome: Outcome[Summaries], system: str) -> list[Step]:
+    """A system's scores: the first summary's arithmetic, then each type's means."""
+    counts = outcome.detail.results[system].counts
+    if len(outcome.detail.texts) == 1:
+        return segment_working(outcome.detail, system, 0)
+    first = _one("rouge1", counts["rouge1"][0])
+    example = Step(
+        "Score each summary", f"Take the first, for ROUGE-1. {first.words}", first.formulas
+    )
+    return [example, *(_means(name, rows) for name, rows in counts.items())]
+
+
+def segment_working(detail: Summaries, system: str, segment: int) -> list[Step]:
+    """One summary's scores."""
+    counts = detail.results[system].counts
+    return [_one(name, rows[segment]) for name, rows in counts.items()]
+
+
+def _one(rouge_type: str, counts: Ints) -> Step:
+    """One summary's recall, precision and F1, from its matches and the two totals."""
+    matches, output, reference = counts.tolist()
+    values = {name: float(value) for name, value in rouge_measures(counts).items()}
+    recall, precision = tex_number(values["recall"], 3), tex_number(values["precision"], 3)
+    words = (
+        f"Counting {kind_name(rouge_type)}, the summary recovered {matches:,} of the reference's "
+        f"{reference:,} (recall), and {matches:,} of its own {output:,} are in the reference "
+        "(precision)."
+    )
+    if not matches:
+        words += " With no match, all three scores are 0."
+    harmonic = rf"\frac{{2 \cdot {precision} \cdot {recall}}}{{{precision} + {recall}}}"
+    formulas = (
+        rf"\text{{recall}} = {tex_fraction(matches, reference)} = {_percent(values['recall'])}",
+        rf"\text{{precision}} = {tex_fraction(matches, output)} = {_percent(values['precision'])}",
+        rf"F_1 = {harmonic} = {_percent(values['f1'])}",
+    )
+    return Step(rouge_label(rouge_type), words, formulas)
+
+
+def _means(rouge_type: str, counts: Ints) -> Step:
+    measures = rouge_measures(counts)
+    formulas = tuple(
+        rf"{symbol} = {tex_fraction(measures[name].sum(), len(counts))} = "
+        + _percent(measures[name].mean())
+        for name, symbol in (
+            ("recall", r"\text{recall}"),
+            ("precision", r"\text{precision}"),
+            ("f1", "F_1"),
+        )
+    )
+    words = (
+        f"Counting {kind_name(rouge_type)}: the scores of the "
+        f"{counted(len(counts), 'summary', 'summaries')} added up, and divided by their number."
+    )
+    return Step(f"Average {rouge_label(rouge_type)}", words, formulas)
+
+
+def _percent(share: float) -> str:
+    return tex_number(100 * share, 2) + r"\%"

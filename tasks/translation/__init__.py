@@ -1,0 +1,1 @@
+"""Translation: BLEU, chrF and error rates."""

@@ -1,0 +1,101 @@
+"""Findings about BLEU's own traps: the tokeniser, tokenised text, and very short outputs."""
+
+from collections.abc import Iterator, Mapping
+
+from core.findings import Finding, Fix
+from core.text.bleu import Bleu, BleuSettings
+from core.wording import listed
+from inputs.text_checks.sampling import sample
+from inputs.text_checks.scripts import special_script
+from inputs.texts.checks import DETOKENIZE, blank_references, tokenized
+from inputs.texts.texts import Texts
+from tasks.shared.text.wording import ngram_name, places, unit_of
+
+_MECAB = " Published scores for this language use the MeCab tokeniser, and will differ."
+
+
+def choose_tokenizer(texts: Texts, asked: str, findings: list[Finding]) -> str:
+    """The tokeniser to use: the one asked for or, on `auto`, the one for the references' script."""
+    script = special_script(texts.references[0].cells)
+    if script is None:
+        return "13a" if asked == "auto" else asked
+    looks, file = f"The references look {script.name}", texts.references[0].file
+    mecab = _MECAB if script.published_with_mecab else ""
+    if asked == "auto":
+        message = f"{looks}, so BLEU counts characters, with the {script.tokenizer} tokeniser."
+        findings.append(Finding("automatic_tokenizer", "notice", message + mecab, file))
+        return script.tokenizer
+    if asked not in (script.tokenizer, "char") and not _already_spaced(texts):
+        message = (
+            f"{looks}, and the {asked} tokeniser does not split that into words. Scores, and "
+            f"even the ranking, can then be wrong. Choose the {script.tokenizer} tokeniser."
+        )
+        fix = Fix(f"Use the {script.tokenizer} tokeniser", {"tokenize": script.tokenizer})
+        findings.append(Finding("wrong_tokenizer", "warning", message + mecab, file, None, (fix,)))
+    return asked
+
+
+def _already_spaced(texts: Texts) -> bool:
+    """Whether a segmenter has put spaces between the words, about every third character."""
+    samples = [sample(column.cells) for column in texts.scored]
+    return all(sum(text.count(" ") / len(text) - 0.25 for text in one) > 0 for one in samples)
+
+
+def tokenized_findings(texts: Texts, tokenizer: str) -> Iterator[Finding]:
+    """Text that was tokenised beforehand: a mismatch on one side, a caveat on both."""
+    columns = tokenized(texts)
+    if not columns:
+        return
+    file = columns[0].file
+    if len(columns) < len(texts.scored):
+        message = (
+            f"The text of {places(columns)} is already tokenised, with spaces before full stops, "
+            "and the rest is not. Words that were split differently fail to match, which lowers "
+            "the score."
+        )
+        yield Finding("tokenized_text", "warning", message, file, None, (DETOKENIZE,))
+    elif tokenizer != "none":
+        message = (
+            "Outputs and references are already tokenised, with spaces before full stops. The "
+            "score depends on that tokeniser, so it cannot be compared with scores on plain text."
+        )
+        as_given = Fix("Score the tokens as they are", {"tokenize": "none"})
+        yield Finding("tokenized_text", "notice", message, file, None, (as_given, DETOKENIZE))
+
+
+def blank_findings(texts: Texts, keep_blanks: bool) -> Iterator[Finding]:
+    """Which of the two readings of a blank reference was used."""
+    if keep_blanks:
+        reading = (
+            "A blank was read as a reference of length zero, as sacreBLEU's command does, which "
+            "can hide the penalty for short outputs."
+        )
+        fix = Fix("Read blanks as missing", {"blank_reference": "missing"})
+    else:
+        reading = "A blank was read as missing, not as a reference of length zero."
+        fix = Fix("Read blanks as sacreBLEU does", {"blank_reference": "zero-length"})
+    return blank_references(texts, reading, [fix])
+
+
+def longest_order(result: Bleu) -> int | None:
+    """The longest n-gram in the outputs, if BLEU is 0 only because it wants longer ones."""
+    formed = sum(total > 0 for total in result.totals)
+    too_short = result.score == 0 and result.matches[0] and formed < result.settings.max_order
+    return formed if too_short and not result.settings.effective_order else None
+
+
+def short_output_findings(results: Mapping[str, Bleu], settings: BleuSettings) -> Iterator[Finding]:
+    """The 0 that a perfect match of three words gets."""
+    short = {name: order for name, result in results.items() if (order := longest_order(result))}
+    if short:
+        order, unit = min(short.values()), unit_of(settings.tokenize)
+        message = (
+            f"No output of {listed(short)} has {settings.max_order} {unit}s. BLEU-"
+            f"{settings.max_order} needs {ngram_name(settings.max_order, unit)}, so it is 0 even "
+            "for a perfect match. Use chrF, or a lower order."
+        )
+        fixes = (
+            Fix(f"Use BLEU-{order}", {"max_order": order}),
+            Fix("Go by chrF", {"metric": "chrf"}),
+        )
+        yield Finding("short_outputs", "warning", message, fixes=fixes)

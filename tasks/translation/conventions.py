@@ -1,0 +1,101 @@
+"""BLEU and chrF under the conventions that papers and other tools use."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+
+from core.metric import Metric
+from core.statistics import Statistics, mean_statistics
+from core.text.bleu import BLEU, BleuSettings, bleu_systems
+from core.text.chrf import chrf
+from engine.outcome import Convention, Outcome
+from inputs.text_checks.scripts import special_script
+from inputs.texts.texts import Texts
+from tasks.shared.text.detail import Translations
+
+SENTENCE_BLEU = Metric(
+    "sentence_bleu",
+    "Mean sentence BLEU",
+    "Each segment's own BLEU, averaged. Some tools report it as BLEU, but it is another number.",
+)
+_CASES = {False: "case kept", True: "lower-cased"}
+
+
+def sentence_mean(statistics: Statistics) -> Statistics:
+    """The mean of the segments' own BLEU."""
+    return mean_statistics(SENTENCE_BLEU, statistics.item_scores)
+
+
+def conventions(outcome: Outcome[Translations], system: str) -> list[Convention]:
+    """One system's scores under each convention, the fewest departures from sacreBLEU's first."""
+    texts = outcome.detail.given
+    ranked = [
+        (departures + bool(choice), _with_references(convention, words, choice))
+        for words, choice, chosen, keep_blanks in _reference_choices(texts)
+        for departures, convention in _scores(chosen, system, keep_blanks)
+    ]
+    return [convention for _, convention in sorted(ranked, key=lambda entry: entry[0])]
+
+
+def _reference_choices(texts: Texts) -> Iterator[tuple[str, dict[str, object], Texts, bool]]:
+    if len(texts.references) == 1:
+        yield "", {}, texts, False
+        return
+    yield ", all references", {}, texts, False
+    if any(texts.blanks[column] for column in texts.references):
+        yield ", blank references of length zero", {"blank_reference": "zero-length"}, texts, True
+    for number, column in enumerate(texts.references[:4], 1):
+        only = texts.with_only_reference(number)
+        yield f", reference {number} ({column.name}) only", {"only_reference": number}, only, False
+
+
+def _with_references(convention: Convention, words: str, choice: dict[str, object]) -> Convention:
+    settings = {"only_reference": None, "blank_reference": "missing", **choice}
+    return replace(
+        convention,
+        description=convention.description + words,
+        settings={**convention.settings, **settings},
+    )
+
+
+def _scores(texts: Texts, system: str, keep_blanks: bool) -> Iterator[tuple[float, Convention]]:
+    """Each convention, with how far it departs from the usual one."""
+    outputs, references = texts.output(system), texts.by_segment(keep_blanks)
+    script = special_script(texts.references[0].cells)
+    tokenizers = (
+        ("zh", "char", "13a", "intl", "none") if script else ("13a", "intl", "none", "char")
+    )
+    for (rank, tokenize), lowercase in product(enumerate(tokenizers), _CASES):
+        settings = BleuSettings(tokenize, lowercase)
+        counts = bleu_systems([outputs], references, settings)[0].statistics()
+        for departures, convention in _from_counts(counts, settings):
+            yield departures + bool(rank) + rank / 10 + lowercase, convention
+    for word_order, lowercase in product((0, 2), _CASES):
+        found = chrf(outputs, references, word_order=word_order, lowercase=lowercase).statistics()
+        chosen = {"metric": found.metric.name, "lowercase": lowercase}
+        words = f"{found.metric.label}, {_CASES[lowercase]}"
+        yield 1.5 + lowercase, Convention(found.metric, words, found.score, chosen)
+
+
+def _from_counts(counts: Statistics, usual: BleuSettings) -> Iterator[tuple[float, Convention]]:
+    """What follows from one count: the corpus score, lower orders, and means of sentences."""
+    how = f"{usual.tokenize} tokeniser, {_CASES[usual.lowercase]}"
+
+    def convention(metric: Metric, words: str, value: float, used: BleuSettings) -> Convention:
+        return Convention(metric, f"{words}, {how}", value, {"metric": metric.name, **vars(used)})
+
+    yield 0, convention(BLEU, "Corpus BLEU", counts.score, usual)
+    for rank, method in enumerate(("exp", "none", "floor", "add-k")):
+        used = replace(usual, smooth_method=method)
+        sentences = replace(counts, item_formula=replace(used, effective_order=True).formula)
+        words = f"Mean of sentence BLEU, smoothing '{method}'"
+        yield 1 + bool(rank), convention(SENTENCE_BLEU, words, sentence_mean(sentences).score, used)
+    for order in (1, 2, 3):
+        used = replace(usual, max_order=order)
+        kept = [0, 1, *range(2, 2 + order), *range(6, 6 + order)]
+        yield (
+            2,
+            convention(
+                BLEU, f"Corpus BLEU-{order}", float(used.formula(counts.totals[kept])), used
+            ),
+        )

@@ -1,0 +1,74 @@
+import random
+
+import pytest
+
+from inputs.text_checks.shifts import Shift, find_shift, realign
+from tests.support import shared, shared_lines
+
+STRONG_SYSTEMS = ["GPT-4", "Llama3-70B", "ONLINE-A", "ONLINE-B", "Occiglot"]
+
+
+def corpus(size, seed=0):
+    """References of random words, and outputs with two of each line's eight words changed."""
+    rng = random.Random(seed)
+    words = ["".join(rng.choices("abcdefghijklmnopqrstuvwxyz", k=5)) for _ in range(500)]
+    references = [" ".join(rng.choices(words, k=8)) for _ in range(size)]
+    return [line[12:] + " other words" for line in references], references
+
+
+def test_planted_shifts_are_located_within_two_lines():
+    rng = random.Random(0)
+    references = shared_lines("wmt24-en-de/refA.txt")
+    systems = [shared_lines(f"wmt24-en-de/systems/{name}.txt") for name in STRONG_SYSTEMS]
+    located = 0
+    for _ in range(100):
+        outputs, at = rng.choice(systems), rng.randrange(len(references))
+        shift = find_shift([*outputs[:at], *outputs[at + 1 :], ""], references)
+        located += shift is not None and abs(shift.line - (at + 1)) <= 2
+    assert located >= 95
+
+
+@pytest.mark.parametrize(
+    ("systems", "references"),
+    [
+        ("wmt24-en-de/systems/*", "wmt24-en-de/refA.txt"),
+        ("wmt24-en-de/systems/*", "wmt24-en-de/refB.txt"),
+        ("wmt24-en-zh/systems/*", "wmt24-en-zh/refA.txt"),
+        ("headlines/sys*", "headlines/ref.txt"),
+    ],
+)
+def test_untouched_files_are_in_step(systems, references):
+    found = [
+        find_shift(shared_lines(path), shared_lines(references))
+        for path in shared("").glob(systems)
+    ]
+    assert set(found) == {None}
+
+
+def test_unrelated_or_repeated_lines_are_not_a_shift():
+    outputs, references = corpus(1500)
+    assert find_shift(corpus(1500, seed=1)[0], references) is None
+    assert find_shift(outputs[:1] * 50, references[:1] * 50) is None
+    assert find_shift(["", ""], ["a", "b"]) is None
+
+
+@pytest.mark.parametrize("size", [12, 300, 60_000])
+def test_dropped_and_added_lines_at_any_size(size):
+    outputs, references = corpus(size)
+    at = size // 3
+    assert find_shift(outputs[:at] + outputs[at + 1 :], references) == Shift(at + 1, 1)
+    assert find_shift([*outputs[:at], "Sure:", *outputs[at:]], references) == Shift(at + 1, -1)
+
+
+def test_a_header_line_and_a_lost_batch():
+    outputs, references = corpus(200)
+    assert find_shift(["translation", *outputs], references) == Shift(1, -1)
+    assert find_shift(outputs[:64] + outputs[96:], references) == Shift(65, 32)
+
+
+def test_realigning_undoes_several_shifts():
+    outputs, references = corpus(300)
+    damaged = [*outputs[:50], *outputs[51:120], "Sure:", *outputs[120:200], *outputs[202:]]
+    mended = realign(damaged, references)
+    assert mended.shifts == (Shift(51, 1), Shift(121, -1), Shift(201, 2))
+    assert mended.outputs == ["" if i in (50, 200, 201) else text for i, text in enumerate(outputs)]

@@ -1,0 +1,121 @@
+"""Columns and rows that would give a wrong score if they were taken at face value."""
+
+import json
+import random
+
+import pandas as pd
+import pytest
+from sklearn.metrics import f1_score, log_loss, precision_score
+
+from core.findings import InputError
+from engine.runner import evaluate
+from tests.tasks.text.scoring import fixed, lines, scored, scores, warnings
+
+rng = random.Random(0)
+TRUE = [rng.choice("AABC") for _ in range(120)]
+SAID = [label if rng.random() < 0.7 else "B" for label in TRUE]
+MACRO_F1 = pytest.approx(f1_score(TRUE, SAID, average="macro"))
+PRECISION = pytest.approx(precision_score(TRUE, SAID, average="macro"))
+
+
+def csv(**columns):
+    return pd.DataFrame(columns).to_csv(index=False)
+
+
+def run(text, job="classify", name="p.csv"):
+    return scored(job, ("predictions", name, text))
+
+
+def answered(text, job="classify"):
+    """The evaluation after the first answer to the question that the file raises."""
+    with pytest.raises(InputError) as asked:
+        run(text, job)
+    return scored(job, ("predictions", "p.csv", text), **asked.value.fixes[0].settings)
+
+
+@pytest.mark.parametrize("name", ["llm_label", "gpt4_label", "modelLabel"])
+def test_a_models_label_is_its_prediction(name):
+    for text in (csv(sentiment=TRUE, **{name: SAID}), csv(**{name: SAID}, sentiment=TRUE)):
+        assert scores(run(text))["macro_precision"] == PRECISION
+
+
+def test_a_label_beside_a_score_could_be_either_side():
+    text = csv(sentiment=TRUE, label=SAID, score=[rng.uniform(0.5, 1) for _ in TRUE])
+    assert scores(answered(text))["macro_precision"] == PRECISION
+
+
+def test_a_header_that_names_the_options_is_not_a_row():
+    options = {letter: [f"option {letter} of question {n}" for n in range(120)] for letter in "ABC"}
+    assert scores(run(csv(**options, answer=TRUE, model_answer=SAID)))["macro_f1"] == MACRO_F1
+
+
+@pytest.mark.parametrize(
+    ("above", "below"), [("name,guess\n", ""), ("", "Total,0.7\n"), ("name,guess\n", "Total,0.7\n")]
+)
+def test_a_second_header_or_a_total_gets_a_warning(above, below):
+    header, body = csv(gold=TRUE, pred=SAID).split("\n", 1)
+    found = run(f"{header}\n{above}{body}{below}")
+    assert warnings(found) == ["stray_row"]
+    assert scores(fixed(found, "stray_row"))["macro_f1"] == MACRO_F1
+
+
+def test_a_rare_class_in_the_last_row_is_no_stray():
+    assert not warnings(run(csv(gold=[*TRUE, "D"], pred=[*SAID, "A"])))
+    assert not warnings(run(csv(gold=["E", "E", *TRUE, "D"], pred=["E", "A", *SAID, "F"])))
+
+
+def test_each_label_left_out_stays_out():
+    true, said = (["ABC".index(label) for label in side] for side in (TRUE, SAID))
+    found = run(csv(gold=[*true, -1, -100, -1], pred=[*said, 0, 0, 1]))
+    assert warnings(found) == ["doubtful_label"] * 2
+    found = evaluate(found.request.with_settings(found.outcome.findings[0].fixes[0].settings))
+    assert scores(fixed(found, "doubtful_label"))["macro_f1"] == MACRO_F1
+
+
+def test_training_rows_can_be_left_out():
+    found = run(csv(split=["train"] * 120 + ["test"] * 120, label=TRUE * 2, pred=TRUE + SAID))
+    assert warnings(found) == ["training_rows"]
+    assert scores(fixed(found, "training_rows"))["macro_f1"] == MACRO_F1
+
+
+def test_epochs_on_the_same_rows_are_scored_apart():
+    found = run(csv(epoch=[1] * 120 + [2] * 120, label=TRUE * 2, pred=SAID + TRUE))
+    assert found.outcome.names == ["epoch 1", "epoch 2"]
+    assert scores(found)["macro_f1"] == MACRO_F1
+
+
+@pytest.mark.parametrize("name", ["kfold", "seed", "has_url"])
+def test_a_note_on_the_row_is_not_a_model(name):
+    true, said = ([int(label == "A") for label in side] for side in (TRUE, SAID))
+    found = run(csv(**{name: [0, 1] * 60}, label=true, bert=said))
+    assert len(found.outcome.names) == 1
+
+
+@pytest.mark.parametrize("as_objects", [False, True])
+def test_scores_ranked_with_their_labels_are_matched_by_name(as_objects):
+    def record(true, said):
+        ranked = [said, *(label for label in "ABC" if label != said)]
+        if as_objects:
+            pairs = zip(ranked, [0.6, 0.3, 0.1], strict=True)
+            return {"gold": true, "result": [{"label": a, "score": b} for a, b in pairs]}
+        return {"gold": true, "labels": ranked, "scores": [0.6, 0.3, 0.1]}
+
+    text = lines(map(json.dumps, map(record, TRUE, SAID)))
+    table = [{"A": [0.6, 0.3, 0.1], "B": [0.3, 0.6, 0.1], "C": [0.3, 0.1, 0.6]}[s] for s in SAID]
+    assert scores(run(text, name="p.jsonl"))["macro_f1"] == MACRO_F1
+    with pytest.raises(InputError, match=r"line 1, .* does not score the classes"):
+        run(text.replace('"C"', '"D"', 2), name="p.jsonl")
+    loss = scores(run(text, "loss", "p.jsonl"))["cross_entropy"]
+    assert loss == pytest.approx(log_loss(TRUE, table))
+
+
+def test_columns_counted_from_0_are_offered_to_labels_counted_from_1():
+    text = csv(label=[1, 2, 3], prob_0=[0.5, 0.25, 0.25], prob_1=[0.25, 0.5, 0.25],
+               prob_2=[0.25, 0.25, 0.5])  # fmt: skip
+    assert scores(answered(text, "loss"))["perplexity"] == pytest.approx(2)
+
+
+def test_a_crosstab_of_predictions_against_truth_is_read_by_its_corner():
+    found = run(pd.crosstab(pd.Series(SAID, name="Predicted"), pd.Series(TRUE)).to_csv())
+    assert scores(found)["macro_precision"] == PRECISION
+    assert scores(fixed(found, "matrix_axes"))["macro_recall"] == PRECISION

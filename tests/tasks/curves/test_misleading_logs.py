@@ -1,0 +1,100 @@
+"""Logs that give a wrong best checkpoint if they are taken at face value."""
+
+import json
+import math
+
+import numpy as np
+import pytest
+
+from tests.commands import scoreglass_json
+from tests.tasks.curves.test_curves_job import bests, outcome
+
+TRAINING, VALIDATION = [0.9, 0.5, 0.3], [0.8, 0.4, 0.6]
+ROWS = list(zip([1, 2, 3], TRAINING, VALIDATION, strict=True))
+
+
+def log(losses, column="loss"):
+    return f"step,{column}\n" + "".join(f"{step},{loss}\n" for step, loss in enumerate(losses))
+
+
+@pytest.mark.parametrize("mark", [0, -1])
+def test_a_stand_in_for_no_evaluation_is_caught(mark):
+    text = log([mark, 0.81, mark, 0.43, mark, 0.62], "val_loss")
+    (finding,) = outcome(text).findings
+    assert (finding.kind, finding.severity) == ("placeholder_losses", "warning")
+    assert bests(text) == {"a": (0, mark)}
+    assert bests(text, **finding.fixes[0].settings) == {"a": (3, 0.43)}
+
+
+def test_a_drop_to_exactly_zero_is_a_breakdown_and_no_spike():
+    read = outcome(log([*np.random.default_rng(0).normal(1, 0.05, 180), *[0] * 120]))
+    story = read.detail.runs["a"].story
+    assert (story.ending.kind, story.ending.step, story.spikes) == ("divergence", 180, ())
+    assert [finding.kind for finding in read.findings] == ["placeholder_losses"]
+
+
+@pytest.mark.parametrize(
+    "losses",
+    [
+        *((0.7 ** np.arange(50)).round(digits) for digits in (1, 2, 4)),
+        (np.linspace(1, -0.3, 200) + np.random.default_rng(0).normal(0, 0.1, 200)).clip(min=0),
+        np.linspace(1, -1, 21),
+    ],
+)
+def test_a_loss_that_really_reaches_zero_is_sound(losses):
+    read = outcome(log(losses))
+    assert not read.findings
+    assert read.detail.runs["a"].story.ending.kind != "divergence"
+
+
+def test_a_perplexity_stands_in_only_for_a_missing_loss():
+    text = "step,loss,val_ppl\n" + "".join(f"{n},{t},{math.exp(v)}\n" for n, t, v in ROWS)
+    assert bests(text) == {"a": (2, 0.4)}
+    assert [finding.kind for finding in outcome(text).findings] == ["perplexity_as_loss"]
+    both = "step,val_loss,val_ppl,perplexity\n1,0.5,9,9\n"
+    assert (bests(both), outcome(both).findings) == ({"a": (1, 0.5)}, ())
+
+
+def test_a_validation_error_is_offered():
+    text = "step,loss,val_wer\n" + "".join(f"{n},{t},{v}\n" for n, t, v in ROWS)
+    (finding,) = outcome(text).findings
+    assert bests(text, **finding.fixes[0].settings) == {"a": (2, 0.4)}
+
+
+def test_mmdetection_counts_iterations_within_each_epoch():
+    records = [
+        {"mode": mode, "epoch": epoch, "iter": step, "loss": loss}
+        for epoch, t, v in ROWS
+        for mode, step, loss in [("train", 50, t), ("train", 100, t), ("val", 20, v)]
+    ]
+    assert bests({"a.jsonl": "\n".join(map(json.dumps, records))}) == {"a": (2, 0.4)}
+
+
+@pytest.mark.parametrize("row", ["{time} {loss} {step}", "{time} {loss} 0", "{time},{step},{loss}"])
+def test_a_clock_time_is_not_the_step(row):
+    files = {
+        f"metrics/{name}": "\n".join(
+            row.format(time=1_700_000_000_000 + step, loss=loss, step=step)
+            for step, loss in enumerate(losses, 1)
+        )
+        for name, losses in [("train_loss", TRAINING), ("val_loss", VALIDATION)]
+    }
+    assert list(bests(files).values()) == [(2, 0.4)]
+
+
+@pytest.mark.parametrize("row", ["{metric},{data}", "{data},{metric}"])
+def test_two_columns_may_say_what_a_row_measures(row):
+    lines = [
+        f"{epoch},{value}," + row.format(metric=metric, data=data)
+        for epoch, t, v in ROWS
+        for data, loss in [("training", t), ("validation", v)]
+        for metric, value in [("loss", loss), ("accuracy", 0.1)]
+    ]
+    text = "\n".join(["epoch,value," + row.format(metric="metric", data="data"), *lines])
+    assert (bests(text), outcome(text).findings) == ({"a": (2, 0.4)}, ())
+
+
+def test_a_series_is_one_however_its_name_is_spelled(tmp_path):
+    log = tmp_path / "log.csv"
+    log.write_text("step,metric,value\n1,Loss,0.9\n2,loss,0.5\n3,loss,0.4\n")
+    assert scoreglass_json("curves", log)["systems"][0]["scores"]["best_step"] == 3

@@ -1,0 +1,273 @@
+import math
+
+import numpy as np
+import pytest
+from sklearn.metrics import log_loss
+
+from core.findings import InputError
+from engine.request import Request
+from engine.runner import evaluate
+from inputs.source import Source
+from tasks.cross_entropy.listing import class_table, row_table
+from tasks.cross_entropy.pictures import pictures
+from tasks.cross_entropy.task import TASK
+from tasks.registry import find_task
+from tests.commands import scoreglass, scoreglass_json
+from tests.support import CASES, close, shared
+
+
+def run(text, job="loss", **settings):
+    return evaluate(
+        Request(find_task(job), (Source("predictions", "a.csv", text.encode()),), settings)
+    )
+
+
+def loss(evaluation):
+    return evaluation.outcome.systems[0].scores["cross_entropy"]
+
+
+def of(*given_to_truth):
+    return close(-np.log(given_to_truth).mean())
+
+
+def warnings(evaluation):
+    return [finding for finding in evaluation.outcome.findings if finding.severity == "warning"]
+
+
+def notices(evaluation):
+    return " ".join(finding.message for finding in evaluation.outcome.findings)
+
+
+def fixed(evaluation, fix):
+    return evaluate(evaluation.request.with_settings(fix.settings))
+
+
+def case(name):
+    found = CASES[f"cross-entropy-{name}"]
+    data = found["input"]
+    rows = zip(data["true"], data.get("probabilities", data.get("logits")), strict=True)
+    lines = [["true", *data["classes"]], *([true, *values] for true, values in rows)]
+    return "\n".join(",".join(map(str, line)) for line in lines), found["expected"]
+
+
+def test_probability_zero_is_infinite_names_the_row_and_offers_a_clip():
+    text, wanted = case("zero-probability")
+    exact = run(text)
+    (warning,) = warnings(exact)
+    assert loss(exact) == math.inf
+    assert "Row 3 " in warning.message and "infinite" in warning.message
+    clipped = fixed(exact, warning.fixes[0])
+    assert loss(clipped) == close(wanted["clipped"]["nats"])
+    assert "Row 3 " in notices(clipped) and "Clipped at 2.22e-16" in notices(clipped)
+
+
+def test_a_row_that_does_not_sum_to_one_is_scored_with_the_reading_named():
+    text, wanted = case("rows-not-summing-to-one")
+    given = run(text)
+    (warning,) = warnings(given)
+    assert "Row 2 (line 3 of a.csv) sums to 0.6, not 1." in warning.message
+    assert "as given" in warning.message
+    assert loss(given) == close(wanted["as-given"]["nats"])
+    rescaled = fixed(given, warning.fixes[0])
+    assert loss(rescaled) == close(wanted["renormalised"]["nats"])
+    assert "rescaled" in notices(rescaled) and not warnings(rescaled)
+
+
+def test_logits_offered_as_probabilities():
+    text, wanted = case("logits")
+    with pytest.raises(InputError, match=r"from 0 to 1.*look like logits") as refusal:
+        run(text)
+    assert loss(run(text, **refusal.value.fixes[0].settings)) == close(wanted["nats"])
+
+
+def test_columns_go_by_name():
+    found = CASES["cross-entropy-column-order"]
+    assert loss(run(found["input"]["csv"])) == close(found["expected"]["nats"])
+
+
+def test_padding_of_token_ids():
+    found = CASES["cross-entropy-padding"]
+    lines = ["sequence_id,target,prob_0,prob_1,prob_2"]
+    for number, sequence in enumerate(zip(*found["input"].values(), strict=True)):
+        lines += [",".join(map(str, [number, t, *p])) for t, p in zip(*sequence, strict=True)]
+    evaluation = run("\n".join(lines))
+    assert loss(evaluation) == close(found["expected"]["nats"])
+    assert evaluation.outcome.items.count == 2
+    assert "2 rows with the true label '-100'" in notices(evaluation)
+    with pytest.raises(InputError, match=r"Row 5 .* true class '-100'"):
+        run("\n".join(lines), padding="none")
+
+
+@pytest.mark.parametrize(
+    ("text", "given_to_truth"),
+    [
+        ("true,prob\n0,0.1\n0,0.3\n0,0.9", [0.9, 0.7, 0.1]),
+        ("true,prob\n1,0.1\n1,0.3", [0.1, 0.3]),
+        ("y,y_hat\n1,0.9\n0,0.3", [0.9, 0.7]),
+        ("label,prob_ham\nham,0.9\nspam,0.3", [0.9, 0.7]),
+        ("label,prob\nyes,90%\nno,30%", [0.9, 0.7]),
+        ("p_true\n0.5\n0.25", [0.5, 0.25]),
+        ("label,logprob_a,logprob_b\na,-0.1,-2.35\nb,-2.35,-0.1", [math.exp(-0.1)]),
+        ("label,pred,score\na,a,0.9\nb,b,0.2\nb,a,0.6", [0.9, 0.8, 0.4]),
+        ("label,pred,score\na,a,0.9\nb,b,0.8\nb,a,0.6\na,b,0.95", [0.9, 0.8, 0.4, 0.05]),
+        ("label,pred,prob_1\n1,1,0.3\n0,0,0.1\n1,1,0.9\n0,0,0.2", [0.3, 0.9, 0.9, 0.8]),
+        ("label,pred,prob_1\n1,0,0.3\n0,0,0.1", [0.3, 0.9]),
+        ("label,pred,a,b,c\nb,b,0.4,0.4,0.2\na,a,0.8,0.1,0.1", [0.4, 0.8]),
+        ("target_a,target_b,prob_b,prob_a\n1,0,0.2,0.8\n0,1,0.6,0.4", [0.8, 0.6]),
+        ("target_a,target_b,prob_a,prob_b\n0.5,0.5,0.2,0.8", [0.2, 0.8]),
+        ("target,prob\n0.5,0.2\n0.5,0.4", [0.2, 0.8, 0.4, 0.6]),
+    ],
+)
+def test_sound_tables_get_their_loss_and_no_warning(text, given_to_truth):
+    evaluation = run(text)
+    assert loss(evaluation) == of(*given_to_truth)
+    assert not warnings(evaluation)
+
+
+@pytest.mark.parametrize(
+    ("text", "scale", "given_to_truth"),
+    [
+        ("label,prob_a,prob_b\na,80,20\nb,40.5,59.5", "percentages", [0.8, 0.595]),
+        ("label,prob\n1,80\n0,40.5", "percentages", [0.8, 0.595]),
+        ("label,score_a,score_b\na,-0.1,-2.35\nb,-2.35,-0.1", "log-probabilities", [math.e**-0.1]),
+        ("label,score\n1,2.5\n0,-2.5", "logits", [1 / (1 + math.exp(-2.5))]),
+    ],
+)
+def test_another_scale_is_refused_with_its_fix_first(text, scale, given_to_truth):
+    with pytest.raises(InputError, match=f"look like {scale}") as refusal:
+        run(text)
+    assert loss(run(text, **refusal.value.fixes[0].settings)) == of(*given_to_truth)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("label,prob\n1,0.9\n0,0.2\n1,1.2\n0,0.1", r"Row 3 .* 1\.2 in 'prob'.* Correct that"),
+        ("label,prob\n1,0.9\n0,\n1,0.2", r"Row 2 .* no number in 'prob'"),
+        ("label,pred\na,a\nb,a", "no probabilities"),
+        ("label,prob\nham,0.1\nham,0.3", "unclear which class"),
+        ("label,prob_a,prob_b\na,0.5,0.4\nb,0.1,0.8\nc,0.1,0.2", r"Row 3 .* true class 'c'"),
+        ("target_a,target_b,prob_a,prob_b\n0.5,0.2,0.5,0.5", "summing to 1"),
+        ("target,p_true\n<pad>,0.5", "is padding"),
+        ("sequence_id,p_true\n1,0.5\n1,0.4\n,0.5", "no sequence id"),
+    ],
+)
+def test_refusals_name_the_place(text, message):
+    with pytest.raises(InputError, match=message):
+        run(text)
+
+
+@pytest.mark.parametrize("spelling", [" cat ", "CAT"])
+def test_a_second_spelling_of_a_true_class_is_offered_a_merge(spelling):
+    text = f"id,label,prob_cat,prob_dog\n1,{spelling},0.7,0.3\n2,dog,0.2,0.8\n3,cat,0.6,0.4"
+    with pytest.raises(InputError, match="one way") as refusal:
+        run(text)
+    assert loss(run(text, **refusal.value.fixes[0].settings)) == of(0.7, 0.8, 0.6)
+
+
+def test_probabilities_named_as_logits():
+    evaluation = run("label,logit_a,logit_b\na,0.8,0.2\nb,0.4,0.6\nb,0.1,0.9")
+    assert loss(fixed(evaluation, warnings(evaluation)[0].fixes[0])) == of(0.8, 0.6, 0.9)
+
+
+def test_a_column_for_the_other_class_is_caught():
+    evaluation = run("label,score\n" + "cat,0.9\ndog,0.2\n" * 20)
+    assert loss(fixed(evaluation, warnings(evaluation)[0].fixes[0])) == of(0.9, 0.8)
+
+
+def test_bad_probabilities_do_not_stop_the_scoring_of_labels():
+    evaluation = run("label,pred,prob_1\n1,1,80\n0,0,30.5\n1,1,99", job="classify")
+    assert evaluation.outcome.systems[0].scores["accuracy"] == 1
+    mended = fixed(evaluation, warnings(evaluation)[0].fixes[0])
+    assert mended.outcome.systems[0].scores["roc_auc"] == 1
+
+
+def test_sequences_go_by_position_and_slice_only_by_whole_sequences():
+    evaluation = run(
+        "sequence_id,position,target,p_true,domain,category\n"
+        "s,2,b,0.5,news,x\nt,1,c,0.2,web,x\ns,1,a,0.1,news,y\nt,2,d,0.4,web,y",
+        column={"domain": "slice", "category": "slice"},
+    )
+    items = evaluation.outcome.items
+    assert items.columns["Tokens"].to_pylist() == ["a b", "c d"]
+    assert list(items.slices) == ["domain"]
+    assert list(evaluation.detail.rows.sequences.positions) == [1, 0, 0, 1]
+
+
+def wild(name, *flags, command="loss"):
+    found = scoreglass_json(command, shared(f"wild/predictions-{name}.csv"), *flags)
+    alarms = [f["message"] for f in found["findings"] if f["severity"] == "warning"]
+    return {key: round(value, 4) for key, value in found["systems"][0]["scores"].items()}, alarms
+
+
+@pytest.mark.parametrize(
+    ("name", "flags", "facts"),
+    [
+        ("multiclass-probs", [], {"cross_entropy": 0.5805}),
+        ("binary-score", [], {"cross_entropy": 0.7602, "roc_auc": 0.6107}),
+        ("binary-logits", [], {"cross_entropy": 4.9314}),
+        ("binary-logits", ["--column", "logit_pre_sigmoid=ignore"], {"cross_entropy": 4.9321}),
+        ("binary-misnamed-probs", ["--probability-of", "winner"], {"cross_entropy": 0.6553}),
+    ],
+)
+def test_real_files(name, flags, facts):
+    scores, alarms = wild(name, *flags)
+    assert ({key: scores[key] for key in facts}, alarms) == (facts, [])
+
+
+def test_real_file_with_misnamed_columns():
+    scores, (alarm,) = wild("binary-misnamed-probs")
+    assert scores["cross_entropy"] == 0.9825
+    assert "582 rows" in alarm and "0.6553" in alarm
+    assert alarm in wild("binary-misnamed-probs", command="classify")[1]
+
+
+def test_real_file_with_only_the_top_confidence():
+    scores, (alarm,) = wild("multiclass-top-confidence")
+    assert list(scores) == ["calibration_error"]
+    assert "cannot be computed" in alarm
+
+
+def test_exit_status_for_bad_input(tmp_path):
+    (tmp_path / "a.csv").write_text("label,prob\n1,80\n0,40.5")
+    done = scoreglass("loss", tmp_path / "a.csv")
+    assert done.status == 2 and "--values percentages" in done.err
+
+
+PRESETS = [
+    Request.from_preset(find_task("loss"), preset, "example")
+    for preset in (*TASK.examples, *TASK.forms)
+]
+
+
+@pytest.mark.parametrize("asked", PRESETS, ids=lambda asked: asked.preset)
+def test_presets_are_sound_and_explained(asked):
+    evaluation = evaluate(asked)
+    name = evaluation.outcome.names[0]
+    assert not warnings(evaluation)
+    formulas = " ".join(" ".join(step.formulas) for step in evaluation.outcome.working(name))
+    assert f"{loss(evaluation):.4f}" in formulas
+    assert len(list(pictures(evaluation))) >= 3
+    first = evaluation.detail.results[name].losses[0]
+    assert row_table(evaluation.detail, np.array([0]), [name])[1][0][-1] == f"{first:.4f}"
+
+
+@pytest.mark.parametrize("asked", PRESETS[2:], ids=lambda asked: asked.preset)
+def test_adopting_a_convention_gives_its_number(asked):
+    outcome = evaluate(asked).outcome
+    for convention in TASK.conventions(outcome, outcome.names[0]):
+        adopted = evaluate(asked.with_settings(convention.settings))
+        assert adopted.outcome.systems[0].scores[adopted.metric.name] == close(convention.value)
+
+
+def test_scikit_learns_clipped_figure_is_among_the_conventions():
+    outcome = run("label,prob\n1,0\n0,0.2\n1,0.7").outcome
+    found = {c.description: c.value for c in TASK.conventions(outcome, "a")}
+    wanted = log_loss([1, 0, 1], [0, 0.2, 0.7])
+    assert found["probabilities clipped at 2.2e-16, as scikit-learn does"] == close(wanted)
+
+
+def test_an_opened_row_lists_its_true_class_first():
+    detail = run("true,a,b,c\nc,0.2,0.7,0.1").detail
+    rows = class_table(detail, 0, ["a"])[1]
+    assert rows == [("c (true)", "0.1000"), ("b", "0.7000"), ("a", "0.2000")]

@@ -1,0 +1,93 @@
+"""Log-probabilities that hold numbers which are no prediction."""
+
+import json
+import math
+
+import pytest
+
+from core.findings import InputError
+from engine.request import Request
+from engine.runner import evaluate
+from inputs.source import Source
+from tasks.registry import find_task
+from tests.support import close
+
+
+def outcome(content, **settings):
+    """Of a table's text, or of JSON records."""
+    name = "m.csv" if isinstance(content, str) else "m.jsonl"
+    text = content if isinstance(content, str) else "\n".join(map(json.dumps, content))
+    source = Source("logprobs", name, text.encode())
+    return evaluate(Request(find_task("perplexity"), (source,), settings)).outcome
+
+
+def result(content, **settings):
+    return outcome(content, **settings).detail["m"].result
+
+
+def warnings(content, **settings):
+    return [f for f in outcome(content, **settings).findings if f.severity == "warning"]
+
+
+PADDED = {
+    "mask": [{"logprobs": [-1, -3, -9], "attention_mask": [1, 1, 0]}],
+    "left": [{"logprobs": [-9, -4, 0], "attention_mask": [False, True, True]}],
+    "unshifted": [{"logprobs": [-1, -3, -9], "attention_mask": [1, 1, 1, 0]}],
+    "batch": [{"logprobs": [[-1, -3], [-2, -9]], "attention_mask": [[1, 1], [1, 0]]}],
+    "column": "sentence_id,logprob,mask\n0,-1,1\n1,-3,1\n0,-9,0\n",
+    "inverted": "sentence_id,logprob,is_pad\n0,-1,False\n0,-3,False\n0,-9,True\n",
+    "cells": 'logprobs,attention_mask\n"[-1, -3, -9]","[1, 1, 0]"\n"[-2, -9, -9]","[1, 0, 0]"\n',
+    "token": "token,logprob\na,-1\nb,-3\n<pad>,-9\n",
+    "end marker": "token,logprob\na,-1\n</s>,-3\n</s>,-9\n</s>,-9\n",
+    "first zeros": "0 -1 -3\n0 -2 -2\n",
+}
+
+
+@pytest.mark.parametrize("layout", PADDED)
+def test_each_gets_a_warning_whose_fix_gives_the_right_score(layout):
+    (finding,) = warnings(PADDED[layout])
+    fix = finding.fixes[0].settings
+    assert abs(result(PADDED[layout]).score - math.e**2) > 1
+    assert result(PADDED[layout], **fix).score == close(math.e**2)
+    assert not warnings(PADDED[layout], **fix)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        [{"logprobs": [-1, 0, 0], "attention_mask": [1, 1, 1]}] * 2,
+        "0 -1 -3\n-1 -2 -2\n",
+        "mask,logprob\n0,-1\n1,-3\n2,-2\n",
+        "0 0 -1 0 -3\n0 -2 0 -2\n",
+        "token,logprob\nha,-1\nha,-3\nha,-2\n",
+    ],
+)
+def test_real_zeros_and_repeats_are_sound(content):
+    assert not warnings(content)
+
+
+def test_the_bytes_of_a_masked_prompt_are_left_out_too():
+    record = {"tokens": ["Q", " a", " b"], "logprobs": [-9, -1, -3], "loss_mask": [0, 1, 1]}
+    scores = result([record], drop_padding=True).scores
+    assert scores["bits_per_byte"] == close(1 / math.log(2))
+
+
+def test_a_mask_of_another_length_is_refused():
+    with pytest.raises(InputError, match="4 values for 2 numbers"):
+        outcome([{"logprobs": [-1, -3], "mask": [1, 1, 0, 0]}])
+
+
+def test_vllm_prompts_are_scored_on_their_own_tokens():
+    likeliest = {"7": {"logprob": -0.1, "rank": 1, "decoded_token": " the"}}
+    places = [
+        likeliest | {"2": {"logprob": -1, "rank": 4, "decoded_token": " a"}},
+        likeliest | {"3": {"logprob": -3, "rank": 9, "decoded_token": "Ġb"}},
+    ]
+    record = {"prompt": "So a b", "prompt_logprobs": [None, *places]}
+    scored = result([record | {"prompt_token_ids": [1, 2, 3], "finish_reason": "length"}])
+    assert (scored.score, scored.scores["bits_per_byte"]) == (
+        close(math.e**2),
+        close(1 / math.log(2)),
+    )
+    with pytest.raises(InputError, match="prompt_token_ids"):
+        outcome([record])

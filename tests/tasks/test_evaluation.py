@@ -1,0 +1,45 @@
+"""What stands beside a verdict agrees with it."""
+
+import numpy as np
+
+from charts.thresholds import score_spread
+from core import threshold_curve
+from engine.runner import evaluate
+from reports.pictures import comparison_pictures
+from tests.tasks.text.scoring import pair, public, scored
+
+
+def test_the_gap_of_the_top_two_is_given_where_the_baseline_hides_it():
+    names = ("CycleL", "GPT-4", "ONLINE-B")
+    systems = (public("output", f"wmt24-en-de/systems/{name}.txt") for name in names)
+    found = scored("bleu", *systems, public("reference", "wmt24-en-de/refA.txt"))
+
+    def note(evaluation):
+        return list(comparison_pictures(evaluation, evaluation.comparison()))[-1].note
+
+    low, high = found.comparison().pair("GPT-4", "ONLINE-B").interval
+    assert 0 < low < 1.48 < high
+    assert f"of ONLINE-B from GPT-4 lies between {low:.2f} and {high:.2f}" in note(found)
+    assert "Head to head" not in note(evaluate(found.request.with_settings({"baseline": "GPT-4"})))
+
+
+def test_another_scores_dissent_is_called_luck_only_where_it_could_be():
+    def remark(extra_found):
+        rows = ["1,1,1"] * 100 + ["0,0,1"] * 60 + ["0,0,0"] * 100 + ["1,0,1"] * extra_found
+        table = "\n".join(["label,careful,eager", *rows])
+        return scored("classify", ("predictions", "p.csv", table)).remarks[-1]
+
+    assert remark(1).endswith("but eager on recall, by a gap that could be luck.")
+    assert remark(20).endswith("but eager on recall.")
+
+
+def test_one_system_is_headed_by_the_chosen_score():
+    found = pair("rouge", ["a b c d"], ["a b x d"], metric="rouge2_f1")
+    assert found.verdict == "sys: ROUGE-2 F1 is 33.33%."
+
+
+def test_small_probabilities_are_spread_over_the_picture():
+    scores = np.linspace(0.00001, 0.0009, 200)
+    figure = score_spread(threshold_curve(scores > 0.0005, scores), 0.0005, "fraud", "fine")
+    assert figure.layout.xaxis.range[1] < 0.002
+    assert np.count_nonzero(figure.data[0].customdata) > 15

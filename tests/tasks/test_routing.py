@@ -1,0 +1,81 @@
+import pytest
+
+from engine.runner import evaluate
+from inputs.source import Source
+from tasks.routing import route
+from tests.support import shared
+
+
+@pytest.mark.parametrize(
+    ("patterns", "job", "score", "value"),
+    [
+        ("wmt24-en-de/systems/GPT-4.txt wmt24-en-de/refA.txt", "bleu", "bleu", 33.1461),
+        ("wmt24-en-de/systems/GPT-4.txt wmt24-en-de/*.t*", "bleu", "bleu", 47.0455),
+        ("wmt24-en-zh/refA.txt wmt24-en-zh/systems/*", "bleu", "bleu", 41.1298),
+        ("cnndm/*", "rouge", "rouge1_f1", 0.3197),
+        ("headlines/*", "rouge", "rouge1_f1", 0.3575),
+        ("sst2/*", "classify", "accuracy", 0.8572),
+        ("tweeteval-emoji/*", "classify", "macro_f1", 0.3155),
+        ("tweeteval-stance/*", "classify", "accuracy", 0.7158),
+        ("wikitext/*", "perplexity", "perplexity", 736.7641),
+        ("wild/fairseq*", "bleu", None, None),
+        ("wild/llama*", "rouge", "rouge1_f1", 0.7874),
+        ("wild/openai*", "perplexity", "perplexity", 1.0059),
+        ("wild/*multiclass-probs*", "classify", "accuracy", 0.7676),
+        ("wild/*top-confidence*", "classify", "accuracy", 0.8634),
+        ("wild/*binary-score*", "classify", "accuracy", 0.5998),
+        ("wild/*misnamed*", "classify", "accuracy", 0.6368),
+        ("wild/*logits*", "loss", "cross_entropy", 4.9314),
+        ("wild/*overfit*", "curves", "best_step", 250),
+        ("wild/lightning*", "curves", "best_step", 11249),
+        ("wild/keras*", "curves", "best_step", 46),
+        ("wild/tensorboard*", "curves", "best_step", 28),
+        ("wild/events*", "curves", "best_step", 2249),
+        ("wild/wandb*", "curves", None, None),
+    ],
+)
+def test_public_files_land_on_their_page_and_score(patterns, job, score, value):
+    paths = [path for pattern in patterns.split() for path in sorted(shared("").glob(pattern))]
+    (request,) = route([Source("", path.name, path.read_bytes()) for path in paths])
+    assert request.task.name == job
+    scores = evaluate(request).outcome.systems[0].scores
+    assert score is None or scores[score] == pytest.approx(value, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("files", "job"),
+    [
+        ({"m.arpa": "\\data\\\nngram 1=1\n", "t.txt": "a line of some text"}, "perplexity"),
+        ({"train.txt": "a line of some text", "test.txt": "one more line here"}, "perplexity"),
+        ({"c.csv": "previous,word,count\na,b,1\n"}, "perplexity"),
+        ({"p.csv": "Gold;Prediction\nvery good;very bad\nvery bad;very bad\n"}, "classify"),
+        ({"p.csv": "sequence_id,target,prob\n1,a,0.5\n"}, "loss"),
+        ({"o.csv": "reference,output\nthe cat sat down,a cat sat down\n"}, "bleu"),
+        ({"o.jsonl": '{"highlights": "the cat sat down", "summary": "a cat sat down"}'}, "rouge"),
+        ({"l.jsonl": '{"step": 1, "loss": 2.0}\n{"step": 2, "loss": 1.0}'}, "curves"),
+    ],
+)
+def test_small_files_are_routed_by_their_content(files, job):
+    (request,) = route([Source("", name, text.encode()) for name, text in files.items()])
+    assert request.task.name == job
+    assert request.checked().sources
+
+
+def test_a_log_dropped_with_predictions_goes_to_its_own_page():
+    files = {"log.csv": b"step,loss\n1,2.0\n2,1.0\n", "gold.txt": b"0\n1\n", "new.txt": b"1\n1\n"}
+    requests = route([Source("", name, data) for name, data in files.items()])
+    assert [(r.task.name, len(r.sources)) for r in requests] == [("classify", 2), ("curves", 1)]
+
+
+@pytest.mark.parametrize(
+    ("names", "roles"),
+    [
+        ("gold.txt bert.txt", ["gold", "predictions"]),
+        ("y_pred.txt y_true.txt", ["predictions", "gold"]),
+        ("true_and_pred.txt bert.txt", ["predictions", "predictions"]),
+        ("gold.txt", ["predictions"]),
+    ],
+)
+def test_a_list_of_true_labels_lands_in_its_own_box(names, roles):
+    (request,) = route([Source("", name, b"0\n1\n") for name in names.split()])
+    assert [source.role for source in request.sources] == roles

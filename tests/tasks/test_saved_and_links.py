@@ -1,0 +1,112 @@
+import io
+import json
+import zipfile
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core import InputError
+from engine import links, saved
+from engine.request import Request
+from engine.runner import evaluate
+from inputs.source import Source
+from tasks.registry import PAGES, find_task
+from tests.commands import scoreglass_json
+from tests.support import FIXTURES, close
+
+TYPED = replace(
+    Request.from_preset(find_task("bleu"), PAGES["bleu"].task.forms[0], "typed"),
+    settings={"lowercase": True},
+)
+UPLOADED = Request(find_task("classify"), (Source("predictions", "ü.csv", b"true,pred\n\xe9,a\n"),))
+WORK = saved.SavedWork((UPLOADED,), (TYPED,))
+FORMS = [
+    Request.from_preset(find_task(name), form, "typed")
+    for name, page in PAGES.items()
+    for form in page.task.forms
+]
+
+
+def with_manifest(**changes):
+    old, buffer = zipfile.ZipFile(io.BytesIO(saved.save(WORK))), io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as new:
+        for name in old.namelist():
+            data = old.read(name)
+            new.writestr(name, json.dumps(json.loads(data) | changes) if "." in name else data)
+    return buffer.getvalue()
+
+
+def test_saved_work_comes_back_whole():
+    assert saved.load("w", saved.save(WORK), find_task) == WORK
+
+
+def test_work_saved_in_format_1_still_gives_its_scores():
+    """The file is never regenerated. It has typed text, uploads and an example, on all pages."""
+    pages = scoreglass_json("run", FIXTURES / "format-1.scoreglass", "--page", "all")["pages"]
+    wanted = json.loads((FIXTURES / "format-1.json").read_text("utf-8"))
+    assert [page["job"] for page in pages] == list(wanted) == list(PAGES)
+    for page in pages:
+        scores = {system["name"]: system["scores"] for system in page["systems"]}
+        for name, own in wanted[page["job"]].items():
+            assert {key: scores[name][key] for key in own} == close(own)
+
+
+@pytest.mark.parametrize(
+    ("data", "said"),
+    [
+        (with_manifest(format=2), "newer Scoreglass, in format 2"),
+        (with_manifest(open=[{"job": "bleu"}]), "damaged"),
+        (with_manifest(open=[]), "damaged"),
+        (saved.save(WORK)[:-30], "damaged"),
+        (b"", "damaged"),
+    ],
+    ids=["newer", "incomplete", "nothing open", "cut short", "empty"],
+)
+def test_newer_or_damaged_work_is_refused_by_name(data, said):
+    with pytest.raises(InputError, match=f"w.scoreglass .*{said}"):
+        saved.load("w.scoreglass", data, find_task)
+
+
+@given(st.integers(0, len(saved.save(WORK)) - 1), st.integers(1, 255))
+def test_a_changed_byte_is_harmless_or_refused(place, flip):
+    data = bytearray(saved.save(WORK))
+    data[place] ^= flip
+    try:
+        assert saved.load("w", bytes(data), find_task) == WORK
+    except InputError as error:
+        assert str(error).startswith("w ")
+
+
+@pytest.mark.parametrize("request_", FORMS, ids=lambda form: f"{form.task.name} {form.preset}")
+def test_every_form_starts_scored_and_fits_in_a_link(request_):
+    text = links.pack(request_)
+    assert len(text) <= links.MOST_CHARACTERS
+    assert evaluate(links.unpack(text, find_task)).verdict == evaluate(request_).verdict
+
+
+def test_uploaded_data_is_never_packed():
+    with pytest.raises(ValueError, match="do not go into an address"):
+        links.pack(UPLOADED)
+
+
+@given(st.integers(0, len(links.pack(TYPED)) - 2), st.text(max_size=3))
+def test_a_cut_or_garbled_link_says_so(length, junk):
+    try:
+        assert links.unpack(links.pack(TYPED)[:length] + junk, find_task) == TYPED
+    except InputError as error:
+        assert "damaged" in str(error)
+
+
+@pytest.mark.parametrize(
+    ("settings", "said"),
+    [
+        ({"max_order": 10**9}, "whole number"),
+        ({"lowercase": "yes"}, "on or off"),
+        ({"x": 1}, "'x'"),
+    ],
+)
+def test_a_link_cannot_carry_a_setting_that_the_page_would_refuse(settings, said):
+    with pytest.raises(InputError, match=said):
+        links.unpack(links.pack(replace(TYPED, settings=settings)), find_task)

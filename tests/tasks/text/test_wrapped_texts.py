@@ -1,0 +1,157 @@
+"""Texts inside objects, lists and wrappers score what the bare texts do, or get a warning."""
+
+import json
+
+import pytest
+
+from core.findings import InputError
+from tests.tasks.text.scoring import finding, fixed, lines, pair, scored, scores, warnings
+from tests.tasks.text.test_saved_shapes import BOTH, MORE, OUTPUTS, REFS, SOURCES, bleu, table
+
+
+def records(make, role="output", order=(0, 1, 2)):
+    """A JSON Lines file with `make(position)` on each line."""
+    return role, f"{role}.jsonl", lines(json.dumps(make(at)) for at in order)
+
+
+def chat(at, answers):
+    turns = ("system", "Translate."), ("user", SOURCES[at]), ("assistant", answers[at])
+    return [{"role": role, "content": content} for role, content in turns]
+
+
+def assert_clean(found, *references):
+    assert len(found.outcome.names) == 1
+    assert not warnings(found)
+    assert scores(found)["bleu"] == bleu(*references)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda at: {"outputs": [{"text": OUTPUTS[at], "finish_reason": "stop"}], "ref": REFS[at]},
+        lambda at: {"messages": chat(at, REFS), "prediction": OUTPUTS[at]},
+        lambda at: {"messages": chat(at, OUTPUTS), "response": OUTPUTS[at], "labels": REFS[at]},
+        lambda at: {"generated_text": chat(at, OUTPUTS), "ref": REFS[at]},
+        lambda at: {"answers": {"text": [REFS[at]], "answer_start": [at]}, "pred": OUTPUTS[at]},
+        lambda at: {"answers": [{"text": REFS[at], "answer_start": at}], "pred": OUTPUTS[at]},
+        lambda at: {"input": SOURCES[at], "actual_output": OUTPUTS[at], "expected": REFS[at]},
+        lambda at: {"actual_output": REFS[at], "predicted_output": OUTPUTS[at]},
+        lambda at: {"references": [REFS[at].split()], "hypothesis": OUTPUTS[at].split()},
+        lambda at: {"reference": REFS[at].split(), "hypothesis": OUTPUTS[at].split()},
+        lambda at: {
+            "doc": {"translation": {"de": SOURCES[at], "en": REFS[at]}},
+            "target": REFS[at],
+            "resps": [[OUTPUTS[at] + " And so on."]],
+            "filtered_resps": [OUTPUTS[at]],
+            "bleu": [REFS[at], OUTPUTS[at]],
+        },
+    ],
+)
+def test_records_as_tools_write_them(make):
+    assert_clean(scored("bleu", records(make)), REFS)
+
+
+def test_objects_as_python_prints_them():
+    assert_clean(table(hyp=[{"text": text, "done": True} for text in OUTPUTS], ref=REFS), REFS)
+
+
+def test_a_batch_is_joined_by_the_ids_that_both_files_have():
+    def answer(at):
+        choices = [{"message": {"role": "assistant", "content": OUTPUTS[at]}}]
+        body = {"model": "gpt", "object": "chat.completion", "choices": choices}
+        return {"id": f"batch_{at}", "custom_id": f"r{at}", "response": {"body": body}}
+
+    for key in ("custom_id", "id"):
+        wanted = records(lambda at, key=key: {key: f"r{at}", "ref": REFS[at]}, "reference")
+        assert_clean(scored("bleu", records(answer, order=(2, 0, 1)), wanted), REFS)
+
+
+def test_captions_are_joined_by_image_although_their_own_ids_would_fit():
+    def caption(at):
+        return {"id": at, "image_id": 2 - at // 2, "caption": BOTH[at // 2][at % 2]}
+
+    outputs = records(lambda at: {"image_id": 2 - at, "caption": OUTPUTS[at]})
+    assert_clean(scored("bleu", outputs, records(caption, "reference", range(6))), REFS, MORE)
+
+
+def test_texts_by_id():
+    outputs = json.dumps({f"s{at}": OUTPUTS[at] for at in (2, 0, 1)})
+    references = json.dumps({f"s{at}": both for at, both in enumerate(BOTH)})
+    found = scored("bleu", ("output", "o.json", outputs), ("reference", "r.json", references))
+    assert_clean(found, REFS, MORE)
+
+
+def test_token_lists_for_a_varying_number_of_references():
+    references = [[text.split() for text in texts] for texts in (BOTH[0], BOTH[1], REFS[2:])]
+    assert_clean(table(hyp=OUTPUTS, refs=references), REFS, [*MORE[:2], None])
+
+
+def test_answers_of_one_word_are_several_references_with_one_notice_of_blanks():
+    found = table("rouge", hyp=["Paris", "two"], refs=[["Paris"], ["2", "two", "II", "both"]])
+    assert scores(found)["rouge1_f1"] == 1
+    assert finding(found, "blank_reference").severity == "notice"
+
+
+@pytest.mark.parametrize("cell", [lambda at: json.dumps({"x": at}), str, lambda at: f"{at} 7 12"])
+def test_other_values_are_never_scored_in_silence(cell):
+    values = [cell(at) for at in range(3)]
+    assert warnings(table(hyp=OUTPUTS, label=values)) == ["not_text"]
+    assert warnings(pair("bleu", values, REFS))[:1] == ["not_text"]
+    assert finding(pair("bleu", values[::-1], values), "not_text").severity == "notice"
+
+
+def test_a_question_about_many_columns_is_short():
+    with pytest.raises(InputError) as error:
+        table(**{f"c{at}": OUTPUTS for at in range(50)})
+    assert len(str(error.value)) < 200
+    assert not error.value.fixes
+
+
+@pytest.mark.parametrize(
+    ("kind", "wrap"),
+    [
+        ("reasoning", "<think> Let me see. </think> {}".format),
+        ("reasoning", "Let me see.</think>{}".format),
+        ("quoted_lines", json.dumps),
+        ("quoted_lines", lambda text: repr(f"</s>eng_Latn {text}</s>".encode())),
+        ("language_tags", "eng_Latn {}".format),
+    ],
+)
+def test_wrappers(kind, wrap):
+    found = pair("bleu", map(wrap, OUTPUTS), REFS)
+    assert warnings(found) == [kind]
+    assert scores(found)["bleu"] != bleu(REFS)
+    assert_clean(fixed(found, kind), REFS)
+
+
+def test_a_wrong_encoding():
+    texts = ["Er aß „Äpfel” und ging à pied.", "Das ist alles für heute.", "Это всё на сегодня."]
+    found = pair("bleu", [text.encode().decode("latin-1") for text in texts], texts)
+    assert scores(fixed(found, "misread_encoding"))["bleu"] == pytest.approx(100)
+
+
+@pytest.mark.parametrize("form", ["{text} (spk-utt{at})", "utt{at} {text}"])
+def test_utterance_ids_join_the_files(form):
+    outputs = [form.format(text=OUTPUTS[at], at=at) for at in (2, 0, 1)]
+    found = pair("bleu", outputs, [form.format(text=text, at=at) for at, text in enumerate(REFS)])
+    assert_clean(fixed(found, "line_ids"), REFS)
+
+
+def test_a_repeated_prompt():
+    def after_sources(texts):
+        return [f"{source} {text}" for source, text in zip(SOURCES, texts, strict=True)]
+
+    found = table(prompt=SOURCES, hyp=after_sources(OUTPUTS), ref=REFS)
+    assert_clean(fixed(found, "repeated_prompt"), REFS)
+    assert not warnings(table(prompt=SOURCES, hyp=after_sources(OUTPUTS), ref=after_sources(REFS)))
+    assert not warnings(table(prompt=OUTPUTS, hyp=OUTPUTS, ref=REFS))
+
+
+def test_an_n_best_list():
+    rows = [f"{at} ||| {t[at]} ||| F0= -3 ||| -0.4" for at in range(3) for t in (OUTPUTS, MORE)]
+    assert_clean(pair("bleu", rows, REFS), REFS)
+
+
+def test_the_flag_for_special_tokens_alone():
+    outputs = [OUTPUTS[0] + "</s>", *OUTPUTS[1:]]
+    assert_clean(pair("bleu", outputs, REFS, drop_special_tokens=True), REFS)
