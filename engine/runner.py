@@ -109,7 +109,7 @@ def input_files(request: Request, progress: Progress = lambda share: None) -> In
 
 def _scorers(request: Request, test_set: TestSet[Any, Any]) -> Iterator[Scorer[Any, Any]]:
     for kind in request.task.scorers:
-        asked = not kind.also or kind.also in request.comparing.also
+        asked = not kind.also or kind.also in request.values.also
         if asked and (scorer := kind.configured(request.values, test_set)) is not None:
             yield scorer
 

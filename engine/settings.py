@@ -1,4 +1,4 @@
-"""The settings of every task that ranks systems."""
+"""The settings that the engine itself acts on."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -7,12 +7,18 @@ from inputs.setting import setting
 
 
 @dataclass(frozen=True)
-class ComparingSettings:
-    """Which scores are computed, and how systems are compared on them."""
+class FurtherScoreSettings:
+    """For a task that has scorers which run only on request."""
 
     also: tuple[str, ...] = setting(
         (), "Further scores", "Scores to compute beside the usual ones.", stage="scoring"
     )
+
+
+@dataclass(frozen=True)
+class ComparingSettings:
+    """How systems are compared. Every task that ranks systems has these."""
+
     metric: str | None = setting(
         None, "Rank by", "The score that decides.", place="page", stage="display"
     )

@@ -109,8 +109,6 @@ class Task(Generic[Settings, AnyTestSet, Detail]):
         settings["column"] = replace(settings["column"], choices=self.schema.labels)
         if further := {scorer.also: scorer.label for scorer in self.scorers if scorer.also}:
             settings["also"] = replace(settings["also"], choices=further)
-        else:
-            settings.pop("also", None)
         return settings
 
     @property

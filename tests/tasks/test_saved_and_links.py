@@ -56,7 +56,7 @@ def test_work_saved_in_format_1_still_gives_its_scores():
 @pytest.mark.parametrize(
     ("data", "said"),
     [
-        (with_manifest(format=2), "newer Scoreglass, in format 2"),
+        (with_manifest(format=3), "newer Scoreglass, in format 3"),
         (with_manifest(open=[{"job": "bleu"}]), "damaged"),
         (with_manifest(open=[]), "damaged"),
         (saved.save(WORK)[:-30], "damaged"),
