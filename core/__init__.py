@@ -25,6 +25,7 @@ from .probabilities.thresholds import threshold_curve
 from .text.bleu import Bleu, bleu
 from .text.chrf import Chrf, chrf
 from .text.rouge import Rouge, rouge
+from .text.ter import Ter, ter
 
 __all__ = [
     "Answers",
@@ -37,6 +38,7 @@ __all__ = [
     "InputError",
     "Perplexity",
     "Rouge",
+    "Ter",
     "TrainingRun",
     "answer_scores",
     "bleu",
@@ -50,6 +52,7 @@ __all__ = [
     "perplexity",
     "perplexity_from_logprobs",
     "rouge",
+    "ter",
     "threshold_curve",
     "training_run",
 ]
