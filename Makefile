@@ -1,8 +1,9 @@
 # Each target makes the environment that it needs in .venv.
 PYTHON ?= python3
 BIN := .venv/bin
+EXTRAS := ja ko
 
-.PHONY: run test lint benchmark
+.PHONY: $(EXTRAS) run test lint benchmark
 
 run: .venv/app-installed
 	$(BIN)/python . $(OPTIONS)
@@ -18,6 +19,9 @@ lint: .venv/dev-installed
 
 benchmark: .venv/dev-installed
 	$(BIN)/python -m benchmarks $(OPTIONS)
+
+$(EXTRAS): .venv/app-installed
+	$(BIN)/python -m pip install --quiet -r requirements-$@.txt
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Scoreglass needs Python 3.11 or newer. Try: make PYTHON=python3.12")'

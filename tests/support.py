@@ -1,6 +1,7 @@
 """What the tests share: the edge cases, and the public data where it is at hand."""
 
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,12 @@ def shared(relative):
     if not DATA.is_dir():
         pytest.skip("needs the public data in ../shared/data")
     return DATA / relative
+
+
+def needs(extra):
+    """Skips the test without an optional install. With CI set, the test goes on to fail."""
+    if not extra.installed and not os.environ.get("CI"):
+        pytest.skip(f"needs `make {extra.name}`")
 
 
 def shared_lines(relative):

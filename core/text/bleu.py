@@ -11,6 +11,7 @@ from ..metric import Metric
 from ..statistics import Statistics
 from ..version import signature
 from .corpus import Chunk, Corpus, Outputs, Progress, References
+from .mecab import MECAB
 from .ngrams import clipped_matches, ngram_totals
 from .scanning import Tokens
 from .settings import check_amount, check_choice, check_order
@@ -143,8 +144,8 @@ def bleu(
         outputs: One string a segment, in a list, array or column.
         references: One entry a segment: a string, or a list of strings. In a list, `None` is a
             missing reference and `""` one of length zero.
-        tokenize: `13a`, `intl` (Unicode punctuation), `zh` (Chinese), `char`, or `none` (split
-            at white space only).
+        tokenize: `13a`, `intl` (Unicode punctuation), `zh` (Chinese), `char`, `none` (split at
+            white space only), or `ja-mecab` or `ko-mecab` (with the extra `ja` or `ko`).
         lowercase: Ignore case.
         max_order: The longest n-gram counted.
         smooth_method: What an order with no match counts as: `exp` (half a match, then a quarter,
@@ -216,12 +217,13 @@ def _signature(settings: BleuSettings, reference_count: str) -> str:
     smooth = settings.smooth_method
     if smooth in _USUAL_SMOOTH_VALUES:
         smooth += f"[{settings.smoothing:g}]"
+    mecab = MECAB.get(settings.tokenize)
     return signature(
         {
             "nrefs": reference_count,
             "case": "lc" if settings.lowercase else "mixed",
             "eff": bool(settings.effective_order),
-            "tok": settings.tokenize,
+            "tok": mecab.signature if mecab else settings.tokenize,
             "smooth": smooth,
             "order": settings.max_order,
         }

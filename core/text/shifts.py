@@ -65,7 +65,8 @@ def find_edits(output_tokens: Sequence[str], reference_tokens: Sequence[str]) ->
         places[token].append(place)
 
     beam = Beam(reference, len(output))
-    steps, shifts, allowance = beam.align(output), [], _MOST_CANDIDATES
+    steps, allowance = beam.align(output), _MOST_CANDIDATES
+    shifts: list[Shift] = []
     while True:
         candidates = list(islice(_candidates(output, reference, places, steps), allowance))
         allowance -= len(candidates)

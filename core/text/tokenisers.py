@@ -7,6 +7,7 @@ import numpy as np
 import regex
 
 from ..arrays import Ints
+from .mecab import MECAB
 from .scanning import ALONE, DIGIT, EDGE, HYPHEN, LETTER, MARK, SPACE, STOP, Scan, Tokeniser
 
 _ENTITIES = {"&quot;": '"', "&amp;": "&", "&lt;": "<", "&gt;": ">"}
@@ -108,6 +109,7 @@ BLEU_TOKENISERS = {
     ),
     "char": Tokeniser(str, _kinds({}), _character_cuts),
     "none": Tokeniser(str, _kinds({}), _no_cuts),
+    **{name: Tokeniser(mecab.space_words, _kinds({}), _no_cuts) for name, mecab in MECAB.items()},
 }
 
 CHRF_WORDS = Tokeniser(str, _kinds({STOP: f"[{regex.escape(string.punctuation)}]"}), _peeling_cuts)

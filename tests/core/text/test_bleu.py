@@ -2,6 +2,7 @@ import pytest
 from sacrebleu.metrics import BLEU
 
 from core.text.bleu import SMOOTH_METHODS, BleuSettings, bleu, bleu_systems
+from core.text.mecab import MECAB
 from core.text.tokenisers import BLEU_TOKENISERS
 from core.version import VERSION
 from tests.core.text.random_text import as_streams, awkward_corpus
@@ -33,7 +34,7 @@ def test_cases(given, settings, wanted):
 
 
 @pytest.mark.parametrize("max_order", [1, 4, 9])
-@pytest.mark.parametrize("tokenize", BLEU_TOKENISERS)
+@pytest.mark.parametrize("tokenize", [name for name in BLEU_TOKENISERS if name not in MECAB])
 def test_counts_equal_sacrebleus(tokenize, max_order):
     outputs, references = awkward_corpus(f"{tokenize}{max_order}")
     shared = {"tokenize": tokenize, "lowercase": max_order == 9}

@@ -6,6 +6,7 @@ import regex
 from rouge_score.tokenize import tokenize as rouge_score_tokens
 from sacrebleu.metrics import BLEU, CHRF
 
+from core.text.mecab import MECAB
 from core.text.tokenisers import BLEU_TOKENISERS, CHRF_WORDS, ROUGE_TOKENISERS
 from tests.core.text.random_text import awkward_text
 
@@ -15,7 +16,7 @@ TEXTS += ["".join(run) for size in range(6) for run in itertools.product("1.a -â
 
 
 @pytest.mark.parametrize("lowercase", [False, True])
-@pytest.mark.parametrize("name", BLEU_TOKENISERS)
+@pytest.mark.parametrize("name", [name for name in BLEU_TOKENISERS if name not in MECAB])
 def test_bleu_tokens_equal_sacrebleus(name, lowercase):
     peer = BLEU(tokenize=name, lowercase=lowercase)
     wanted = [peer._preprocess_segment(text).split() for text in TEXTS]
