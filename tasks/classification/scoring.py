@@ -23,7 +23,12 @@ from tasks.classification.checks import label_findings
 from tasks.classification.counted import read_counts
 from tasks.classification.detail import Classified
 from tasks.classification.explaining import meaning
-from tasks.classification.threshold import at_threshold, needs_probabilities
+from tasks.classification.threshold import (
+    find_thresholds,
+    labels_at,
+    needs_probabilities,
+    threshold_notice,
+)
 from tasks.shared.classifiers.inputs import label_column, read_inputs, row_items
 from tasks.shared.classifiers.probabilities import Probabilities, read_probabilities
 from tasks.shared.classifiers.rows import ScoredRows
@@ -55,7 +60,10 @@ def score(run: Run) -> Outcome[Classified]:
     thresholds: dict[str, float] = {}
     if choice := run.settings["threshold"]:
         positive = _positive(patterns, run.settings, read.names)
-        thresholds, moved, notice = at_threshold(usable, positive, choice, read.size)
+        thresholds = find_thresholds(usable, positive, choice)
+        assert positive is not None
+        moved = {name: labels_at(usable[name], positive, cut) for name, cut in thresholds.items()}
+        notice = threshold_notice(thresholds, positive, choice)
         answers |= {n: Labels(m.among(read.classes), read.classes) for n, m in moved.items()}
         patterns |= {name: _patterns(read.gold, answers[name]) for name in moved}
         findings = [*(f for f in findings if f.kind != "derived_predictions"), notice]

@@ -13,7 +13,7 @@ from core.probabilities.thresholds import OperatingPoint, ThresholdCurve
 from core.wording import counted, quoted
 from engine.evaluation import Evaluation
 from tasks.classification.detail import Classified
-from tasks.classification.threshold import SAME_DATA, find_point
+from tasks.classification.threshold import SAME_DATA, find_point, show_threshold, with_choice
 from tasks.shared.classifiers.probabilities import AVERAGE_PRECISION, ROC_AUC, Probabilities
 from widgets.controls import bound, pick
 from widgets.escape import escape_markdown
@@ -88,7 +88,8 @@ def _slider(
             move(threshold, f"No threshold {aim}.")
         else:
             rule = "best-f1" if goal == "f1" else f"{goal}={wanted:g}%"
-            move(point.threshold, f"The threshold {point.threshold!r} {aim}. {SAME_DATA}", rule)
+            why = f"The threshold {show_threshold(point.threshold)} {aim}. {SAME_DATA}"
+            move(point.threshold, why, rule)
 
     end = charts.span(curve)
     digits = 3 - round(math.log10(end))
@@ -101,8 +102,13 @@ def _slider(
             for goal in ("precision", "recall"):
                 st.button(f"Reach this {goal}", on_click=partial(find, goal))
         if two_classes:
-            # By the rule, each model gets its own: one tuned for another would be unfair to it.
-            choice = rule or repr(threshold)
+            # A number is for this model alone. By a rule, the others find their own too.
+            detail = evaluation.detail
+            before = evaluation.request.values.threshold if label == detail.positive else None
+            others = [
+                n for n, read in detail.probabilities.items() if rule and label in read.classes
+            ]
+            choice = with_choice(before, name, rule or repr(threshold), others)
             applied = evaluation.task, {"threshold": choice, "positive": label}
             tip = "The verdict, the other tabs and the exports then follow it."
             st.button("Use for all scores", help=tip, on_click=change_settings, args=applied)

@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import f1_score, precision_recall_curve
 
+from tasks.classification.threshold import show_threshold, with_choice
 from tests.commands import scoreglass, scoreglass_json
 from tests.support import ROOT
 
@@ -42,6 +43,7 @@ def test_each_model_gets_its_own_found_threshold():
     ("file", "choice", "said"),
     [
         (SPAM, "1.5", "from 0 to 1"),
+        (SPAM, "medium: 0.5", "probabilities only for 'small' and 'large'"),
         (SPAM, "high", "from 0 to 1"),
         (SPAM.with_name("topics.csv"), "0.5", "needs two classes"),
     ],
@@ -50,3 +52,22 @@ def test_a_threshold_that_cannot_be_applied_is_refused(file, choice, said):
     done = scoreglass("classify", file, "--threshold", choice)
     assert done.status == 2
     assert said in done.err
+
+
+def test_each_model_keeps_the_threshold_chosen_for_it():
+    setting = with_choice(None, "small", "0.2")
+    assert [system["threshold"] for system, _ in systems(setting)] == [0.2, None]
+    found = systems(with_choice(setting, "large", "0.7"))
+    for (system, spam), cut in zip(found, (0.2, 0.7), strict=True):
+        assert system["scores"]["f1"] == pytest.approx(f1_score(TABLE.label == "spam", spam >= cut))
+    assert [system["threshold"] for system, _ in systems("0.4; large: 0.7")] == [0.4, 0.7]
+
+
+def test_a_rule_reaches_only_the_models_without_a_threshold():
+    setting = with_choice("a: b; c: 0.2", "d", "best-f1", ["a: b; c", "d", "e"])
+    assert setting == "a: b; c: 0.2; d: best-f1; e: best-f1"
+
+
+def test_a_threshold_is_shown_in_few_digits():
+    shown = map(show_threshold, (0.30000000000000004, 0.123456, 0.99999912, 1.0))
+    assert list(shown) == ["0.3", "0.1235", "0.99999912", "1"]
