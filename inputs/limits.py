@@ -35,6 +35,7 @@ _TRIM = "Keep only the rows and columns that are to be scored."
 FILE_SIZE = Limit(500 * MEGABYTE, "MB a file", _SPLIT)
 UNPACKED_SIZE = Limit(500 * MEGABYTE, "MB once unpacked", _SPLIT)
 JSON_DEPTH = Limit(100, "levels of nesting in JSON", "Save the values as flat records.")
+JSON_OBJECTS = Limit(20_000_000, "objects and lists in JSON", _SPLIT)
 SEGMENTS = Limit(1_000_000, "segments", _SPLIT)
 ROWS = Limit(5_000_000, "rows", _SPLIT)
 COLUMNS = Limit(20_000, "columns", _TRIM)

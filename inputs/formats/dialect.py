@@ -5,8 +5,10 @@ import io
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 import pyarrow.compute as pc
 
@@ -19,6 +21,7 @@ from inputs.numbers import is_number
 NO_SEPARATOR = "\x1f"
 _SEPARATORS = "\t;,|"
 _SAMPLE_CHARACTERS = 500_000
+_SNIFFED_CHARACTERS = 5_000  # The sniffer takes quadratic time.
 
 csv.field_size_limit(limits.UNPACKED_SIZE.most)
 
@@ -30,6 +33,14 @@ class Dialect:
     separator: str
     quoting: bool = True
     escape: str | None = None
+
+
+class _Fit(NamedTuple):
+    """How well a separator parts rows into a table. The greater is the better."""
+
+    is_table: bool = False
+    even_under_a_header: bool = False
+    header_on_top: bool = False
 
 
 def first_rows(text: str, dialect: Dialect) -> list[Row]:
@@ -53,19 +64,22 @@ def first_rows(text: str, dialect: Dialect) -> list[Row]:
 
 
 def guess_separator(text: str, words: Collection[str]) -> str:
-    """The separator that gives the most rows the same width, " " for runs of spaces, or none."""
+    """The separator of a table, " " for runs of spaces, or none for a single column.
+
+    A sniffer finds a separator in any title or sentence with a comma, so it chooses only among
+    those that give a table. Sentences hold no tabs, so a tab needs no sniffing.
+    """
     head = text[: 2 * _SAMPLE_CHARACTERS]
-    fits = {
-        separator: max(
-            _fit(first_rows(head, Dialect(separator, quoting)), separator, words)
-            for quoting in ((True, False) if '"' in head else (True,))
-        )
-        for separator in _SEPARATORS
-        if separator in head
-    }
-    if any(fits.values()):
-        return max(fits, key=fits.__getitem__)
-    return " " if _is_spaced(head, words) else NO_SEPARATOR
+    fits = {mark: _best_fit(head, mark, words) for mark in _SEPARATORS if mark in head}
+    possible = [mark for mark, fit in fits.items() if fit.is_table and fit == max(fits.values())]
+    if not possible:
+        return " " if _is_spaced(head, words) else NO_SEPARATOR
+    if len(possible) > 1 and "\t" not in possible:
+        sniffer = csv.Sniffer()
+        sniffer.preferred = possible
+        with suppress(csv.Error):
+            return sniffer.sniff(head[:_SNIFFED_CHARACTERS], "".join(possible)).delimiter
+    return possible[0]
 
 
 def usual_width(rows: Sequence[Row]) -> int:
@@ -80,7 +94,7 @@ def find_quoting(name: str, text: str, separator: str) -> Dialect:
     A parser that trusts a stray quote merges the rows up to the next one without a word.
     """
     plain = Dialect(separator, quoting=False)
-    if '"' not in text:
+    if '"' not in text or _has_quote_tokens(text, separator):
         return plain
     for escape in (None, "\\"):
         dialect = Dialect(separator, escape=escape)
@@ -97,11 +111,17 @@ def find_quoting(name: str, text: str, separator: str) -> Dialect:
     )
 
 
-def _fit(rows: Sequence[Row], separator: str, words: Collection[str]) -> float:
-    """The share of rows that have the usual width, or 0 if this is no table."""
+def _best_fit(head: str, separator: str, words: Collection[str]) -> _Fit:
+    quotings = (True, False) if '"' in head else (True,)
+    readings = (first_rows(head, Dialect(separator, quoting)) for quoting in quotings)
+    return max(_fit(rows, separator, words) for rows in readings)
+
+
+def _fit(rows: Sequence[Row], separator: str, words: Collection[str]) -> _Fit:
+    """Whether rows, below any title, have a header or else one width."""
     start = next((at for at, row in enumerate(rows) if len(row.cells) > 1), None)
     if start is None:
-        return 0.0
+        return _Fit()
     body = rows[start:]
     width = usual_width([row for row in body if len(row.cells) > 1])
     even = sum(len(row.cells) == width for row in body)
@@ -109,14 +129,15 @@ def _fit(rows: Sequence[Row], separator: str, words: Collection[str]) -> float:
         len(row.cells) in (width, width - 1) and row.filled > 1 and is_header(body[at:], words)
         for at, row in enumerate(body[:5])
     )
-    if headed and (start == 0 or even * 2 > len(body)):
-        return even / len(rows) + (start == 0 and even * 2 > len(body))
+    mostly_even = even * 2 > len(body)
+    if headed and (start == 0 or mostly_even):
+        return _Fit(True, even == len(body), start == 0 and mostly_even)
     if separator == "\t":
-        return even / len(rows) if even * 2 >= len(rows) else 0.0
+        return _Fit(even * 2 >= len(rows))
     named_column = start == 1 and " " not in rows[0].cells[0] and body[0].line == rows[0].line + 1
     # Commas and bars also part the labels of one cell, so without a header they must be regular.
     regular = even >= (0.9 if separator != "|" else 1) * len(body) and even * 2 > len(rows)
-    return even / len(rows) if regular and not named_column else 0.0
+    return _Fit(regular and not named_column)
 
 
 def _is_spaced(head: str, words: Collection[str]) -> bool:
@@ -143,6 +164,23 @@ def _rows_pattern(dialect: Dialect, possessive: str = "") -> str:
 def _matches(text: str, pattern: str) -> bool:
     """Search with Arrow's regular expressions, which take linear time."""
     return bool(pc.match_substring_regex(text_array([text]), pattern)[0].as_py())
+
+
+def _has_quote_tokens(text: str, separator: str) -> bool:
+    """Whether what looks like a cell over several lines is whole rows between two stray quotes.
+
+    Every line then has the table's width, and either a quote is a cell by itself, or the lines
+    that it would swallow have their numbers where the other rows do.
+    """
+    mark = f"\\x{ord(separator):02x}"
+    left_open = f'(?m)(?:^|{mark})"(?:[^"\\n]|"")*$'
+    if separator not in text or not _matches(text, left_open) or not _is_even(text, separator):
+        return False
+    rows = [line.split(separator) for line in text.split("\n") if line.strip()]
+    quoted = [row for row in rows if any(cell.count('"') % 2 for cell in row)][:SAMPLE_ROWS]
+    numbers = {tuple(is_number(cell) for cell in row) for row in [*quoted, *rows[1:SAMPLE_ROWS]]}
+    lone_quotes = all('"' in row for row in quoted)
+    return bool(quoted) and (lone_quotes or (len(numbers) == 1 and any(numbers.pop())))
 
 
 def _needs_quoting(text: str, dialect: Dialect) -> bool:

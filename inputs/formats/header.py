@@ -79,6 +79,9 @@ def find_top(name: str, rows: Sequence[Row], header: bool | None, words: Collect
 
 def is_header(rows: Sequence[Row], words: Collection[str]) -> bool:
     """Whether the first row clearly names the columns: by known words, or as text over numbers."""
+    if all(_is_known(cell, words) for cell in rows[0].cells):
+        # Files that were put end to end repeat their header.
+        rows = [rows[0], *(row for row in rows if row.cells != rows[0].cells)]
     columns = _columns(rows)
     values = {cell for _, below in columns for cell in below if cell.lower() != "true"}
     short = (top for top, below in columns if not below or median(map(len, below)) < len(top) + 12)
@@ -182,16 +185,46 @@ def _is_numbered(columns: Sequence[tuple[str, list[str]]]) -> bool:
 
 
 def _stands_apart(rows: Sequence[Row]) -> bool:
-    """Whether unknown words on top differ from what is below: ids, long texts or few labels."""
+    """Whether unknown names on top differ from what is below: ids, texts or few labels."""
     columns = _columns(rows)
     tops = {top for top, _ in columns}
     if len(tops) < max(len(columns), 2) or not all(_is_name(top) for top in tops):
         return False
+    if _are_no_labels(tops, [cell for _, below in columns for cell in below]):
+        return not _has_measurement(rows[0]) and not all(map(is_number, tops))
     if any(map(is_number, tops)) or any(tops.intersection(below) for _, below in columns):
         return False
     if any(_are_codes(below) and not _are_codes([top]) for top, below in columns if len(below) > 2):
         return True
-    return all(_is_closed_set(below) or _are_sentences(below) for _, below in columns)
+    labels_or_sentences = (_is_closed_set(below) or _are_sentences(below) for _, below in columns)
+    return all(labels_or_sentences) or _are_short_texts(rows)
+
+
+def _are_short_texts(rows: Sequence[Row]) -> bool:
+    """Whether two in three rows are sentences or versions of one phrase, but not the first.
+
+    In a table as small as 2 by 3, a first row of phrases would be no surprise.
+    """
+    texts = sum(_repeats_a_word(row) or not any(map(_is_name, row.cells)) for row in rows[1:])
+    enough = len(rows) * len(rows[0].cells) > 6 and texts * 3 >= len(rows[1:]) * 2 > 0
+    return enough and not _repeats_a_word(rows[0])
+
+
+def _are_no_labels(tops: Collection[str], cells: Sequence[str]) -> bool:
+    """Over a few labels, a row whose cells all differ holds names, though some are labels too.
+
+    Models named by a setting give such a row: 'true', '10', 'None', '2', '1'.
+    """
+    unseen = set(tops) - set(cells)
+    named = any(_is_known(top, USUAL_WORDS) for top in unseen)
+    are_labels = _is_closed_set(cells) and all(map(_is_name, cells))
+    return len(tops) > 2 and are_labels and (named or len(unseen) * 2 > len(tops))
+
+
+def _repeats_a_word(row: Row) -> bool:
+    """A phrase shares words with its other translations, and one name does not with another."""
+    phrases = [set(name_words(cell[:200])) for cell in row.cells[:_MOST_COLUMNS] if " " in cell]
+    return sum(map(len, phrases)) > len(set().union(*phrases))
 
 
 def _are_codes(cells: Sequence[str]) -> bool:

@@ -1,12 +1,11 @@
 """JSON and JSON Lines as Python values."""
 
+import gc
 import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
-
-import numpy as np
 
 from core.findings import Finding, InputError
 from inputs import limits
@@ -15,10 +14,6 @@ from inputs.formats.lines import with_line_feeds
 
 _DECODER = json.JSONDecoder(strict=False)
 _CONTENT = re.compile(r"[^\s\ufeff]")
-_NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
-_DEPTH_CHANGE = np.zeros(256, dtype=np.int8)
-_DEPTH_CHANGE[list(b"[{")] = 1
-_DEPTH_CHANGE[list(b"]}")] = -1
 
 
 @dataclass(frozen=True)
@@ -42,10 +37,16 @@ def read_json(name: str, data: bytes, *, encoding: str | None = None) -> JsonVal
 def parse_json(name: str, decoded: Decoded) -> JsonValues:
     """The same, from a file that is decoded already."""
     text = with_line_feeds(strip_code_fence(decoded.text))
-    _check_size(name, text)
     limits.ROWS.check(name, text.count("\n{"))
-    if records := _one_a_line(text):
-        return JsonValues(name, records, range(1, len(records) + 1), decoded.findings)
+    limits.JSON_OBJECTS.check(name, text.count("{") + text.count("["))
+    values, lines = _one_a_line(text) or _one_by_one(name, text)
+    if not values:
+        raise InputError(f"{name} is empty. Check that it was saved in full.")
+    _check_depth(name, values)
+    return JsonValues(name, values, lines, decoded.findings)
+
+
+def _one_by_one(name: str, text: str) -> tuple[list[Any], Sequence[int]]:
     values, lines = [], []
     line, counted_to, end = 1, 0, 0
     while content := _CONTENT.search(text, end):
@@ -56,22 +57,20 @@ def parse_json(name: str, decoded: Decoded) -> JsonValues:
         values.append(value)
         lines.append(line)
         limits.ROWS.check(name, len(values))
-    if not values:
-        raise InputError(f"{name} is empty. Check that it was saved in full.")
-    return JsonValues(name, values, lines, decoded.findings)
+    return values, lines
 
 
-def _one_a_line(text: str) -> list[Any]:
+def _one_a_line(text: str) -> tuple[list[Any], Sequence[int]] | None:
     """Tidy JSON Lines in one call, which is several times faster. Nothing for any other text."""
     text = text.rstrip()
     breaks = text.count("\n")
     if not breaks or text.count("}\n{") != breaks:
-        return []
+        return None
     try:
         values: list[Any] = _DECODER.decode("[" + text.replace("\n", ",") + "]")
     except (ValueError, RecursionError):
-        return []
-    return values if len(values) == breaks + 1 else []
+        return None
+    return (values, range(1, len(values) + 1)) if len(values) == breaks + 1 else None
 
 
 def _value_at(name: str, text: str, start: int, line: int) -> tuple[Any, int]:
@@ -92,17 +91,10 @@ def _value_at(name: str, text: str, start: int, line: int) -> tuple[Any, int]:
         ) from None
 
 
-def _check_size(name: str, text: str) -> None:
-    """Find the depth, and a list's records, from the brackets alone, before any value is built."""
-    plain = text.encode("utf-8", "replace").replace(b"\\\\", b"").replace(b'\\"', b"")
-    marks = plain.translate(None, _NOT_STRUCTURE).replace(b'""', b"")
-    depth, records, in_string = 0, 0, False
-    for start in range(0, len(marks), limits.MEGABYTE):
-        block = np.frombuffer(marks[start : start + limits.MEGABYTE], dtype=np.uint8)
-        inside = np.logical_xor.accumulate(block == ord('"')) ^ in_string
-        depths = depth + np.cumsum(np.where(inside, 0, _DEPTH_CHANGE[block]))
-        limits.JSON_DEPTH.check(name, int(depths.max()))
-        if marks.startswith(b"["):
-            records += int(((block == ord("{")) & (depths == 2) & ~inside).sum())
-            limits.ROWS.check(name, records)
-        depth, in_string = int(depths[-1]), bool(inside[-1])
+def _check_depth(name: str, values: list[Any]) -> None:
+    """Readers recurse into values. `get_referents` lists the members of a whole level at once."""
+    level = values
+    for _ in range(limits.JSON_DEPTH.most):
+        level = gc.get_referents(*level)
+    if any(isinstance(value, list | dict) for value in level):
+        raise limits.JSON_DEPTH.refusal(name)

@@ -5,7 +5,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import parquet
 
-from core.findings import InputError
+from core.findings import Finding, InputError
+from core.wording import listed, quoted
 from inputs import limits
 from inputs.formats.grid import Grid
 from inputs.formats.records import cell_texts
@@ -24,13 +25,17 @@ def read_parquet(name: str, data: bytes) -> Grid:
             others = [key for key in table.column_names if key != _PANDAS_INDEX]
             table = table.select([_PANDAS_INDEX, *others])
         limits.UNPACKED_SIZE.check(name, sum(map(_unpacked_size, table.columns)))
-        columns = [_cells(column) for column in table.columns]
-        names = ["" if key == _PANDAS_INDEX else key for key in table.column_names]
+        read = list(zip(table.column_names, map(_cells, table.columns), strict=True))
     except InputError:
         raise
     except (pa.ArrowException, OSError, ValueError, OverflowError):
         raise InputError(f"{name} is a damaged Parquet file. Export it again.") from None
-    return Grid(names, columns, np.arange(table.num_rows) + 1, "row")
+    names = ["" if key == _PANDAS_INDEX else key for key, cells in read if cells is not None]
+    columns = [cells for _, cells in read if cells is not None]
+    left_out = [quoted(key) for key, cells in read if cells is None]
+    message = f"{name}: {listed(left_out)} cannot be read as text, like a picture, and is not used."
+    notes = (Finding("binary_columns", "notice", message, name),) if left_out else ()
+    return Grid(names, columns, np.arange(table.num_rows) + 1, "row", notes)
 
 
 def _table(name: str, data: bytes) -> pa.Table:
@@ -55,14 +60,20 @@ def _unpacked_size(column: pa.ChunkedArray | pa.Array) -> int:
     if pa.types.is_nested(column.type):
         return _unpacked_size(column.values)
     if pa.types.is_dictionary(column.type):
-        lengths = pc.binary_length(pc.cast(column.dictionary, pa.string()))
+        lengths = pc.binary_length(pc.cast(column.dictionary, pa.binary()))
         return int(pc.sum(lengths.take(column.indices)).as_py() or 0)
     return len(column) * _VALUE_BYTES
 
 
-def _cells(column: pa.ChunkedArray) -> pa.Array:
+def _cells(column: pa.ChunkedArray) -> pa.Array | None:
+    """A column as text, or nothing if it holds pictures, sound or other bytes."""
+    if isinstance(column.type, pa.BaseExtensionType):
+        column = column.cast(column.type.storage_type)
     if pa.types.is_nested(column.type):
         return cell_texts(column.to_pylist())
     if pa.types.is_floating(column.type):
         column = pc.cast(column, pa.float64())
-    return pc.cast(column, pa.string()).fill_null("").combine_chunks()
+    try:
+        return pc.cast(column, pa.string()).fill_null("").combine_chunks()
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        return None

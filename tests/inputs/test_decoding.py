@@ -8,7 +8,7 @@ import pytest
 from core.findings import InputError
 from core.wording import distinct_names
 from inputs import limits
-from inputs.decoding import decode, sniff
+from inputs.decoding import Decoded, decode, sniff
 from inputs.formats.json_values import read_json
 from inputs.formats.lines import read_lines
 from inputs.names import find_name, has_word, name_words
@@ -45,6 +45,19 @@ def test_a_guessed_encoding_is_right_and_announced(text, encoding):
     assert [finding.kind for finding in decoded.findings] == ["guessed_encoding"]
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["a,b\n", "BM25,DPR\n", "BMW fährt\n", "MZ\n", "\x1b[32mloss\x1b[0m 0.5\n", "1\b\b\b2\n"],
+)
+def test_plain_text_is_no_guess_however_it_starts(text):
+    assert decode("a.txt", text.encode()) == Decoded(text, "utf-8")
+
+
+def test_the_notice_shows_what_the_guess_gives():
+    (notice,) = decode("a.txt", TEXTS["cp1252"].encode("cp1252")).findings
+    assert "'Bäckerei öffnet früh.'" in notice.message
+
+
 def test_a_chosen_encoding_replaces_the_guess():
     decoded = decode("a.txt", "kůň".encode("cp1250"), encoding="cp1250")
     assert (decoded.text, decoded.findings) == ("kůň", ())
@@ -54,8 +67,9 @@ def test_a_chosen_encoding_replaces_the_guess():
     ("data", "message"),
     [
         (random.Random(0).randbytes(2000), "binary"),
-        (pickle.dumps([1]), "pickle"),
-        (b"%PDF-1.7", "PDF"),
+        (pickle.dumps([1]), "binary"),
+        (b"%PDF-1.7\n%\xe2\xe3\xcf\xd3", "binary"),
+        (bytes(2000), "binary"),
         (gzip.compress(b"abc" * 99, mtime=0)[:-9], "gzip"),
         ("schön\ngrün\nfrüh\n".encode() + b"caf\xc3", "line 4"),
         (b"", "empty"),
@@ -120,10 +134,11 @@ def test_json_lines_keep_their_line_numbers():
         ('{"a": 1}\n{"a": 2\n{"a": 3}\n', "line 2:"),
         ('[\n{"a": 1},\n{"a": }\n]', "line 3:"),
         ("[" * 101 + "]" * 101, "100 levels"),
-        ("[" + "{}," * 5_000_000 + "{}]", "5,000,000 rows"),
+        ("[" + "{}," * 20_000_000 + "{}]", "20,000,000 objects"),
+        ("[" * 100_000, "100 levels"),
         ("[" + "9" * 5000 + "]", "digits"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_bad_json_names_its_place(text, message):
     with pytest.raises(InputError, match=message):

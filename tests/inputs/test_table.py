@@ -22,6 +22,7 @@ WANTED = {
 }
 FRAME = pd.DataFrame(WANTED | {"score": [0.75, None, 12.5]})
 CSV = FRAME.to_csv(index=False)
+LANGUAGES = "English,German,Google Translate,DeepL\n"
 
 
 def table(text, **options):
@@ -108,6 +109,10 @@ def test_whatever_the_csv_module_writes_is_read_back(separator):
     [
         ('"Go\tx\nhome"\ty\n', [['"Go', 'home"'], ["x", "y"]]),
         ('"Hi," he said\tx\n"Bye"\ty\n', [['"Hi," he said', '"Bye"'], ["x", "y"]]),
+        ('token,tag\n",O\ntea,N\n",O\n', [['"', "tea", '"'], ["O", "N", "O"]]),
+        ('token,p\n"Go,0.5\nhome",0.2\n', [['"Go', 'home"'], ["0.5", "0.2"]]),
+        ('id,text\n1,"Go\nhome, now"\n', [["1"], ["Go\nhome, now"]]),
+        ("Results, May\n\nstep;loss\n1;0,5\n2;0,4\n", [["1", "2"], ["0,5", "0,4"]]),
         ('true, text\na, "x, y"\nb, z\n', [["a", "b"], ["x, y", "z"]]),
         ("| true | pred |\n|---|:-:|\n| a | b |\n", [["a"], ["b"]]),
         ("step  loss\n1  0.5\n2  0.4\n", [["1", "2"], ["0.5", "0.4"]]),
@@ -154,6 +159,19 @@ def test_awkward_layouts(text, wanted):
         ("id,cat,dog\n1,0.9,0.1\n", True),
         ("0,cat,dog\n1,dog,dog\n", False),
         ("cat\ndog\ndog\ndog\ndog\n", False),
+        ("true;10;None;2;1\n" + "True;False;True;True;False\n" * 2, True),
+        ("true;10;None;2;1\n" + "None;low;None;high;low\n" * 2, True),
+        ("true;10;None;2;1\n" + "1;2;10;None;1\n" * 2, True),
+        ("5,1,2\n0,7,0\n0,0,7\n", False),
+        ("a,b,rare\n" + "a,b,a\n" * 3, False),
+        ("true,pred\na,b\ntrue,pred\nb,a\n", True),
+        (LANGUAGES + "I am here.,Ich bin hier.,Ich bin da.,Hier bin ich.\n", True),
+        (
+            LANGUAGES + "Good day,Guten Tag,Guten Tag,Hallo\nMy cat,Meine Katze,Die Katze,Kater",
+            True,
+        ),
+        ("Good day,Guten Tag,Guten Morgen\n" + "I am here.,Ich bin hier.,Ich bin da.\n" * 3, False),
+        ("Hello,Hallo\nI am here.,Ich bin hier.\n", False),
     ],
 )
 def test_headers_are_told_from_data(text, has_header):
