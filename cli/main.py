@@ -10,6 +10,7 @@ from typing import Any
 
 from cli.arguments import overview, read_file, request_from, run_parser, task_parser
 from cli.launch import launch
+from cli.progress import progress_bar
 from cli.terminal import described, guesses, matches_text, with_fixes
 from core.findings import InputError
 from core.wording import listed, quoted
@@ -93,7 +94,8 @@ def _evaluated(request: Request) -> Evaluation[Any]:
     """A page falls back on its default where a named system or score is gone. A script must not."""
     runner = Runner()
     try:
-        evaluation = runner.run(request)
+        with progress_bar() as report:
+            evaluation = runner.run(request, report)
     except InputError as error:
         lines = [with_fixes(request, str(error), error.fixes), *guesses(runner.trail)]
         raise InputError("\n".join(lines)) from error

@@ -1,5 +1,6 @@
 """An evaluation as text for a terminal."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -78,14 +79,22 @@ def _scores(evaluation: Evaluation[Any]) -> list[str]:
 
 
 def _aligned(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(headings, *rows, strict=True)]
-    return [
-        "  ".join(
-            cell.rjust(width) if place else cell.ljust(width)
-            for place, (cell, width) in enumerate(zip(row, widths, strict=True))
-        )
-        for row in (headings, *rows)
-    ]
+    """Lines of plain text, never wrapped or cut, so that scripts can read them too."""
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=None, pad_edge=False)
+    for place, heading in enumerate(headings):
+        table.add_column(Text(_one_line(heading)), justify="right" if place else "left")
+    for row in rows:
+        table.add_row(*(Text(_one_line(cell)) for cell in row))
+    lines = Console(width=sys.maxsize).render_lines(table, pad=False)
+    return ["".join(segment.text for segment in line) for line in lines]
+
+
+def _one_line(text: str) -> str:
+    return _printable(text).replace("\n", " ")
 
 
 def _printable(text: str) -> str:

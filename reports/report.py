@@ -1,14 +1,13 @@
 """The report: one HTML file that needs no network, for a reader who is new to the metric."""
 
 from collections.abc import Iterator
-from html import escape
 from pathlib import Path
 from typing import Any
 
 import plotly.io
 import plotly.offline
+from markupsafe import Markup
 
-from charts.picture import Picture
 from charts.theme import CONFIG
 from core.version import VERSION
 from core.wording import counted
@@ -22,10 +21,6 @@ from reports.tables import gap_rows
 from tasks.registry import page_of
 
 _STYLE = markup.STYLE + Path(__file__).with_name("report.css").read_text(encoding="utf-8")
-_POLICY = (
-    "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; style-src 'unsafe-inline'; "
-    "img-src data: blob:"
-)
 _LOOK = {
     "font": {"family": "system-ui, sans-serif", "size": 13, "color": "#24292f"},
     "paper_bgcolor": "white",
@@ -45,83 +40,45 @@ _TERMS = {
 
 def report(evaluation: Evaluation[Any]) -> str:
     """The whole document."""
-    page = page_of(evaluation.task)
-    title = escape(f"{page.title} ({page.metrics})")
-    sections = {
-        "Leaderboard": _leaderboard(evaluation),
-        "What the data check found": _findings(evaluation),
-        "A closer look": map(_figure, page.pictures(evaluation)),
-        "Telling examples": _examples(evaluation),
-        "Glossary": _glossary(evaluation),
-        "How to repeat this": _provenance(evaluation),
-    }
-    bodies = {heading: "\n".join(parts) for heading, parts in sections.items()}
-    body = "\n".join(f"<h2>{heading}</h2>\n{part}" for heading, part in bodies.items() if part)
-    return f"""<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
-<title>{title} · Scoreglass report</title>
-<style>{_STYLE}</style>
-<script>{plotly.offline.get_plotlyjs()}</script>
-</head>
-<body>
-<main>
-<h1>{title}</h1>
-<p>{escape(evaluation.task.about)}</p>
-{markup.verdict(evaluation)}
-{_alert(evaluation)}
-{markup.score_table(evaluation)}
-{body}
-</main>
-</body>
-</html>
-"""
-
-
-def _alert(evaluation: Evaluation[Any]) -> str:
-    """A reader who stops at the verdict must still learn that the data is in doubt."""
-    warnings = sum(finding.severity == "warning" for finding in evaluation.outcome.findings)
-    words = f"Before you rely on this, read the data check's {counted(warnings, 'warning')} below."
-    return f'<p class="warning">{words}</p>' if warnings else ""
-
-
-def _figure(picture: Picture) -> str:
-    figure = picture.figure.update_layout(_LOOK)
-    height = f"{figure.layout.height}px"
-    chart = plotly.io.to_html(
-        figure, CONFIG, include_plotlyjs=False, full_html=False, default_height=height
-    )
-    caption = f"<figcaption>{escape(picture.note)}</figcaption>"
-    return f"<figure><h3>{escape(picture.title)}</h3>{chart}{caption}</figure>"
-
-
-def _note(words: str) -> str:
-    return f'<p class="note">{escape(words)}</p>'
-
-
-def _leaderboard(evaluation: Evaluation[Any]) -> Iterator[str]:
+    request, page = evaluation.request, page_of(evaluation.task)
     comparison = evaluation.comparison()
-    if comparison is None or not any(standing.interval for standing in comparison.standings):
-        return
-    yield from map(_figure, comparison_pictures(evaluation, comparison))
-    if comparison.pairs:
-        yield markup.table(*gap_rows(comparison, evaluation.baseline))
-    yield from map(_note, (*comparison.cautions, comparison.method))
-
-
-def _findings(evaluation: Evaluation[Any]) -> Iterator[str]:
+    has_intervals = comparison and any(standing.interval for standing in comparison.standings)
     findings = sorted(evaluation.outcome.findings, key=lambda f: f.severity != "warning")
-    if not findings:
-        yield "<p>Nothing in the data looked wrong.</p>"
-    for finding in findings:
-        label = f"<strong>{finding.severity.capitalize()}.</strong>"
-        yield f'<p class="{finding.severity}">{label} {escape(finding.message)}</p>'
+    warnings = sum(finding.severity == "warning" for finding in findings)
+    return markup.TEMPLATES.get_template("report.html").render(
+        evaluation=evaluation,
+        title=f"{page.title} ({page.metrics})",
+        style=Markup(_STYLE),
+        plotly=Markup(plotly.offline.get_plotlyjs()),
+        warnings=warnings and counted(warnings, "warning"),
+        comparison=comparison if has_intervals else None,
+        findings=findings,
+        pictures=list(page.pictures(evaluation)),
+        examples=list(_examples(evaluation)),
+        glossary=_glossary(evaluation),
+        settings=_settings(evaluation),
+        signatures=signatures(evaluation),
+        inputs=[(s.name, request.task.slot(s.role).label, s.checksum) for s in request.sources],
+        command=command(request),
+        version=VERSION,
+        chart=_chart,
+        comparison_pictures=comparison_pictures,
+        gap_rows=gap_rows,
+        markup=markup,
+    )
 
 
-def _examples(evaluation: Evaluation[Any]) -> Iterator[str]:
+def _chart(figure: Any) -> Markup:
+    figure = figure.update_layout(_LOOK)
+    height = f"{figure.layout.height}px"
+    return Markup(
+        plotly.io.to_html(
+            figure, CONFIG, include_plotlyjs=False, full_html=False, default_height=height
+        )
+    )
+
+
+def _examples(evaluation: Evaluation[Any]) -> Iterator[tuple[str, dict[str, str]]]:
     """The items that the two leading systems differ on most, or one system's best and worst."""
     items = evaluation.outcome.items
     names = [s.name for s in evaluation.ranked if evaluation.metric.name in s.statistics][:2]
@@ -151,17 +108,16 @@ def _examples(evaluation: Evaluation[Any]) -> Iterator[str]:
                 if items.count > 1
                 else "The one item"
             )
-            entries = _definitions(rows | {"Score": "; ".join(scores)})
-            yield f"<figure><h3>{escape(heading)}</h3>{entries}</figure>"
+            yield heading, rows | {"Score": "; ".join(scores)}
 
 
-def _glossary(evaluation: Evaluation[Any]) -> Iterator[str]:
+def _glossary(evaluation: Evaluation[Any]) -> dict[str, str]:
     comparison = evaluation.comparison()
     terms = list(_TERMS.items())[: 0 if comparison is None else None if comparison.pairs else 1]
-    yield _definitions({m.label: m.meaning for m in evaluation.shown if m.meaning} | dict(terms))
+    return {m.label: m.meaning for m in evaluation.shown if m.meaning} | dict(terms)
 
 
-def _provenance(evaluation: Evaluation[Any]) -> Iterator[str]:
+def _settings(evaluation: Evaluation[Any]) -> dict[str, str]:
     request, task = evaluation.request, evaluation.task
     settings = {
         setting.label: _written(setting.choices, evaluation.settings_by_key[key])
@@ -172,24 +128,7 @@ def _provenance(evaluation: Evaluation[Any]) -> Iterator[str]:
         for key, value in source.settings.items():
             setting = task.settings[key]
             settings[f"{setting.label}, for {source.name}"] = _written(setting.choices, value)
-    yield "<h3>Settings</h3>" + _definitions(settings)
-    yield "<h3>Signatures</h3>" + _definitions(signatures(evaluation), "code")
-    inputs = [(s.name, task.slot(s.role).label, s.checksum) for s in request.sources]
-    yield (
-        '<h3>Inputs</h3><div class="inputs">'
-        + markup.table(["Name", "Role", "SHA-256"], inputs)
-        + "</div>"
-    )
-    examples = {example.key: example.note for example in task.examples}
-    if request.origin == "example" and request.preset in examples:
-        yield _note(examples[request.preset])
-    yield f'<h3>Command</h3><pre id="command">{escape(command(request))}</pre>'
-    where = (
-        "Run it in the folder that holds the files."
-        if request.origin == "files"
-        else "It carries its inputs."
-    )
-    yield _note(f"{where} Made with Scoreglass {VERSION}.")
+    return settings
 
 
 def _written(labels: Any, value: Any) -> str:
@@ -200,11 +139,3 @@ def _written(labels: Any, value: Any) -> str:
     if isinstance(value, list):
         return ", ".join(_written(labels, entry) for entry in value) or "not set"
     return "automatic" if value is None else str(labels.get(value, value))
-
-
-def _definitions(entries: dict[str, str], kind: str = "") -> str:
-    rows = "".join(
-        f'<dt>{escape(term)}</dt><dd dir="auto">{escape(text)}</dd>'
-        for term, text in entries.items()
-    )
-    return f'<dl class="{kind}">{rows}</dl>'
