@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import cache
 
 _LONGEST_UNSTEMMED = 3
+_ENDINGS = (*"eisy", "al", "ed", "er", "ic", "ing", "ion", "ism", "ll", "nt", "or", "ou", "ul")
+"""Every suffix in Porter's rules ends in one of these. Other words need not go through them."""
 
 
 def stemmer() -> Callable[[str], str]:
@@ -14,6 +16,7 @@ def stemmer() -> Callable[[str], str]:
 
     @cache
     def stem(token: str) -> str:
-        return str(porter.stem(token)) if len(token) > _LONGEST_UNSTEMMED else token
+        can_change = len(token) > _LONGEST_UNSTEMMED and token.endswith(_ENDINGS)
+        return str(porter.stem(token)) if can_change else token
 
     return stem

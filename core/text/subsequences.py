@@ -1,5 +1,7 @@
 """Longest common subsequences for many pairs at once: ROUGE-L and ROUGE-Lsum."""
 
+from itertools import pairwise
+
 import numpy as np
 from rapidfuzz.distance import LCSseq
 from rapidfuzz.process import cpdist
@@ -13,6 +15,7 @@ _WORD_BITS = 53
 """The longest reference sentence whose column fits the exact part of a float."""
 _LONGEST_STEPPED_OUTPUT = 500
 _STEPS_AT_ONCE = 500_000
+_TABLE_CELLS = 1 << 19
 
 
 def lcs_lengths(texts: Sequences, outputs: Ints, references: Ints) -> Ints:
@@ -81,13 +84,15 @@ def _stepped_union(sentences: Sequences, references: Ints, first: Ints, counts: 
 
 def _union_bits(sentences: Sequences, references: Ints, first: Ints, counts: Ints) -> Ints:
     """`Aligner.links` for all pairs of sentences in step. Gives each reference's hits as bits."""
-    outputs = ranges(first, counts)
-    longest_first = np.argsort(-sentences.lengths[outputs], kind="stable")
+    places = _equal_places(sentences, references, first, counts)
+    lengths = sentences.lengths[ranges(first, counts)]
+    longest_first = np.argsort(-lengths.astype(np.int16), kind="stable")
+    starts, lengths = offsets_of(lengths)[longest_first], lengths[longest_first]
     owners = np.repeat(np.arange(len(references)), counts)[longest_first]
     remaining = (1 << sentences.lengths[references][owners]) - 1
     column, steps = remaining.copy(), []
-    for equal in _equal_places(sentences, references, owners, outputs[longest_first]):
-        column = column[: len(equal)]
+    for step, unfinished in enumerate(np.searchsorted(-lengths, -np.arange(lengths[0])).tolist()):
+        equal, column = places[step:].take(starts[:unfinished]), column[:unfinished]
         matched = column & equal
         column = (column + matched) | (column - matched)
         steps.append((equal, equal | ~column))
@@ -104,22 +109,32 @@ def _union_bits(sentences: Sequences, references: Ints, first: Ints, counts: Int
     return union
 
 
-def _equal_places(
-    sentences: Sequences, references: Ints, owners: Ints, outputs: Ints
-) -> list[Ints]:
-    """For each step along the outputs, longest first: where each one's reference has its token."""
-    lengths = sentences.lengths[references]
-    keys = np.repeat(np.arange(len(references)) * sentences.vocabulary, lengths)
-    keys += sentences.ids[ranges(sentences.offsets[references], lengths)]
-    keys, distinct = np.unique(keys, return_inverse=True)
-    places = np.zeros(len(keys), dtype=np.int64)
-    np.add.at(places, distinct, 1 << ranges(np.zeros_like(lengths), lengths))
-    output_lengths = sentences.lengths[outputs]
-    active = np.searchsorted(-output_lengths, -np.arange(output_lengths[0]))
-    starts, bases = sentences.offsets[outputs], owners * sentences.vocabulary
-    steps = []
-    for step, count in enumerate(active.tolist()):
-        wanted = bases[:count] + sentences.ids[starts[:count] + step]
-        found = np.searchsorted(keys[:-1], wanted)
-        steps.append(places[found] * (keys[found] == wanted))
-    return steps
+def _equal_places(sentences: Sequences, references: Ints, first: Ints, counts: Ints) -> Ints:
+    """For each reference, each token of its outputs: where the reference has that token, as bits.
+
+    A few references at a time are written into a table by token id, looked up and wiped.
+    """
+    rows = max(_TABLE_CELLS // sentences.vocabulary, 1)
+    row_starts = np.arange(len(references)) % rows * sentences.vocabulary
+
+    def cells(starts: Ints, lengths: Ints) -> tuple[Ints, list[int]]:
+        """The tokens' cells in the table, and where each table's worth of them begins."""
+        found = np.repeat(row_starts, lengths)
+        found += sentences.ids.take(ranges(starts, lengths))
+        return found, [*offsets_of(lengths)[:-1:rows].tolist(), len(found)]
+
+    offsets, lengths = sentences.offsets, sentences.lengths[references]
+    written, written_bounds = cells(offsets[references], lengths)
+    wanted, wanted_bounds = cells(offsets[first], offsets[first + counts] - offsets[first])
+    bits = 1 << ranges(np.zeros_like(lengths), lengths)
+    table = np.zeros(rows * sentences.vocabulary, dtype=np.int64)
+    places = []
+    for part, asked in zip(_slices(written_bounds), _slices(wanted_bounds), strict=True):
+        np.add.at(table, written[part], bits[part])
+        places.append(table.take(wanted[asked]))
+        table[written[part]] = 0
+    return np.concatenate(places)
+
+
+def _slices(bounds: list[int]) -> list[slice]:
+    return [slice(start, stop) for start, stop in pairwise(bounds)]

@@ -1,9 +1,14 @@
+import inspect
 import random
+import re
+import string
 
 import pytest
+from nltk.stem.porter import PorterStemmer
 from rouge_score.rouge_scorer import RougeScorer
 
 from core.text.rouge import USUAL_TYPES, RougeSettings, rouge, rouge_systems
+from core.text.stemming import stemmer
 from tests.core.text.random_text import awkward_corpus, repetitive_text
 from tests.support import case_variants, close, expected, shared_lines
 
@@ -98,3 +103,11 @@ def test_the_main_score_is_the_first_types_f1():
     result = rouge(["b a c"], ["a b c d"], types=["rougeL", "rouge1"])
     assert result.score == close(4 / 7) == result.statistics().score
     assert result.statistics().metric.label == "ROUGE-L F1"
+
+
+def test_words_that_skip_the_stemmer_are_those_it_would_leave_alone():
+    source = inspect.getsource(PorterStemmer)
+    suffixes = {*re.findall(r'"([a-z]+)"', source), *string.ascii_lowercase, "7", "é"}
+    roots = ["", "hop", "relat", "gener", "controll", "adopt", "arche"]
+    words = [word for root in roots for suffix in suffixes if len(word := root + suffix) > 3]
+    assert list(map(stemmer(), words)) == list(map(PorterStemmer().stem, words))
