@@ -29,6 +29,12 @@ def translations(scale: int) -> Texts:
     return _distinct(outputs, 20_000 * scale), _distinct(_lines(WMT_REFERENCE), 20_000 * scale)
 
 
+def one_system(scale: int) -> Texts:
+    """GPT-4's 998 segments and their references."""
+    systems, references = eight_systems(scale)
+    return systems["GPT-4"], references
+
+
 def eight_systems(scale: int) -> tuple[dict[str, list[str]], list[str]]:
     references = _lines(WMT_REFERENCE)
     size = len(references) * scale

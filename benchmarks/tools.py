@@ -50,6 +50,18 @@ def sacrebleu_chrf() -> Run:
     return lambda outputs, references: [CHRF().corpus_score(outputs, [references]).score]
 
 
+def scoreglass_ter() -> Run:
+    from core.text.ter import ter
+
+    return lambda outputs, references: [ter(outputs, references).score]
+
+
+def sacrebleu_ter() -> Run:
+    from sacrebleu.metrics import TER
+
+    return lambda outputs, references: [TER().corpus_score(outputs, [references]).score]
+
+
 def scoreglass_rouge(types: list[str], stem: bool) -> Run:
     from core.text.rouge import rouge
     from core.text.stemming import stemmer

@@ -62,8 +62,15 @@ WORKS = (
         tools.scoreglass_chrf,
         (Peer("sacreBLEU", tools.sacrebleu_chrf, 10),),
     ),
+    Work(
+        "ter",
+        "TER, 998 WMT segments",
+        data.one_system,
+        tools.scoreglass_ter,
+        (Peer("sacreBLEU", tools.sacrebleu_ter, 5),),
+    ),
     _rouge("rouge", "ROUGE-1, 2 and L, 11,500 summaries", _ROUGE_TYPES, False, 50, 1 / 1.5),
-    _rouge("lsum", "ROUGE with stemming and Lsum", [*_ROUGE_TYPES, "rougeLsum"], True, 25, None),
+    _rouge("lsum", "ROUGE with stemming and Lsum", [*_ROUGE_TYPES, "rougeLsum"], True, 25, 1),
     Work(
         "command",
         "Eight WMT systems, BLEU and chrF with paired bootstrap",
