@@ -13,6 +13,9 @@ from engine.evaluation import Evaluation
 from inputs.test_set import Column, Items
 
 _CELL_LENGTH = 300
+_READABLE_WORDS = (10, 32)
+"""Long enough to show a few matches and misses, and short enough for two lines."""
+_TRIVIAL_WORDS = 4
 
 
 def leads(evaluation: Evaluation[Any], names: Sequence[str]) -> Floats:
@@ -28,6 +31,21 @@ def ordered(evaluation: Evaluation[Any], names: Sequence[str], direction: int) -
     """Items by the first system's lead: largest first (1), smallest first (-1), as given (0)."""
     lead = leads(evaluation, names)
     return np.argsort(-direction * lead, kind="stable") if direction else np.arange(len(lead))
+
+
+def typical_first(evaluation: Evaluation[Any]) -> Ints:
+    """Items worth showing first: of a readable length, and with a middling score."""
+    items, usual = evaluation.outcome.items, evaluation.outcome.metrics[0]
+    assert items is not None
+    scores = np.mean([own.item_scores for own in evaluation.statistics(usual).values()], axis=0)
+    finite = np.isfinite(scores)
+    middle = np.median(scores[finite]) if finite.any() else 0.0
+    distance = np.where(finite, np.abs(scores - middle), np.inf)
+    if items.lengths is None:
+        return np.argsort(distance, kind="stable")
+    shortest, longest = _READABLE_WORDS
+    unreadable = np.abs(items.lengths - np.clip(items.lengths, shortest, longest))
+    return np.lexsort((distance, unreadable, items.lengths < _TRIVIAL_WORDS))
 
 
 def matching(items: Items, names: Sequence[str], text: str) -> Bools:

@@ -3,18 +3,32 @@
 from tasks.classification.task import TASK
 from widgets.classification.classes import classes_tab
 from widgets.classification.differences import differences_tab
-from widgets.classification.matrix import matrix_tab
+from widgets.classification.matrix import matrix_overview, matrix_tab
 from widgets.classification.row import open_row
+from widgets.first_screen import FirstScreen
 from widgets.page import open_page
 from widgets.probabilities.threshold import threshold_tab
 from widgets.tabs import show_tabs
 
-evaluation = open_page(TASK)
+evaluation = open_page(
+    TASK,
+    FirstScreen(
+        title="Confusion matrix",
+        picture=matrix_overview,
+        beside=lambda evaluation: evaluation.shown[:3],
+    ),
+)
 by_class = any(read.classes for read in evaluation.detail.probabilities.values())
+differences = differences_tab if evaluation.outcome.items else None
+alone = len(evaluation.outcome.systems) == 1
 show_tabs(
     evaluation,
-    {"Confusion matrix": matrix_tab, "By class": classes_tab},
+    compare={"Differences": differences},
     open_item=open_row,
-    differences=differences_tab if evaluation.outcome.items else None,
-    more={"Threshold": threshold_tab if by_class else None},
+    breakdown={
+        "By class": classes_tab,
+        "Confusion matrix": matrix_tab,
+        "Confusions": differences if alone else None,
+    },
+    own=("Threshold", threshold_tab) if by_class else None,
 )

@@ -3,16 +3,29 @@
 from functools import partial
 
 from tasks.summaries.task import TASK
+from tasks.summaries.what_ifs import WHAT_IFS
 from tasks.summaries.working import segment_working
+from tasks.summaries.yardstick import yardstick
+from widgets.first_screen import FirstScreen
 from widgets.page import open_page
 from widgets.tabs import show_tabs
-from widgets.text.differences import summary_differences_tab
-from widgets.text.overlap import open_segment, overlap_tab
+from widgets.text.differences import differences_tab, summary_words_tab
+from widgets.text.first_screen import marked_output, rouge_picture
+from widgets.text.overlap import open_segment, spread_tab
 
-evaluation = open_page(TASK)
+evaluation = open_page(
+    TASK,
+    FirstScreen(
+        title="How much the two summaries share",
+        picture=rouge_picture,
+        item=marked_output,
+        yardstick=yardstick,
+        what_ifs=WHAT_IFS,
+    ),
+)
 show_tabs(
     evaluation,
-    {"Overlap": overlap_tab},
+    compare={"Differences": differences_tab},
     open_item=partial(open_segment, segment_working),
-    differences=summary_differences_tab,
+    breakdown={"Words and length": summary_words_tab, "Spread": spread_tab},
 )

@@ -3,16 +3,29 @@
 from functools import partial
 
 from tasks.translation.task import TASK
+from tasks.translation.what_ifs import WHAT_IFS
 from tasks.translation.working import segment_working
+from tasks.translation.yardstick import yardstick
+from widgets.first_screen import FirstScreen
 from widgets.page import open_page
 from widgets.tabs import show_tabs
-from widgets.text.differences import differences_tab
-from widgets.text.overlap import open_segment, overlap_tab
+from widgets.text.differences import differences_tab, words_tab
+from widgets.text.first_screen import bleu_picture, marked_output
+from widgets.text.overlap import open_segment, spread_tab
 
-evaluation = open_page(TASK)
+evaluation = open_page(
+    TASK,
+    FirstScreen(
+        title="How much is also in the reference",
+        picture=bleu_picture,
+        item=marked_output,
+        yardstick=yardstick,
+        what_ifs=WHAT_IFS,
+    ),
+)
 show_tabs(
     evaluation,
-    {"Overlap": overlap_tab},
+    compare={"Differences": differences_tab},
     open_item=partial(open_segment, segment_working),
-    differences=differences_tab,
+    breakdown={"Words and length": words_tab, "Spread": spread_tab},
 )

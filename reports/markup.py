@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
 
 from charts.theme import colour
 from engine.evaluation import Evaluation
-from reports.scoreboard import scoreboard
 
 STYLE = Path(__file__).with_name("shared.css").read_text(encoding="utf-8")
 TEMPLATES = Environment(
@@ -20,6 +20,7 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 
+_ORDINARY = re.compile(r"[a-z]+|\d+")
 _NUMBER = re.compile(r"(( to )?[-+−<]?(\d[\d,.]*+(e[-+−]?\d+)?%?|∞)){0,2}|–")
 
 
@@ -31,13 +32,6 @@ def table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
     return _piece("table", headings, rows, numeric)
 
 
-def score_table(evaluation: Evaluation[Any]) -> str:
-    """The systems, best first, with the scores of the first screen. The best of each is bold."""
-    colours = {name: colour(index) for index, name in enumerate(evaluation.outcome.names)}
-    noun = "System" if evaluation.task.ranks else "Run"
-    return _piece("score_table", scoreboard(evaluation, tested=False), noun, colours)
-
-
 def swatch(index: int) -> str:
     """A dot in a system's colour."""
     return _piece("swatch", colour(index))
@@ -45,9 +39,32 @@ def swatch(index: int) -> str:
 
 def verdict(evaluation: Evaluation[Any]) -> str:
     """The one sentence, with its remarks."""
-    return _piece("verdict", evaluation)
+    sentences = (evaluation.verdict, *evaluation.remarks)
+    lead, *remarks = (Markup(set_off(words, evaluation.outcome.names)) for words in sentences)
+    return _piece("verdict", lead, remarks)
+
+
+def set_off(sentence: str, names: Sequence[str]) -> str:
+    """A sentence with the systems' names marked in their colours.
+
+    A name that may be an ordinary word or number, such as 'large', is marked only the first time.
+    """
+    tints = {name: colour(index) for index, name in enumerate(names) if name and name in sentence}
+    longest_first = "|".join(map(re.escape, sorted(tints, key=len, reverse=True)))
+    whole_name = rf"(?<![\w.,-])({longest_first})(?![\w%-]|[.,]\d)"
+    parts = re.split(whole_name, sentence) if tints else [sentence]
+    marked = [str(escape(part)) for part in parts]
+    for place in range(1, len(parts), 2):
+        name = parts[place]
+        if not (_ORDINARY.fullmatch(name) and name in parts[1:place:2]):
+            marked[place] = _piece("system_name", name, tints[name])
+    return "".join(marked)
+
+
+def piece(template: str, macro: str, *arguments: object) -> str:
+    """A template's macro, as plain `str`, since `Markup` would escape what a caller adds to it."""
+    return str(getattr(TEMPLATES.get_template(template).module, macro)(*arguments))
 
 
 def _piece(macro: str, *arguments: object) -> str:
-    """Plain `str`, since `Markup` would escape whatever a caller adds to it."""
-    return str(getattr(TEMPLATES.get_template("pieces.html").module, macro)(*arguments))
+    return piece("pieces.html", macro, *arguments)

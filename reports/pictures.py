@@ -19,11 +19,18 @@ def comparison_pictures(evaluation: Evaluation[Any], comparison: Comparison) -> 
         yield Picture(
             gaps(comparison, evaluation.baseline, names),
             "Gaps from the baseline",
-            "These compare the systems item by item, so they are sharper. "
-            "A filled dot is a real gap; a hollow one could be luck."
-            + _many_pairs(comparison, evaluation.baseline)
-            + _top_two(comparison, evaluation.baseline),
+            gaps_note(comparison, evaluation.baseline),
         )
+
+
+def gaps_note(comparison: Comparison, baseline: str) -> str:
+    """How to read the gaps from a baseline."""
+    return (
+        "These compare the systems item by item, so they are sharper than the scores' own bars. "
+        "A filled dot is a real gap; a hollow one could be luck."
+        + _many_pairs(comparison, baseline)
+        + _top_two(comparison, baseline)
+    )
 
 
 def _many_pairs(comparison: Comparison, baseline: str) -> str:

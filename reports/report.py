@@ -16,6 +16,7 @@ from engine.command import command
 from engine.evaluation import Evaluation
 from reports import markup
 from reports.pictures import comparison_pictures
+from reports.score_table import score_table
 from reports.scoreboard import signatures
 from reports.tables import gap_rows
 from tasks.registry import page_of
@@ -65,6 +66,7 @@ def report(evaluation: Evaluation[Any]) -> str:
         comparison_pictures=comparison_pictures,
         gap_rows=gap_rows,
         markup=markup,
+        score_table=score_table,
     )
 
 

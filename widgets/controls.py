@@ -1,16 +1,22 @@
 """Controls that show a value held elsewhere, and report a change to it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from core.wording import shortened
+from charts.names import abridged_apart
 from engine.evaluation import Evaluation
+from engine.request import Request
 from engine.task import AnyTask
 from inputs.setting import Setting
 from widgets.escape import escape_markdown
+from widgets.repairs import describe_entry
 from widgets.work import change_settings, work_on
+
+_MOST_LETTERS = 42
+"""What the widest select box shows of an option."""
 
 
 def bound(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
@@ -31,6 +37,12 @@ def bound(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
     return {"key": widget, "on_change": changed}
 
 
+def rerun_if_changed(drawn_for: Request) -> None:
+    """In a fragment: redraw the whole page, if a control in here has changed the request."""
+    if work_on(drawn_for.task).request != drawn_for:
+        st.rerun()
+
+
 def setting_control(
     evaluation: Evaluation[Any], key: str, labels: Mapping[str, str] | None = None
 ) -> None:
@@ -49,8 +61,8 @@ def settings_control(task: AnyTask, choices: Mapping[str, Sequence[str]]) -> Non
     offered = [
         setting
         for key, setting in task.settings.items()
-        if setting.place != "page"
-        and (key in request.settings or (setting.place == "settings" and choices.get(key, True)))
+        if (key in request.settings and (setting.place != "page" or setting.stage == "reading"))
+        or (setting.place == "settings" and choices.get(key, True))
     ]
     changed = [setting.key for setting in offered if setting.key in request.settings]
     label = f"Settings ({len(changed)})" if changed else "Settings"
@@ -61,48 +73,18 @@ def settings_control(task: AnyTask, choices: Mapping[str, Sequence[str]]) -> Non
             st.button("Back to the defaults", on_click=_reset, args=(task, changed))
 
 
-def pick_system(evaluation: Evaluation[Any]) -> str:
-    """One system, the best at first. The choice holds across the page's tabs."""
-    names = [system.name for system in evaluation.ranked]
-    return pick(
-        "System" if evaluation.task.ranks else "Run", names, f"{evaluation.task.name}.system"
-    )
-
-
-def pick_two(evaluation: Evaluation[Any]) -> list[str]:
-    """Two systems to set against each other, or the only one."""
-    names = [s.name for s in evaluation.ranked if evaluation.metric.name in s.statistics]
-    if len(names) < 3:
-        return names
-    with st.container(horizontal=True, width="content"):
-        first = pick("System", names, f"{evaluation.task.name}.system")
-        others = [name for name in names if name != first]
-        return [first, pick("Against", others, f"{evaluation.task.name}.rival")]
-
-
-def pick(label: str, options: Sequence[str], key: str) -> str:
-    """One of some texts, the first until another is chosen. A lone option needs no control."""
-    choices: dict[str, str] = st.session_state.setdefault("picks", {})
-    chosen = choices[key] if choices.get(key) in options else options[0]
-    if len(options) > 1:
-        keep = bound(key, chosen, lambda value: choices.update({key: value}))
-        st.selectbox(label, options, width=box_width(options), **keep)
-    return chosen
-
-
-def box_width(options: Iterable[str]) -> int:
-    """Pixels enough for a select box to show its longest option, within what a phone has."""
-    return min(max(180, 60 + 7 * max(map(len, options), default=0)), 360)
-
-
 def _as_labels(choices: Mapping[str, Sequence[str]], key: str) -> dict[str, str]:
-    return {choice: shortened(choice, 60) for choice in choices.get(key, ())}
+    own = choices.get(key, ())
+    return dict(zip(own, abridged_apart(own, _MOST_LETTERS), strict=True))
 
 
 def _control(task: AnyTask, setting: Setting, value: Any, labels: Mapping[Any, str]) -> None:
     def store(new: Any) -> None:
         change_settings(task, {setting.key: setting.default if new in ("", None) else new})
 
+    if setting.kind is dict:
+        _mapping_control(task, setting, value)
+        return
     labels = dict(labels or setting.choices)
     label, tip = escape_markdown(setting.label), escape_markdown(setting.help) or None
     keep = bound(f"{task.name}.setting.{setting.key}", value, store)
@@ -136,6 +118,89 @@ def _control(task: AnyTask, setting: Setting, value: Any, labels: Mapping[Any, s
         )  # fmt: skip
 
 
+def _mapping_control(task: AnyTask, setting: Setting, value: Mapping[str, str]) -> None:
+    """Fixes and flags make a mapping's entries. Here they can be seen and taken away."""
+
+    def keep_only(keys: Sequence[str]) -> None:
+        change_settings(task, {setting.key: {}})
+        change_settings(task, {setting.key: {key: value[key] for key in keys}})
+
+    st.multiselect(
+        escape_markdown(setting.label),
+        list(value),
+        format_func=lambda key: describe_entry(setting, key, value[key]),
+        help=escape_markdown(setting.help) or None,
+        placeholder="None",
+        **bound(f"{task.name}.setting.{setting.key}", list(value), keep_only),
+    )
+
+
 def _reset(task: AnyTask, keys: Sequence[str]) -> None:
     defaults = {key: task.settings[key].default for key in keys}
     change_settings(task, defaults)
+
+
+def pick_system(evaluation: Evaluation[Any]) -> str:
+    """One system, the best at first. The choice holds across the page."""
+    names = [system.name for system in evaluation.ranked]
+    return pick(
+        "System" if evaluation.task.ranks else "Run", names, f"{evaluation.task.name}.system"
+    )
+
+
+def pick_two(evaluation: Evaluation[Any]) -> list[str]:
+    """Two systems to set against each other, or the only one."""
+    names = [s.name for s in evaluation.ranked if evaluation.metric.name in s.statistics]
+    if len(names) < 3:
+        return names
+    with st.container(horizontal=True, width="content"):
+        first = pick("System", names, f"{evaluation.task.name}.system")
+        others = [name for name in names if name != first]
+        return [first, pick("Against", others, f"{evaluation.task.name}.rival")]
+
+
+def picked(options: Sequence[str], key: str) -> str:
+    """What was last picked under a key if it is still on offer, or else the first option."""
+    chosen = st.session_state.setdefault("picks", {}).get(key)
+    return str(chosen) if chosen in options else options[0]
+
+
+def set_pick(key: str, value: str) -> None:
+    """Pick for the visitor."""
+    st.session_state.setdefault("picks", {})[key] = value
+
+
+def pick(label: str, options: Sequence[str], key: str) -> str:
+    """One of some texts, the first until another is chosen. A lone option needs no control."""
+    chosen = picked(options, key)
+    if len(options) > 1:
+        _select_box(label, options, **bound(key, chosen, partial(set_pick, key)))
+    return chosen
+
+
+def pick_in_line(
+    label: str, options: Sequence[str], key: str, room: int = 36, first: str | None = None
+) -> str:
+    """`pick`, with no label in view: small buttons side by side if they fit in `room` letters."""
+    chosen = picked([first, *options] if first else options, key)
+    keep = bound(f"{key}.in-line", chosen, partial(set_pick, key))
+    if sum(len(option) + 2 for option in options) > room:
+        _select_box(label, options, label_visibility="collapsed", **keep)
+    elif len(options) > 1:
+        st.pills(
+            label, options, format_func=escape_markdown, required=True,
+            label_visibility="collapsed", size="small", **keep,
+        )  # fmt: skip
+    return chosen
+
+
+def box_width(options: Iterable[str]) -> int:
+    """Pixels enough for a select box to show its longest option, within what a phone has."""
+    return min(max(180, 60 + 7 * max(map(len, options), default=0)), 360)
+
+
+def _select_box(label: str, options: Sequence[str], **more: Any) -> None:
+    short = dict(zip(options, abridged_apart(options, _MOST_LETTERS), strict=True))
+    st.selectbox(
+        label, options, format_func=short.__getitem__, width=box_width(short.values()), **more
+    )

@@ -8,11 +8,12 @@ from functools import partial
 import streamlit as st
 
 from charts.names import abridged_apart
-from engine.request import Origin
+from core.wording import listed
+from engine.request import Origin, Request
 from engine.task import Slot
 from inputs.source import Source
 from widgets.arrival import other_page_control
-from widgets.controls import bound
+from widgets.controls import bound, box_width
 from widgets.escape import escape_markdown
 from widgets.pieces import preload
 from widgets.uploads import joined, upload_box
@@ -24,7 +25,7 @@ _MOST_CHIPS = 8
 
 
 def origin_control(work: PageWork) -> None:
-    """Choose among the three ways."""
+    """Choose among the three ways, and then the example or the form. It takes part of one row."""
     keep = bound(f"{work.task.name}.origin", work.origin, partial(setattr, work, "origin"))
     st.segmented_control(
         "Where the data comes from",
@@ -34,59 +35,71 @@ def origin_control(work: PageWork) -> None:
         label_visibility="collapsed",
         **keep,
     )
-
-
-def inputs(work: PageWork) -> None:
-    """The inputs for the chosen way."""
-    {"example": _example, "typed": _typed, "files": _files}[work.origin](work)
-
-
-def _choose_preset(work: PageWork, label: str) -> str:
-    """Draw the choice of example or form, and return its note."""
-    origin, key = work.origin, work.request.preset
-    presets = work.presets(origin)
+    origin, presets = work.origin, work.presets(work.origin)
     if len(presets) > 1:
+        store = partial(work.chosen.__setitem__, origin)
         st.selectbox(
-            label,
+            "Example" if origin == "example" else "What to type",
             list(presets),
             format_func=lambda choice: presets[choice].title,
             label_visibility="collapsed",
-            width=440,
-            **bound(f"{work.task.name}.{origin}", key, partial(work.chosen.__setitem__, origin)),
+            width=box_width(preset.title for preset in presets.values()),
+            **bound(f"{work.task.name}.{origin}", work.request.preset, store),
         )
-    return presets[key].note
 
 
-def _example(work: PageWork) -> None:
+def inputs(work: PageWork, scored: bool) -> None:
+    """The typing boxes or the upload boxes. Once files are `scored`, theirs fold into a line."""
+    if work.origin == "typed":
+        _typed(work)
+    elif work.origin == "files" and not scored:
+        _files(work)
+    elif work.origin == "files":
+        names = abridged_apart([source.name for source in work.request.sources], 30)
+        label = f"Add or remove files ({listed(names, most=3)})"
+        key = f"{work.task.name}.files"
+        with st.expander(escape_markdown(label), icon=":material/draft:", type="compact", key=key):
+            _files(work)
+
+
+def example_note(work: PageWork) -> None:
+    """What the example on screen is, and the way to a copy that can be edited."""
     request = work.request
-    with st.container(horizontal=True, vertical_alignment="center"):
-        note = _choose_preset(work, "Example")
-        if sum(len(source.data) for source in request.sources) <= _MOST_TO_EDIT:
+    with st.container(gap=None):
+        st.caption(escape_markdown(work.presets("example")[request.preset].note))
+        if is_small(request):
             copy = replace(request, origin="typed", preset=f"copy-of-{request.preset}")
-            kept = work.drafts.get(("typed", copy.preset), copy)
             st.button(
                 "See and edit its data",
                 type="tertiary",
                 icon=":material/edit:",
+                size="small",
                 on_click=put,
-                args=(kept,),
+                args=(work.drafts.get(("typed", copy.preset), copy),),
             )
-    st.caption(escape_markdown(note))
+
+
+def is_small(request: Request) -> bool:
+    """Whether there is little enough data to edit by hand."""
+    return sum(len(source.data) for source in request.sources) <= _MOST_TO_EDIT
 
 
 def _typed(work: PageWork) -> None:
-    if note := _choose_preset(work, "What to type"):
-        st.caption(escape_markdown(note))
     request = work.request
     with st.container(horizontal=True):
         for number, source in enumerate(request.sources):
             _typing_box(work, number, source)
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(escape_markdown(work.presets("typed")[request.preset].note))
         for slot in work.task.slots:
             if slot.another and request.of(slot.role):
-                label = f"Add a {slot.another.lower()}"
                 st.button(
-                    label, type="tertiary", icon=":material/add:", on_click=_add, args=(work, slot)
+                    f"Add a {slot.another.lower()}",
+                    type="tertiary",
+                    icon=":material/add:",
+                    size="small",
+                    on_click=_add,
+                    args=(work, slot),
                 )
 
 
@@ -103,7 +116,7 @@ def _typing_box(work: PageWork, number: int, source: Source) -> None:
         st.text_input(label, help=tip, width=170, **keep)
         return
     with st.container(key=f"{'table' if slot.table else 'text'}-box-{number}"):
-        st.text_area(label, help=tip, height=min(230, 100 + 22 * text.count("\n")), **keep)
+        st.text_area(label, help=tip, height=min(200, 76 + 22 * text.count("\n")), **keep)
 
 
 def _add(work: PageWork, slot: Slot) -> None:

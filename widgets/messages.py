@@ -1,6 +1,7 @@
 """Errors and findings, each with its fixes as buttons."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import streamlit as st
 
@@ -15,22 +16,29 @@ _MOST_IN_VIEW = 3
 
 def show_error(task: AnyTask, error: InputError) -> None:
     """Why there is no score."""
-    st.error(escape_markdown(str(error)), icon=":material/error:")
-    fix_buttons(task, error.fixes, "error")
+    with st.container(gap="xsmall", key="error"):
+        st.error(escape_markdown(str(error)), icon=":material/error:")
+        fix_buttons(task, error.fixes, "error")
 
 
-def show_findings(task: AnyTask, findings: Sequence[Finding]) -> None:
-    """The first warning of each kind in full view. The rest, and notices, are one click away."""
+def show_warnings(task: AnyTask, findings: Sequence[Finding]) -> None:
+    """The first warning of each kind in full view. The rest are one click away."""
     warnings = [finding for finding in findings if finding.severity == "warning"]
-    notices = [finding for finding in findings if finding.severity == "notice"]
     firsts: dict[str, Finding] = {}
     for warning in warnings:
         firsts.setdefault(warning.kind, warning)
     in_view = warnings if len(warnings) <= _MOST_IN_VIEW else [*firsts.values()][:_MOST_IN_VIEW]
     _warnings(task, in_view, "warning")
     if rest := [warning for warning in warnings if warning not in in_view]:
-        with st.expander(counted(len(rest), "more warning"), icon=":material/warning:"):
+        with st.expander(
+            counted(len(rest), "more warning"), icon=":material/warning:", type="compact"
+        ):
             _warnings(task, rest, "more")
+
+
+def show_notices(task: AnyTask, findings: Sequence[Finding]) -> None:
+    """How the data was read. Several notices are folded into one line."""
+    notices = [finding for finding in findings if finding.severity == "notice"]
     if len(notices) == 1:
         _notice(task, notices[0], 0)
     elif notices:
@@ -38,6 +46,16 @@ def show_findings(task: AnyTask, findings: Sequence[Finding]) -> None:
         with st.expander(label, icon=":material/info:", type="compact"):
             for number, notice in enumerate(notices):
                 _notice(task, notice, number)
+
+
+@contextmanager
+def refusals_in_place(task: AnyTask, key: str) -> Iterator[None]:
+    """A part of the page that raises `InputError` shows the message instead."""
+    try:
+        yield
+    except InputError as error:
+        st.info(escape_markdown(str(error)), icon=":material/info:")
+        fix_buttons(task, error.fixes, key)
 
 
 def fix_buttons(task: AnyTask, fixes: Sequence[Fix], key: str) -> None:
@@ -58,7 +76,7 @@ def fix_buttons(task: AnyTask, fixes: Sequence[Fix], key: str) -> None:
 
 def _warnings(task: AnyTask, warnings: Sequence[Finding], key: str) -> None:
     for number, warning in enumerate(warnings):
-        with st.container(gap="xsmall"):
+        with st.container(gap="xsmall", key=f"finding-{key}-{number}"):
             st.warning(escape_markdown(warning.message), icon=":material/warning:")
             fix_buttons(task, warning.fixes, f"{key}.{number}")
 

@@ -7,78 +7,90 @@ from typing import Any, TypeAlias
 
 import streamlit as st
 
-from core.findings import InputError
 from engine.evaluation import Evaluation
 from engine.outcome import Detail
+from engine.request import Request
 from engine.slicing import slice_choices
 from reports.scoreboard import signature_lines
-from widgets.controls import pick_system
+from widgets.comparing import gaps_tab, slices_tab
+from widgets.controls import pick_in_line, pick_system, rerun_if_changed
 from widgets.escape import escape_markdown
 from widgets.items import OpenItem, items_tab
-from widgets.leaderboard import leaderboard_tab, slices_tab
 from widgets.matching import matching_tab
-from widgets.messages import fix_buttons
+from widgets.messages import refusals_in_place
 from widgets.pieces import show_heading, show_steps
 from widgets.work import work_on
 
 Tab: TypeAlias = Callable[[Evaluation[Detail]], None]
+Sections: TypeAlias = Mapping[str, Tab[Detail] | None]
 
 
 def show_tabs(
     evaluation: Evaluation[Detail],
-    pictures: Mapping[str, Tab[Detail] | None],
     *,
+    compare: Sections[Detail] | None = None,
     open_item: OpenItem[Detail] | None = None,
-    differences: Tab[Detail] | None = None,
-    more: Mapping[str, Tab[Detail] | None] | None = None,
+    breakdown: Sections[Detail] | None = None,
+    own: tuple[str, Tab[Detail]] | None = None,
+    working: Sections[Detail] | None = None,
 ) -> None:
-    """The shared tabs around the page's own. A tab that is `None` is left out.
+    """At most five tabs, each of the page's own sections and the shared ones.
+
+    A section that is `None` is left out, and so is a tab with no sections.
 
     Args:
-        pictures: The page's main picture, and perhaps a second.
-        open_item: Draws one item for the chosen systems.
-        differences: Where systems differ from each other or from the truth.
-        more: Further depth.
+        compare: How two systems differ. Shown only if there are several.
+        open_item: Draws one item for the chosen systems, in Examples.
+        breakdown: The score taken apart: by class, by word, by confidence.
+        own: The label and the content of one tab that only this page has.
+        working: Arithmetic that the page draws itself.
     """
-    task, counted = evaluation.task, evaluation.statistics()
-    tabs: dict[str, Tab[Detail] | None] = {
-        "Leaderboard": leaderboard_tab if len(counted) > 1 else None,
-        **pictures,
-        "Arithmetic": _arithmetic_tab if evaluation.outcome.working else None,
-        "Items": partial(items_tab, open_item=open_item)
-        if counted and evaluation.outcome.items
-        else None,
-        "Slices": slices_tab if slice_choices(evaluation) else None,
-        "Differences": differences,
-        **(more or {}),
-        "Why is my number different?": matching_tab if task.conventions else None,
+    task, outcome, counted = evaluation.task, evaluation.outcome, evaluation.statistics()
+    examples = partial(items_tab, open_item=open_item) if counted and outcome.items else None
+    tabs: dict[str, Sections[Detail]] = {
+        "Compare": {"Gaps": gaps_tab, **(compare or {})} if len(counted) > 1 else {},
+        "Examples": {"Examples": examples},
+        "Breakdown": {
+            **(breakdown or {}),
+            "Slices": slices_tab if slice_choices(evaluation) else None,
+        },
+        **({own[0]: dict([own])} if own else {}),
+        "How it is calculated": {
+            **(working or {}),
+            "Arithmetic": _arithmetic_tab if outcome.working else None,
+            "Why is my number different?": matching_tab if task.conventions else None,
+        },
     }
-    _open_tab(evaluation, {label: draw for label, draw in tabs.items() if draw})
+    present = {
+        label: {name: draw for name, draw in sections.items() if draw}
+        for label, sections in tabs.items()
+        if any(sections.values())
+    }
+    if present:
+        _open_tab(evaluation, work_on(task).request, present)
 
 
 @st.fragment
-def _open_tab(evaluation: Evaluation[Detail], tabs: Mapping[str, Tab[Detail]]) -> None:
+def _open_tab(
+    evaluation: Evaluation[Detail],
+    entered: Request,
+    tabs: Mapping[str, Mapping[str, Tab[Detail]]],
+) -> None:
     """A click in here redraws the tabs alone, unless it changes a setting."""
     task = evaluation.task
-    if work_on(task).request != evaluation.request:
-        st.rerun()
+    rerun_if_changed(entered)
     containers = st.tabs(list(tabs), key=f"{task.name}.tabs", on_change="rerun")
-    for container, draw in zip(containers, tabs.values(), strict=True):
+    for container, (label, sections) in zip(containers, tabs.items(), strict=True):
         if container.open:
             with container:
-                _drawn(evaluation, draw)
-
-
-def _drawn(evaluation: Evaluation[Detail], draw: Tab[Detail]) -> None:
-    try:
-        draw(evaluation)
-    except InputError as error:
-        st.info(escape_markdown(str(error)), icon=":material/info:")
-        fix_buttons(evaluation.task, error.fixes, "tab")
+                section = pick_in_line("Show", list(sections), f"{task.name}.{label}", room=120)
+                with refusals_in_place(task, "tab"):
+                    sections[section](evaluation)
 
 
 def _arithmetic_tab(evaluation: Evaluation[Any]) -> None:
     assert evaluation.outcome.working
+    st.markdown(escape_markdown(evaluation.task.about))
     show_steps(evaluation.outcome.working(pick_system(evaluation)))
     show_heading("Signatures")
     st.caption("Quote these beside your scores. They name every setting behind the digits.")

@@ -173,12 +173,12 @@ class Comparison:
     def _won(self, rivals: list[Pair]) -> str:
         second = rivals[0]
         weakest = max(pair.p_adjusted or 0.0 for pair in rivals)
-        luck = f"a gap this large is {'very ' if weakest < 0.01 else ''}unlikely to be luck"
+        luck = f"That gap is {'very ' if weakest < 0.01 else ''}unlikely to be luck"
         gap = self.metric.gap(second.difference) + self._over
         if len(rivals) == 1:
-            return f"{second.baseline} beats {second.system} by {gap}; {luck}."
+            return f"{second.baseline} beats {second.system} by {gap}. {luck}."
         best = f"{second.baseline} is the best of the {len(rivals) + 1}"
-        return f"{best}: it beats the runner-up, {second.system}, by {gap}; {luck}."
+        return f"{best}: it beats the runner-up, {second.system}, by {gap}. {luck}."
 
     def _undecided(self, rivals: list[Pair]) -> str:
         close = [pair for pair in rivals if pair.winner is None]
@@ -190,7 +190,8 @@ class Comparison:
             rest = f" {first}'s lead over {losers} is unlikely to be luck."
         if nearest.identical:
             each = "every item" if self._over else f"each of {self._these}"
-            return f"{first} and {second} score exactly alike on {each}.{rest}"
+            alike = f"score exactly alike in {self.metric.word}"
+            return f"{first} and {second} {alike} on {each}.{rest}"
         if nearest.difference:
             state = f"{first} is ahead of {second} by {self.metric.gap(nearest.difference)}"
         else:

@@ -106,3 +106,12 @@ def _cell_rows(
         f"{counted(len(rows), 'row')}: truly {quoted(true)}, predicted {quoted(predicted)}"
     )
     item_table(evaluation, rows, [name], f"cell.{name}.{cell}", open_row)
+
+
+def matrix_overview(evaluation: Evaluation[Classified], name: str) -> None:
+    """One model's matrix. With several labels a row, that of the first label."""
+    result = evaluation.detail.results[name]
+    several = evaluation.detail.multi_label
+    matrix = against_the_rest(result, result.classes[0]) if several else confusion(result)
+    picture = matrix_picture(name, matrix, matrix.most_confused(READABLE_CLASSES), "counts", None)
+    show_chart(picture.figure, picture.title, picture.note, key="classify.overview")

@@ -73,3 +73,9 @@ def _odds(nats: float) -> str:
     if nats > math.log(1e9):
         return "0" if math.isinf(nats) else "under 1 in a billion"
     return f"1 in {math.exp(nats):,.{0 if nats > 2 else 1}f}"
+
+
+def first_line(evaluation: Models, name: str) -> None:
+    """The text's first line under one model."""
+    result = evaluation.detail[name].result
+    _show_coloured(result, scored_lines(result)[:1])

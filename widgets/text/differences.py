@@ -1,4 +1,4 @@
-"""The Differences tab: what each system gets right, misses and adds, and how long it writes."""
+"""What each system gets right, misses and adds, and how long it writes."""
 
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -12,7 +12,7 @@ from core.wording import shortened
 from engine.evaluation import Evaluation
 from tasks.shared.text.detail import AnyTexts, Summaries
 from tasks.shared.text.segment import kinds
-from tasks.summaries.lead import LEAD, lead_result
+from tasks.summaries.lead import LEAD
 from widgets.controls import pick, pick_two
 from widgets.pieces import show_chart, show_heading, show_table
 from widgets.work import change_settings
@@ -21,15 +21,18 @@ _ROWS = 8
 
 
 def differences_tab(evaluation: Evaluation[AnyTexts]) -> None:
-    """Two systems against each other, and each against the references."""
+    """The n-grams that each of two systems gets right more often than the other."""
     names = kinds(evaluation.detail)
     orders = {name.capitalize(): order for order, name in names.items() if isinstance(order, int)}
     with st.container(horizontal=True):
-        systems = pick_two(evaluation)
-        offered = list(orders) if len(systems) > 1 else list(orders)[:1]
-        order = orders[pick("Compare", offered, f"{evaluation.task.name}.compared")]
-    if len(systems) > 1:
-        _leads(evaluation, systems[0], systems[1], order)
+        first, second = pick_two(evaluation)
+        order = orders[pick("Compare", list(orders), f"{evaluation.task.name}.compared")]
+    _leads(evaluation, first, second, order)
+
+
+def words_tab(evaluation: Evaluation[AnyTexts]) -> None:
+    """What one or two systems miss and add against the references, and how long they write."""
+    systems = pick_two(evaluation)
     with st.container(horizontal=True):
         for number, system in enumerate(systems):
             with st.container(key=f"half-words-{number}", gap="xsmall"):
@@ -37,23 +40,15 @@ def differences_tab(evaluation: Evaluation[AnyTexts]) -> None:
     _lengths(evaluation, systems)
 
 
-def summary_differences_tab(evaluation: Evaluation[Summaries]) -> None:
-    """The same, with the baseline that copies each article's opening."""
-    differences_tab(evaluation)
-    if LEAD in evaluation.outcome.names:
-        return
-    result = evaluation.remember("lead", lambda: lead_result(evaluation.detail))
-    if result is None:
-        return
-    show_heading("Against copying the article's first three sentences")
-    metrics = [metric for metric in evaluation.shown if metric.name in result.scores]
-    rows = {system.name: system.scores for system in evaluation.ranked} | {LEAD: result.scores}
-    show_table(
-        ["System", *(metric.label for metric in metrics)],
-        [[name, *(m.show(scores[m.name]) for m in metrics)] for name, scores in rows.items()],
-    )
-    task = evaluation.task
-    st.button("Add it to the leaderboard", on_click=change_settings, args=(task, {"lead": True}))
+def summary_words_tab(evaluation: Evaluation[Summaries]) -> None:
+    """The same, with the offer to test the baseline that copies each article's opening."""
+    words_tab(evaluation)
+    if evaluation.detail.texts.of("source") and LEAD not in evaluation.outcome.names:
+        st.button(
+            "Add the articles' first three sentences as a system",
+            on_click=change_settings,
+            args=(evaluation.task, {"lead": True}),
+        )
 
 
 def _leads(evaluation: Evaluation[AnyTexts], first: str, second: str, order: int) -> None:

@@ -10,25 +10,32 @@ from tasks.shared.text.segment import MarkedText, Segment, Token
 
 _TOKENS_A_PAGE = 1000
 _LEGEND = (
-    '<p class="sg-legend"><span class="sg-matched">matched</span> '
-    '<span class="sg-clipped">repeated too often (clipped)</span> <span>not matched</span></p>'
+    '<span class="sg-matched">matched</span> '
+    '<span class="sg-clipped">repeated too often (clipped)</span> <span>not matched</span>'
 )
 
 
-def show_legend() -> None:
+def show_legend(title: str = "") -> None:
     """What the marks mean."""
-    st.html(_LEGEND)
+    heading = f"<strong>{escape(title)}</strong> " if title else ""
+    st.html(f'<p class="sg-legend">{heading}{_LEGEND}</p>')
 
 
 def show_segment(segment: Segment, system: str, key: str) -> None:
     """An output over its references. A long one is shown a thousand tokens at a time."""
+    longest = max(len(text.tokens) for text in (segment.output, *segment.references))
+    pages = -(-longest // _TOKENS_A_PAGE)
+    page = st.pagination(pages, max_visible_pages=5, key=f"{key}.{pages}") if pages > 1 else 1
+    show_texts(segment, system, page)
+
+
+def show_texts(segment: Segment, system: str, page: int = 1) -> None:
+    """One page of an output over its references, and their matches counted in a sentence."""
     several = len(segment.references) > 1
     texts = [(system, segment.output)] + [
         (f"Reference {number}" if several else "Reference", reference)
         for number, reference in enumerate(segment.references, 1)
     ]
-    pages = -(-max(len(text.tokens) for _, text in texts) // _TOKENS_A_PAGE)
-    page = st.pagination(pages, max_visible_pages=5, key=f"{key}.{pages}") if pages > 1 else 1
     rows = "".join(_row(label, _page_of(text, page)) for label, text in texts)
     st.html(f'<dl class="sg-texts">{rows}</dl><p class="sg-count">{escape(segment.sentence)}</p>')
 

@@ -1,4 +1,4 @@
-"""The Overlap tab, and the item that the Items tab opens."""
+"""The spread of the scores, and the item that the Examples tab opens."""
 
 from collections.abc import Callable, Sequence
 
@@ -11,28 +11,16 @@ from engine.working import Step
 from tasks.shared.text.detail import AnyTexts
 from tasks.shared.text.pictures import pictures
 from tasks.shared.text.segment import Kind, Segment, kinds, segment
-from widgets.controls import pick, pick_system
+from widgets.controls import pick
 from widgets.escape import escape_markdown
 from widgets.pieces import show_chart, show_steps
 from widgets.text.highlights import show_legend, show_segment, show_source
 
 
-def overlap_tab(evaluation: Evaluation[AnyTexts]) -> None:
-    """One output with its matches marked and mapped, then its system's pictures."""
-    task = evaluation.task
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        system = pick_system(evaluation)
-        position = _pick_position(evaluation)
-        kind = _pick_kind(evaluation)
-    show_legend()
-    marked = _segment(evaluation, system, position, kind)
-    show_segment(marked, system, f"{task.name}.overlap")
-    _show(evaluation.remember(("map", system, position, kind), lambda: _map(marked, kind)))
-    whole_set = evaluation.remember(
-        ("pictures", system), lambda: list(pictures(evaluation, system))
-    )
+def spread_tab(evaluation: Evaluation[AnyTexts]) -> None:
+    """What every system's score is made of, and how the items' own scores spread."""
     with st.container(horizontal=True):
-        for number, picture in enumerate(whole_set):
+        for number, picture in enumerate(pictures(evaluation)):
             with st.container(key=f"half-overlap-{number}"):
                 _show(picture)
 
@@ -54,31 +42,30 @@ def open_segment(
     for number, system in enumerate(systems):
         with st.container(border=True, gap="xsmall"):
             key = f"{task.name}.item.{number}"
-            show_segment(_segment(evaluation, system, position, kind), system, key)
+            marked = marked_segment(evaluation, system, position, kind)
+            show_segment(marked, system, key)
+            label = escape_markdown(f"The word-by-word map for {system}")
+            with st.expander(label, key=f"{key}.map", on_change="rerun") as word_map:
+                if word_map.open:
+                    _show(_map(marked, kind), key=f"{key}.chart")
             label = escape_markdown(f"The arithmetic for {system}")
             with st.expander(label, key=f"{key}.working", on_change="rerun") as arithmetic:
                 if arithmetic.open:
                     show_steps(working(detail, system, position))
 
 
-def _show(picture: Picture) -> None:
-    show_chart(picture.figure, picture.title, picture.note)
+def _show(picture: Picture, **options: str) -> None:
+    show_chart(picture.figure, picture.title, picture.note, **options)
 
 
-def _segment(evaluation: Evaluation[AnyTexts], system: str, position: int, kind: Kind) -> Segment:
+def marked_segment(
+    evaluation: Evaluation[AnyTexts], system: str, position: int, kind: Kind
+) -> Segment:
+    """One system's output for one item, with one kind of match marked."""
     return evaluation.remember(
         ("segment", system, position, kind),
         lambda: segment(evaluation.detail, system, position, kind),
     )
-
-
-def _pick_position(evaluation: Evaluation[AnyTexts]) -> int:
-    items = evaluation.outcome.items
-    if items is None or items.count == 1:
-        return 0
-    label = f"{items.noun.capitalize()} (of {items.count:,})"
-    key = f"{evaluation.task.name}.position.{items.count}"
-    return st.number_input(label, 1, items.count, key=key, width=160, persist_state="session") - 1
 
 
 def _pick_kind(evaluation: Evaluation[AnyTexts]) -> Kind:

@@ -1,4 +1,4 @@
-"""The Leaderboard and Slices tabs."""
+"""The gaps between systems, and the scores on slices of the data."""
 
 from functools import partial
 from typing import Any
@@ -9,36 +9,30 @@ from charts.comparison import slice_chart, wins
 from engine.evaluation import Evaluation
 from engine.slicing import slice_choices, slices
 from engine.task import AnyTask
-from reports.pictures import comparison_pictures
-from reports.tables import gap_rows
+from reports.pictures import gaps_note
+from reports.score_table import gaps_table
 from widgets.controls import bound, box_width, pick, pick_two
 from widgets.escape import escape_markdown
-from widgets.pieces import show_chart, show_table
+from widgets.pieces import show_chart
 from widgets.work import change_settings
 
 _MOST_IN_A_SLICE = 4
 
 
-def leaderboard_tab(evaluation: Evaluation[Any]) -> None:
-    """Scores with intervals, gaps from the baseline, and who beats whom."""
+def gaps_tab(evaluation: Evaluation[Any]) -> None:
+    """Each system's gap from the baseline with its test, and who beats whom."""
     comparison = evaluation.comparison()
     assert comparison is not None
     baseline = evaluation.baseline
     with st.container(horizontal=True):
-        _rank_by(evaluation)
+        choose_metric(evaluation)
         _choose(evaluation, "baseline", baseline, {name: name for name in evaluation.statistics()})
-    with st.container(horizontal=True):
-        for number, picture in enumerate(comparison_pictures(evaluation, comparison)):
-            with st.container(key=f"half-leaderboard-{number}"):
-                show_chart(picture.figure, picture.title, picture.note)
-    for caution in comparison.cautions:
-        st.caption(f":material/warning: {escape_markdown(caution)}")
-    st.caption(escape_markdown(comparison.method))
-    label, key = "Who beats whom, with p-values", f"{evaluation.task.name}.wins"
-    with st.expander(label, key=key, on_change="rerun") as details:
-        if details.open:
-            show_table(*gap_rows(comparison, baseline))
-            if len(comparison.standings) > 2:
+    st.html(gaps_table(comparison, baseline, evaluation.outcome.names))
+    st.caption(escape_markdown(f"{gaps_note(comparison, baseline)} {comparison.method}"))
+    if len(comparison.standings) > 2:
+        key = f"{evaluation.task.name}.wins"
+        with st.expander("Who beats whom", key=key, on_change="rerun") as details:
+            if details.open:
                 note = "Read along a row: ▲ it beats the column's system, ▼ it loses, ? undecided."
                 show_chart(wins(comparison), "All pairs", note)
 
@@ -48,7 +42,7 @@ def slices_tab(evaluation: Evaluation[Any]) -> None:
     names = list(evaluation.statistics())
     with st.container(horizontal=True):
         by = pick("Slice by", slice_choices(evaluation), f"{evaluation.task.name}.slice")
-        _rank_by(evaluation, "Score")
+        choose_metric(evaluation, "Score")
         shown = names if len(names) <= _MOST_IN_A_SLICE else pick_two(evaluation)
     with st.spinner("Slicing…"):
         parts = slices(evaluation, by)
@@ -60,20 +54,27 @@ def slices_tab(evaluation: Evaluation[Any]) -> None:
     )
 
 
-def _rank_by(evaluation: Evaluation[Any], label: str = "") -> None:
+def choose_metric(evaluation: Evaluation[Any], label: str = "") -> None:
+    """Choose the score that decides. Choosing the usual one is no choice, and is not kept."""
     labels = {name: metric.label for name, metric in evaluation.rankable.items()}
-    _choose(evaluation, "metric", evaluation.metric.name, labels, label)
+    usual = evaluation.outcome.metrics[0].name
+    _choose(evaluation, "metric", evaluation.metric.name, labels, label, usual)
 
 
 def _choose(
-    evaluation: Evaluation[Any], key: str, value: str, labels: dict[str, str], label: str = ""
+    evaluation: Evaluation[Any],
+    key: str,
+    value: str,
+    labels: dict[str, str],
+    label: str = "",
+    usual: str | None = None,
 ) -> None:
     task = evaluation.task
-    keep = bound(f"{task.name}.{key}", value, partial(_store, task, key))
     label = label or task.settings[key].label
+    keep = bound(f"{task.name}.{key}.{label}", value, partial(_store, task, key, usual))
     width = box_width(labels.values())
     st.selectbox(label, list(labels), format_func=labels.__getitem__, width=width, **keep)
 
 
-def _store(task: AnyTask, key: str, value: str) -> None:
-    change_settings(task, {key: value})
+def _store(task: AnyTask, key: str, usual: str | None, value: str) -> None:
+    change_settings(task, {key: None if value == usual else value})

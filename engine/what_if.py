@@ -1,0 +1,79 @@
+"""One-click edits that show what a metric sees, and what it is blind to."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Generic
+
+from engine.counted import with_selections
+from engine.evaluation import Evaluation
+from engine.outcome import Detail
+from engine.request import Request
+from engine.runner import evaluate
+from inputs.test_set import Selection
+
+
+@dataclass(frozen=True)
+class WhatIf(Generic[Detail]):
+    """An edit to try. It is made to a copy, so what was entered never changes.
+
+    Attributes:
+        label: The button: 'Repeat a word'.
+        why: One sentence on why the score moves as it does.
+        edit: The request with one system's input edited, or `None` where the edit does not apply.
+    """
+
+    label: str
+    why: str
+    edit: Callable[[Evaluation[Detail], str], Request | None]
+
+
+def applicable(
+    evaluation: Evaluation[Detail], what_ifs: Sequence[WhatIf[Detail]], system: str
+) -> list[WhatIf[Detail]]:
+    """The edits that can be made to this system's input."""
+    return [what_if for what_if in what_ifs if _edited(evaluation, what_if, system)]
+
+
+def try_out(
+    evaluation: Evaluation[Detail], what_if: WhatIf[Detail], system: str
+) -> Evaluation[Detail]:
+    """The evaluation after an applicable edit. Its signatures name the edit."""
+
+    def compute() -> Evaluation[Detail]:
+        request = _edited(evaluation, what_if, system)
+        assert request is not None
+        tried = evaluate(request)
+        sentence = f"What if: {system} was edited ({what_if.label.lower()})."
+        edit = Selection("what-if", what_if.label.lower().replace(" ", "-"), sentence)
+        signed = with_selections(tried.outcome, [edit])
+        return replace(tried, outcome=replace(signed, selections=(*tried.outcome.selections, edit)))
+
+    return evaluation.remember(("what if", *_key(evaluation, what_if, system)), compute)
+
+
+def describe_move(before: Evaluation[Any], after: Evaluation[Any], system: str) -> str:
+    """'BLEU falls from 49.10 to 40.22.', for each of the leading scores that moves."""
+    old = before.outcome.system(system).scores
+    names = after.outcome.names
+    new = after.outcome.system(system if system in names else names[0]).scores
+    metrics = [metric for metric in before.shown if metric.name in old and metric.name in new]
+    moves = []
+    for metric in metrics:
+        start, end = metric.show(old[metric.name]), metric.show(new[metric.name])
+        verb = "rises" if new[metric.name] > old[metric.name] else "falls"
+        move = f"stays at {end}" if start == end else f"{verb} from {start} to {end}"
+        if not moves or start != end:
+            moves.append(f"{metric.word if moves else metric.label} {move}")
+        if start != end:
+            break
+    return ", but ".join(moves) + "." if moves else ""
+
+
+def _edited(evaluation: Evaluation[Detail], what_if: WhatIf[Detail], system: str) -> Request | None:
+    key = ("edit", *_key(evaluation, what_if, system))
+    return evaluation.remember(key, lambda: what_if.edit(evaluation, system))
+
+
+def _key(evaluation: Evaluation[Any], what_if: WhatIf[Any], system: str) -> tuple[str, ...]:
+    """Display settings share an outcome, and must still reach the edited request."""
+    return what_if.label, system, repr(evaluation.request.settings)

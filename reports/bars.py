@@ -1,0 +1,51 @@
+"""Bars and intervals in plain HTML, which a browser draws at once."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from reports.markup import piece
+
+ShareRow: TypeAlias = tuple[str, Sequence[tuple[float, str]], str]
+"""A label, some shares from 0 to 1 with their colours, and a note."""
+
+_MARGIN = 0.04
+
+
+@dataclass(frozen=True)
+class Axis:
+    """The stretch of values that a column of interval bars shares."""
+
+    low: float
+    high: float
+
+    @classmethod
+    def around(cls, values: Iterable[float]) -> "Axis":
+        """An axis that holds every finite value."""
+        finite = [value for value in values if math.isfinite(value)] or [0.0]
+        margin = _MARGIN * (max(finite) - min(finite)) or 1.0
+        return cls(min(finite) - margin, max(finite) + margin)
+
+    def percent(self, value: float) -> float | None:
+        """How far along a value lies, if it is finite."""
+        if not math.isfinite(value):
+            return None
+        return round(100 * (value - self.low) / (self.high - self.low), 1)
+
+
+@dataclass(frozen=True)
+class IntervalBar:
+    """A dot on its interval. `rule` is a value to mark with a dashed line, in every row alike."""
+
+    axis: Axis
+    value: float
+    interval: tuple[float, float] | None
+    colour: str
+    rule: float = math.nan
+    hollow: bool = False
+
+
+def shares_table(rows: Sequence[ShareRow], headings: Sequence[str] = ()) -> str:
+    """Labelled bars, each with its percentage. `headings` name a row's bars, if it has several."""
+    return piece("bars.html", "shares_table", rows, headings)

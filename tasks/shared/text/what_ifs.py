@@ -1,0 +1,88 @@
+"""Edits to a system's outputs that show what counting shared words rewards and misses."""
+
+import csv
+import io
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from core.wording import distinct_names
+from engine.evaluation import Evaluation
+from engine.request import Request
+from engine.what_if import WhatIf
+from inputs.source import Source
+from tasks.shared.text.detail import TextDetail
+
+_REPEATS = 3
+_SYNONYM_PAIRS = """
+    about:around after:following ask:request began:commenced big:large bought:purchased
+    buy:purchase car:automobile chased:pursued city:town closed:shut company:firm council:authority
+    country:nation departs:goes dog:hound end:finish fell:dropped fewer:less help:assist house:home
+    keep:retain leaves:goes many:numerous meeting:gathering near:nearby need:require new:fresh
+    noon:midday often:frequently old:aged people:folk please:kindly prices:costs quickly:rapidly
+    repairs:fixes road:street rose:climbed said:stated shops:stores show:display small:little
+    start:begin storm:gale street:road take:need town:borough until:till very:really
+    voted:elected wait:stay will:shall work:labour
+"""
+_SYNONYMS = dict(pair.split(":") for pair in _SYNONYM_PAIRS.split())
+
+
+def _repeat_a_word(text: str) -> str:
+    words = text.split(" ")
+    middle = len(words) // 2
+    return " ".join([*words[:middle], *[words[middle]] * _REPEATS, *words[middle:]]).strip()
+
+
+def _cut_short(text: str) -> str:
+    words = text.split(" ")
+    return " ".join(words[: -(-len(words) // 2)])
+
+
+def _swap_synonyms(text: str) -> str:
+    return re.sub(r"\w+", lambda word: _SYNONYMS.get(word[0], word[0]), text)
+
+
+def _edit_outputs(
+    change: Callable[[str], str], evaluation: Evaluation[Any], system: str
+) -> Request | None:
+    """The texts as they were read, in one table, with each of the system's outputs changed."""
+    detail: TextDetail = evaluation.detail
+    columns = detail.given.of("output", "reference", "source", "document", "slice")
+    cells = [
+        list(map(change, c.cells)) if (c.role, c.name) == ("output", system) else c.cells
+        for c in columns
+    ]
+    if cells == [column.cells for column in columns]:
+        return None
+    headings = distinct_names(column.name for column in columns)
+    table = io.StringIO()
+    csv.writer(table, quoting=csv.QUOTE_ALL).writerows([headings, *zip(*cells, strict=True)])
+    roles = {heading: column.role for heading, column in zip(headings, columns, strict=True)}
+    reading = {"column": roles, "header": "yes"}
+    source = Source("output", f"{system}.csv", table.getvalue().encode(), reading)
+    request = evaluation.request
+    # These describe the files that the table takes the place of.
+    stale = ("column", "header", "sheet", "encoding", "plain_lines", "leave_out", "reverse")
+    settings = {key: value for key, value in request.settings.items() if key not in stale}
+    return replace(request, sources=(source,), settings=settings, origin="typed")
+
+
+def text_what_ifs(cutting: str) -> tuple[WhatIf[Any], ...]:
+    """The edits of Translation and Summaries. `cutting` says what shorter outputs do."""
+    return (
+        WhatIf(
+            "Repeat a word",
+            "A word earns credit only as often as a reference has it (clipping), so the repeats "
+            "add length and no matches.",
+            partial(_edit_outputs, _repeat_a_word),
+        ),
+        WhatIf("Cut it short", cutting, partial(_edit_outputs, _cut_short)),
+        WhatIf(
+            "Swap in synonyms",
+            "Only the very same word counts as a match, so another word for the same thing is as "
+            "wrong as nonsense.",
+            partial(_edit_outputs, _swap_synonyms),
+        ),
+    )

@@ -1,0 +1,132 @@
+"""Under the verdict: the scores on the left, and the page's picture and real item on the right."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeAlias
+
+import streamlit as st
+
+from core.arrays import Ints
+from core.metric import Metric
+from engine.evaluation import Evaluation
+from engine.outcome import Detail
+from engine.request import Request
+from engine.what_if import WhatIf
+from engine.yardstick import Yardstick
+from reports.score_table import score_table
+from widgets.comparing import choose_metric
+from widgets.controls import pick_in_line, rerun_if_changed
+from widgets.escape import escape_markdown
+from widgets.messages import refusals_in_place
+from widgets.pieces import show_heading
+from widgets.work import change_settings, work_on
+
+Draw: TypeAlias = Callable[[Evaluation[Detail], str], None]
+"""Draws something for the system that the visitor has picked."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class FirstScreen(Generic[Detail]):
+    """What a page puts on its first screen. The picture and the item have 640 × 440 px together.
+
+    Attributes:
+        title: The picture's heading.
+        picture: Shows where the main score comes from.
+        item: One real item, under the picture.
+        yardstick: Something to hold the scores against. It is computed once.
+        what_ifs: The edits to offer on examples and typed text.
+        beside: The scores that stand beside the deciding one. The rest wait behind a control.
+        one_system: The picture shows one system, so the visitor gets a choice of system.
+    """
+
+    title: str
+    picture: Draw[Detail]
+    item: Draw[Detail] | None = None
+    yardstick: Callable[[Evaluation[Detail]], Yardstick | None] | None = None
+    what_ifs: Sequence[WhatIf[Detail]] = ()
+    beside: Callable[[Evaluation[Detail]], Sequence[Metric]] = lambda evaluation: ()
+    one_system: bool = True
+
+
+def show_scores(evaluation: Evaluation[Detail], screen: FirstScreen[Detail]) -> None:
+    """The table, and the control for further scores."""
+    task, main, measure = evaluation.task, evaluation.metric, screen.yardstick
+    table = st.container(gap="xsmall")
+    usual = _distinct([main, *screen.beside(evaluation)])
+    every = _distinct([*usual, *evaluation.shown])
+    more = False
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if len(every) > len(usual) or len(evaluation.rankable) > 1:
+            more = st.toggle("More scores", key=f"{task.name}.more", persist_state="session")
+        if task.ranks and main != evaluation.outcome.metrics[0]:
+            st.button(
+                escape_markdown(f"Back to {evaluation.outcome.metrics[0].word}"),
+                type="tertiary",
+                icon=":material/undo:",
+                size="small",
+                on_click=change_settings,
+                args=(task, {"metric": None}),
+            )
+    if more and task.ranks and len(evaluation.rankable) > 1:
+        choose_metric(evaluation, "Main score")
+    yardstick = evaluation.remember("yardstick", lambda: measure(evaluation)) if measure else None
+    table.html(score_table(evaluation, every if more else usual, yardstick))
+    comparison = evaluation.comparison()
+    for caution in comparison.cautions if comparison else ():
+        table.caption(escape_markdown(caution))
+    if more and yardstick and yardstick.note and main.name in yardstick.scores:
+        st.caption(escape_markdown(f"{yardstick.label}: {yardstick.note}"))
+
+
+@st.fragment
+def show_picture(
+    evaluation: Evaluation[Detail], screen: FirstScreen[Detail], entered: Request
+) -> None:
+    """The picture over the item. A click in here redraws these alone."""
+    task, best = evaluation.task, evaluation.ranked[0].name
+    rerun_if_changed(entered)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        with st.container(key="picture-title"):
+            show_heading(screen.title)
+        options = evaluation.outcome.names if screen.one_system else [best]
+        system = pick_in_line("System in the picture", options, f"{task.name}.system", first=best)
+    with st.container(key="picture", gap="xsmall"), refusals_in_place(task, "picture"):
+        screen.picture(evaluation, system)
+    if screen.item:
+        with st.container(key="item", gap="xsmall"), refusals_in_place(task, "item"):
+            screen.item(evaluation, system)
+
+
+def step_through(evaluation: Evaluation[Any], order: Ints, name: str = "") -> int:
+    """Buttons to step through some items, from the first in `order`. Returns the one reached.
+
+    The item stays the same through a change of system, a setting or a "what if".
+    """
+    task = evaluation.task
+    data = [source.checksum for source in work_on(task).request.sources]
+    key = f"{task.name}.step.{name}"
+    kept_for, item = st.session_state.get(key, (None, -1))
+    places = (order == item).nonzero()[0] if kept_for == data else ()
+    place = int(places[0]) if len(places) else 0
+
+    def go_to(new: int) -> None:
+        st.session_state[key] = data, int(order[new % len(order)])
+
+    go_to(place)
+    if len(order) > 1:
+        for label, icon, step in (("Previous", "chevron_left", -1), ("Next", "chevron_right", 1)):
+            st.button(
+                label,
+                key=f"step-{label}-{name}",
+                icon=f":material/{icon}:",
+                icon_position="left" if step < 0 else "right",
+                type="tertiary",
+                size="small",
+                on_click=go_to,
+                args=(place + step,),
+            )
+    return int(order[place])
+
+
+def _distinct(metrics: Sequence[Metric]) -> list[Metric]:
+    return list({metric.name: metric for metric in metrics}.values())

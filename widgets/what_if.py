@@ -1,0 +1,102 @@
+"""The "what if" buttons. An edit is laid over the request on screen, which stays as it is."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+import streamlit as st
+
+from core.findings import InputError
+from engine.evaluation import Evaluation
+from engine.outcome import Detail
+from engine.what_if import WhatIf, applicable, describe_move, try_out
+from reports.markup import set_off
+from widgets.controls import picked, set_pick
+from widgets.escape import escape_markdown
+from widgets.inputs import is_small
+
+
+@dataclass(frozen=True)
+class _Trial:
+    """An edit that is being tried, and the data that it was asked for."""
+
+    label: str
+    system: str
+    data: Hashable
+
+
+def with_what_if(
+    entered: Evaluation[Detail], what_ifs: Sequence[WhatIf[Detail]]
+) -> Evaluation[Detail]:
+    """The evaluation to show: with the edit that is being tried, if there is one."""
+    trial = _trial(entered)
+    for what_if in applicable(entered, what_ifs, trial.system) if trial else ():
+        if trial and what_if.label == trial.label:
+            try:
+                return try_out(entered, what_if, trial.system)
+            except InputError as error:
+                st.info(escape_markdown(f"The edited data cannot be scored. {error}"))
+    _undo(entered)
+    return entered
+
+
+def what_if_control(
+    entered: Evaluation[Detail], shown: Evaluation[Detail], what_ifs: Sequence[WhatIf[Detail]]
+) -> None:
+    """A button for each edit, on examples and typed text. Under them, what the edit did."""
+    request, trial = entered.request, _trial(entered)
+    if request.origin == "files" or not is_small(request):
+        return
+    system = trial.system if trial else _system(entered)
+    offered = applicable(entered, what_ifs, system)
+    if not offered:
+        return
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="what-if"):
+        st.markdown("**What if…**", width="content")
+        for what_if in offered:
+            active = trial is not None and what_if.label == trial.label
+            st.button(
+                what_if.label,
+                key=f"{entered.task.name}.what-if.{what_if.label}",
+                type="primary" if active else "secondary",
+                size="small",
+                on_click=_undo if active else _try,
+                args=(entered,) if active else (entered, what_if.label),
+            )
+    for what_if in offered:
+        if trial and what_if.label == trial.label:
+            move = set_off(
+                f"{system}: {describe_move(entered, shown, system)}", shown.outcome.names
+            )
+            with st.container(horizontal=True, wrap=False, gap="xsmall", key="what-if-result"):
+                st.html(f'<p role="status"><strong>{move}</strong> {escape(what_if.why)}</p>')
+                st.button(
+                    "Undo", icon=":material/undo:", size="small", on_click=_undo, args=(entered,)
+                )
+
+
+def _trial(entered: Evaluation[Any]) -> _Trial | None:
+    trial: _Trial | None = st.session_state.get(f"{entered.task.name}.trial")
+    current = trial and trial.data == _data(entered) and trial.system in entered.outcome.names
+    return trial if current else None
+
+
+def _data(entered: Evaluation[Any]) -> Hashable:
+    request = entered.request
+    return request.origin, request.preset, tuple(source.checksum for source in request.sources)
+
+
+def _system(entered: Evaluation[Any]) -> str:
+    return picked([system.name for system in entered.ranked], f"{entered.task.name}.system")
+
+
+def _try(entered: Evaluation[Any], label: str) -> None:
+    system = _system(entered)
+    # The edit may change the ranking, and the picture should stay with the edited system.
+    set_pick(f"{entered.task.name}.system", system)
+    st.session_state[f"{entered.task.name}.trial"] = _Trial(label, system, _data(entered))
+
+
+def _undo(entered: Evaluation[Any]) -> None:
+    st.session_state[f"{entered.task.name}.trial"] = None
