@@ -31,8 +31,8 @@ def translations(scale: int) -> Texts:
 
 def one_system(scale: int) -> Texts:
     """GPT-4's 998 segments and their references."""
-    systems, references = eight_systems(scale)
-    return systems["GPT-4"], references
+    outputs, references = _lines(WMT_REFERENCE.parent / "systems/GPT-4.txt"), _lines(WMT_REFERENCE)
+    return _distinct(outputs, len(outputs) * scale), _distinct(references, len(outputs) * scale)
 
 
 def eight_systems(scale: int) -> tuple[dict[str, list[str]], list[str]]:
