@@ -11,7 +11,7 @@ from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
-from .arrays import Floats, Ints, ratio
+from .arrays import Bools, Floats, Ints, ratio
 from .metric import Metric
 
 Formula: TypeAlias = Callable[[Floats], Floats]
@@ -38,6 +38,8 @@ class Statistics:
         caution: Why an interval from these counts should not be trusted, if so.
         classes: Where columns stand for classes, their names. Two systems' lists may differ.
         over: Given a longer list of classes, the same counts and formula laid out for that list.
+        missing: Which items have no score, as where only some were rated. Their counts are 0,
+            and they are the same for all systems that are compared.
     """
 
     metric: Metric
@@ -50,6 +52,7 @@ class Statistics:
     caution: str | None = None
     classes: tuple[str, ...] = ()
     over: Callable[[tuple[str, ...]], tuple[Counts, Formula]] | None = None
+    missing: Bools | None = None
 
     @property
     def size(self) -> int:
@@ -57,6 +60,11 @@ class Statistics:
         if self.weights is not None:
             return int(self.weights.sum())
         return int(self.counts.shape[0] if self.index is None else len(self.index))
+
+    @property
+    def scored_size(self) -> int:
+        """The number of items that have a score."""
+        return self.size if self.missing is None else self.size - int(self.missing.sum())
 
     @cached_property
     def totals(self) -> Floats:
@@ -84,9 +92,10 @@ class Statistics:
 
     def take(self, items: Ints) -> "Statistics":
         """The statistics of some items only."""
+        missing = None if self.missing is None else self.missing[items]
         if self.index is None:
-            return replace(self, counts=self.counts[items])
-        return replace(self, index=self.index[items])
+            return replace(self, counts=self.counts[items], missing=missing)
+        return replace(self, index=self.index[items], missing=missing)
 
 
 class Scored(Protocol):
@@ -96,9 +105,12 @@ class Scored(Protocol):
         """The per-item counts behind the named score, or behind the result's main score."""
 
 
-def mean_statistics(metric: Metric, values: Floats) -> Statistics:
-    """Statistics whose score is the plain mean of one finite number an item."""
-    return Statistics(metric, np.column_stack([values, np.ones(len(values))]), _mean)
+def mean_statistics(metric: Metric, values: Floats, missing: Bools | None = None) -> Statistics:
+    """Statistics whose score is the plain mean of one finite number an item that is not missing."""
+    counts = np.column_stack([values, np.ones(len(values))])
+    if missing is not None:
+        counts[missing] = 0
+    return Statistics(metric, counts, _mean, missing=missing)
 
 
 def _mean(totals: Floats) -> Floats:

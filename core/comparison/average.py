@@ -73,7 +73,7 @@ def compare_means(test_sets: Sequence[SetRuns], test: str = "auto", seed: int = 
         test=plan.test,
         trials=plan.trials,
         resamples=plan.resamples,
-        items=sum(test_set.statistics[0].size for test_set in test_sets),
+        items=sum(test_set.statistics[0].scored_size for test_set in test_sets),
         documents=units if any(s.documents is not None for s in test_sets) else None,
         cautions=cautions,
         tail=plan.tail,

@@ -72,7 +72,7 @@ def compare(
         test=plan.test,
         trials=plan.trials,
         resamples=plan.resamples,
-        items=first.size,
+        items=first.scored_size,
         documents=None if documents is None else units,
         cautions=cautions_of(statistics, standings, units),
         tail=plan.tail,

@@ -56,15 +56,17 @@ def by_length(lengths: Ints) -> dict[str, Ints]:
 def score_slices(
     systems: Mapping[str, Statistics], parts: Mapping[str, Ints], documents: Ints | None = None
 ) -> list[Slice]:
-    """Each system's score and 95% interval on each part."""
+    """Each system's score and 95% interval on each part that has a scored item."""
     rng = np.random.default_rng(0)
     slices = []
     for name, items in parts.items():
         statistics = [counts.take(items) for counts in systems.values()]
+        if not (size := statistics[0].scored_size):
+            continue
         own_documents = None if documents is None else documents[items]
         units = units_of(statistics, own_documents, _MOST_UNITS, rng)
         resampler = Resampler(units, [counts.formula for counts in statistics], rng)
         scores = {system: counts.score for system, counts in zip(systems, statistics, strict=True)}
         standings = standings_of(scores, bootstrap([resampler], _RESAMPLES), units.size)
-        slices.append(Slice(name, len(items), tuple(standings)))
+        slices.append(Slice(name, size, tuple(standings)))
     return slices

@@ -84,6 +84,10 @@ def units_of(
     first = statistics[0]
     if first.weights is not None:
         return Units((first.counts,), first.size, first.weights)
+    if first.missing is not None and first.missing.any():
+        kept = np.flatnonzero(~first.missing)
+        own_documents = None if documents is None else documents[kept]
+        return units_of([counts.take(kept) for counts in statistics], own_documents, most, rng)
     unit = np.arange(first.size) if documents is None else group_codes(documents)[0]
     size = int(unit.max()) + 1
     if size > most:
