@@ -102,7 +102,7 @@ def _evaluated(request: Request) -> Evaluation[Any]:
     known = {"metric": list(evaluation.rankable), "baseline": evaluation.outcome.names}
     for key, names in known.items():
         chosen = request.settings.get(key)
-        if chosen is not None and chosen not in names:
+        if request.task.ranks and chosen is not None and chosen not in names:
             choices = listed(names, most=40, last="or")
             raise InputError(f"--{key} cannot be {quoted(chosen)} here. Use {choices}.")
     return evaluation

@@ -37,12 +37,6 @@ class Curve:
         """The points whose loss is NaN or infinite."""
         return self.take(~np.isfinite(self.values))
 
-    @property
-    def landmarks(self) -> tuple[float, float, float]:
-        """The first, the lowest and the last loss."""
-        lowest = self.finite.values.min() if len(self.finite) else np.nan
-        return float(self.values[0]), float(lowest), float(self.values[-1])
-
 
 @dataclass(frozen=True, eq=False)
 class Band:

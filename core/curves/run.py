@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -25,8 +26,10 @@ class TrainingRun:
         best_loss: The loss at `best_step`, or NaN if a score chose a step that has none.
         story: How it ends (`story.ending.kind`) and where it spikes.
         unit: What its steps are called: 'step' or 'epoch'.
-        scores: Its other measures, such as accuracy or reward.
+        scores: Its other measures, such as accuracy or reward, the most telling first.
         metric: The name of the measure that chose the best checkpoint.
+        loss_should_fall: False for a policy-gradient loss, which is only drawn.
+        epochs: The epoch at each step, where the log has both counts.
     """
 
     curves: dict[Side, Curve]
@@ -38,8 +41,10 @@ class TrainingRun:
     unit: str
     scores: tuple[Series, ...] = ()
     metric: str = LOSS
+    loss_should_fall: bool = True
+    epochs: Curve | None = None
 
-    @property
+    @cached_property
     def series(self) -> dict[str, Series]:
         """The loss, if it has one, and the scores, by name."""
         has_loss = any(len(curve.finite) for curve in self.curves.values())
@@ -52,9 +57,20 @@ class TrainingRun:
         return self.series[self.metric]
 
     @property
+    def main_score(self) -> Series | None:
+        """The score that judges it or, if the loss does, the first."""
+        return self.judge if self.metric != LOSS else next(iter(self.scores), None)
+
+    @property
     def score(self) -> float:
         """The best loss, or the best value of the score that judges the run."""
         return self.best_loss if self.metric == LOSS else self.judge.best_value
+
+    @property
+    def best_epoch(self) -> float:
+        """The epoch of the best step, or NaN if that was not logged."""
+        logged = self.epochs.values[self.epochs.steps == self.best_step] if self.epochs else []
+        return float(logged[-1]) if len(logged) else np.nan
 
     @property
     def signature(self) -> str:
@@ -134,8 +150,7 @@ def read_run(
 ) -> TrainingRun:
     """Read a run from its losses and scores, each in the order in which it was logged.
 
-    `metric` names the one that judges it. A policy-gradient loss is not meant to fall, and is
-    then only drawn.
+    `metric` names the one that judges it.
     """
     curves, abandoned = _split_at_resumes(logged)
     loss = Series(LOSS, curves)
@@ -158,6 +173,7 @@ def read_run(
         unit,
         tuple(one for one in sound.values() if one is not loss),
         metric,
+        loss_should_fall,
     )
 
 

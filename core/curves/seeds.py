@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from .curve import Band, band
+from .curve import Curve
 from .run import TrainingRun
-from .series import Side
+from .series import Series, Side
 
 _SEED = re.compile(r"(?i)[ _./:-]*(?<![a-z])(seed|fold|trial)[ _=:-]?\d+")
 
@@ -19,24 +19,25 @@ class Experiment:
     runs: Mapping[str, TrainingRun]
 
     @property
-    def judged_on(self) -> Side:
-        """The curve that its best losses are from."""
-        return next(iter(self.runs.values())).judged_on
+    def judge(self) -> Series:
+        """What its first run is judged by. The others are judged alike."""
+        return next(iter(self.runs.values())).judge
 
     @property
-    def best_loss(self) -> float:
-        """The mean of the runs' best losses."""
-        return sum(run.best_loss / len(self.runs) for run in self.runs.values())
+    def best_value(self) -> float:
+        """The mean of the runs' best losses, or scores."""
+        return sum(run.score / len(self.runs) for run in self.runs.values())
 
     @property
     def best_range(self) -> tuple[float, float]:
-        """The lowest and the highest of the runs' best losses."""
-        losses = [run.best_loss for run in self.runs.values()]
-        return min(losses), max(losses)
+        """The lowest and the highest of the runs' best values."""
+        values = [run.score for run in self.runs.values()]
+        return min(values), max(values)
 
-    def band(self, side: Side) -> Band | None:
-        """The seeds' mean curve with its deviation, if several have that curve."""
-        return band([run.curves[side] for run in self.runs.values() if side in run.curves])
+    def curves(self, measure: str, side: Side) -> list[Curve]:
+        """One measure's curves, from the runs that have it."""
+        series = (run.series[measure] for run in self.runs.values() if measure in run.series)
+        return [one.curves[side] for one in series if side in one.curves]
 
 
 def by_seed(names: Iterable[str]) -> dict[str, str]:
@@ -46,9 +47,9 @@ def by_seed(names: Iterable[str]) -> dict[str, str]:
 
 def experiments(runs: Mapping[str, TrainingRun], groups: Mapping[str, str]) -> list[Experiment]:
     """The runs gathered by their group. Only runs that are judged alike can share one."""
-    gathered: dict[tuple[str, Side, str], dict[str, TrainingRun]] = {}
+    gathered: dict[tuple[str, str, str], dict[str, TrainingRun]] = {}
     for name, run in runs.items():
-        gathered.setdefault((groups[name], run.judged_on, run.unit), {})[name] = run
+        gathered.setdefault((groups[name], run.judge.label, run.unit), {})[name] = run
     return [
         Experiment(group if len(seeds) > 1 else next(iter(seeds)), seeds)
         for (group, _, _), seeds in gathered.items()

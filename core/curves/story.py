@@ -8,8 +8,7 @@ import numpy as np
 from ..metric import written
 from ..wording import counted, listed
 from .placeholders import collapse_step
-from .series import LOSS, Series
-from .series import Side as Side
+from .series import LOSS, Series, Side
 from .spikes import find_spikes
 from .trend import FEWEST_POINTS, Trend
 

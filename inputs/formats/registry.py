@@ -1,13 +1,21 @@
 """Every format, the most particular first."""
 
+from inputs.formats.console import CONSOLE
+from inputs.formats.events import EVENTS
 from inputs.formats.format import Content, Format
 from inputs.formats.tables import TABLE_FORMATS
+from inputs.formats.trackers import MLFLOW_METRIC, TENSORBOARD_CSV, TRAINER_STATE
 
 FORMATS: tuple[Format, ...] = (
     # Texts
     # Classifiers
     # Language models
     # Training logs
+    EVENTS,
+    TRAINER_STATE,
+    TENSORBOARD_CSV,
+    MLFLOW_METRIC,
+    CONSOLE,
     # Harnesses and taggers
     *TABLE_FORMATS,
 )

@@ -1,148 +1,153 @@
-"""What the names in a training log say: which series is which loss, and of which run."""
+"""What the name of a logged series says: what was measured, on which data, and in which run."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache
 
-from core.curves.story import Side
-from inputs.names import has_word, name_words
+from core.curves.series import Side
+from inputs.names import name_words, word_set
 
-_LOSS = {"loss", "losses", "nll", "cost", "xent", "ce", "crossentropy", "logloss", "mlogloss"}
-_PERPLEXITY = {"ppl", "perplexity", "perp"}
-_ERRORS = {"error", "err", "mse", "rmse", "mae", "wer", "cer", "bpc", "bpb"}
-_TRAINING = {"train", "training", "trn", "tr"}
-_VALIDATION = {
-    "val",
-    "valid",
-    "validation",
-    "validate",
-    "eval",
-    "evaluation",
-    "dev",
-    "heldout",
-    "vld",
-}
-_TEST = {"test", "testing"}
-_FILLER = {"total", "avg", "average", "mean", "epoch", "step", "batch", "metrics", "value", "set"}
-_NOT_A_LOSS = {"scale", "scaler", "weight", "best", "min", "max", "std", "grad", "lr", "time"}
-_OTHER_MEASURES = {"acc", "accuracy", "auc", "bleu", "precision", "recall", "lr", "rate", "norm"}
-_JOINED = re.compile(r"(?i)(?<![a-z])(train|val|valid|eval|test|dev)(loss)")
-_SPACED = re.compile(r"(?i)(cross|held)[ _-](entropy|out)")
-_EXPORT_COLUMN = re.compile(r"(.+) - ([^ ].*)")
-_EXPORT_FILE = re.compile(r"run[-_](.*)-tag-.*")
-_ROLE_WORD = re.compile(
-    rf"(?i)(?<![a-z])({'|'.join(_LOSS | _TRAINING | _VALIDATION | _TEST)})(?![a-z])[ _./-]*"
+_TRAINING = word_set("train training trn tr")
+_VALIDATION = word_set("val valid validation validate eval evaluation dev heldout vld")
+_TEST = word_set("test testing")
+SIDE_WORDS = _TRAINING | _VALIDATION | _TEST
+LOSS_WORDS = word_set("loss losses nll cost xent ce crossentropy logloss mlogloss")
+_PERPLEXITY = word_set("ppl perplexity perp")
+_FILLER = word_set("total avg average mean epoch step batch metrics value set")
+_STATISTICS = word_set("scale scaler weight best min max std grad lr time runtime chosen rejected")
+_PARTS = word_set(
+    "box bbox cls obj kobj dfl seg pose mask rpn giou kl kld recon reconstruction ctc policy"
 )
 
-HEADER_WORDS = _LOSS | _TRAINING | _VALIDATION | {"value", "iter", "iteration", "epochs", "steps"}
+
+class Quantity(Enum):
+    """What sort of thing a series measures."""
+
+    LOSS = auto()
+    PERPLEXITY = auto()
+    REGRESSION_ERROR = auto()
+    ERROR_RATE = auto()
+    REWARD = auto()
+    SCORE = auto()
+    BOOKKEEPING = auto()
+    """A learning rate, a count or the like, which says nothing of how good a model is."""
+    UNKNOWN = auto()
+
+
+# Matched in order against a name's words with spaces between them, so F1 is 'f 1'.
+_QUANTITIES = {
+    quantity: re.compile(rf"\b({pattern})\b")
+    for quantity, pattern in {
+        Quantity.LOSS: "|".join(LOSS_WORDS),
+        Quantity.PERPLEXITY: "|".join(_PERPLEXITY),
+        Quantity.REGRESSION_ERROR: "r?mse|rmsle|mae|mape|(squared|absolute) error|l [12]$",
+        Quantity.ERROR_RATE: "m?error|err|wer|cer|ter|bpc|bpb|fid",
+        Quantity.REWARD: "rewards?(?! accuracies| margins)|rew|returns?",
+        Quantity.SCORE: (
+            r"acc|accuracy|accuracies|f 1|f ?(score|measure)|precision|recall|au(c|roc|cpr|prc)|"
+            r"m ?ap|ap|m? ?io ?u|dice|(sacre)?bleu|chr ?f|rouge\w*|meteor|comet|bert ?score|cider|"
+            r"exact match|em|mcc|matthews|pearsonr?|spearmanr?|kappa|ndcg|mrr|psnr|ssim|r 2|"
+            r"top [15]|success|elbo"
+        ),
+        Quantity.BOOKKEEPING: (
+            "rate|norm|epochs?|steps?|iter|iterations?|timestamp|index|second|tokens|flos|momentum"
+        ),
+    }.items()
+}
+_JOINED = re.compile(r"(?i)(?<![a-z])(train|val|valid|eval|test|dev)(loss|acc)")
+_SPACED = re.compile(r"(?i)(cross|held)[ _-](entropy|out)")
+_RUN_PREFIX = re.compile(r"(.+) - ([^ ].*)")
+# XGBoost and LightGBM number their evaluation sets, and stop early by the last.
+_NUMBERED_SET = re.compile(r"(?<=^valid)(?:ation)?_(\d{1,3})(?:'s |-)")
+_NOT_THE_MEASURE = re.compile(
+    rf"(?i)(?<![a-z])({'|'.join(SIDE_WORDS)}|epoch|step|batch|metrics)('s)?(?![a-z])[ _./-]*"
+)
 
 
 @dataclass(frozen=True)
-class LossName:
+class SeriesName:
     """A series' name, taken apart.
 
     Attributes:
         run: The run that a Weights & Biases export puts in front, as in 'gpt2 - train/loss'.
         side: Training or validation, if it says.
-        rest: Any other words, such as 'box' in 'train/box_loss'.
+        measure: The name without its run and side: 'f1' for 'eval_f1'.
+        qualifier: A loss's other words, such as 'box' in 'train/box_loss'.
         rank: Lower for the likelier of two names for one curve: validation before test.
     """
 
     run: str
     side: Side | None
-    rest: str
-    rank: int
+    quantity: Quantity
+    measure: str
+    qualifier: str
+    rank: tuple[int, ...]
+
+    @property
+    def is_measure(self) -> bool:
+        """Whether it is known to say how good a model is."""
+        return self.quantity not in (Quantity.BOOKKEEPING, Quantity.UNKNOWN)
 
 
-def loss_name(name: str) -> LossName:
-    """Take a name apart, whether or not it is a loss's."""
-    run, words = _split(name)
-    side: Side | None = None
-    if _VALIDATION.intersection(words) or _TEST.intersection(words):
-        side = "validation"
-    elif _TRAINING.intersection(words):
-        side = "training"
-    known = _LOSS | _PERPLEXITY | _TRAINING | _VALIDATION | _TEST | _FILLER
-    rest = " ".join(word for word in words if word not in known)
+@lru_cache(maxsize=4096)
+def parse_name(name: str) -> SeriesName:
+    """Take a name apart. Its last word for a side counts: 'eval_train_loss' is on training data."""
+    run, series = _split_run(name)
+    numbered = _NUMBERED_SET.search(series)
+    series = _JOINED.sub(r"\1 \2", _NUMBERED_SET.sub(" ", series))
+    words = name_words(_SPACED.sub(lambda match: (match[1] + match[2]).lower(), series))
+    side_words = [word for word in words if word in SIDE_WORDS]
+    side = side_of(side_words[-1]) if side_words else None
+    known = LOSS_WORDS | _PERPLEXITY | SIDE_WORDS | _FILLER
     # Of a loss logged both ways, training is read by step and validation by epoch.
-    coarse = ("epoch" in words) != (side == "validation") and not {"step", "epoch"}.isdisjoint(
-        words
+    is_coarse = ("step" if side == "validation" else "epoch") in words
+    rank = (
+        bool(side_words) and side_words[-1] in _TEST,
+        len(set(map(side_of, side_words))) > 1,
+        is_coarse,
+        -int(numbered[1]) if numbered else 0,
     )
-    return LossName(run, side, rest, 2 * bool(_TEST.intersection(words)) + coarse)
+    # A nested score repeats its name: 'eval_accuracy.accuracy'.
+    measure = ".".join(dict.fromkeys(_NOT_THE_MEASURE.sub("", series).strip(" _./-").split(".")))
+    qualifier = " ".join(word for word in words if word not in known)
+    return SeriesName(run, side, _quantity(words), measure or series, qualifier, rank)
 
 
-def is_loss(name: str) -> bool:
-    """Whether a name is a loss's, or just says 'train' or 'validation'."""
-    words = _split(name)[1]
-    if _NOT_A_LOSS.intersection(words) or is_other_measure(" ".join(words)):
-        return False
-    return bool(_LOSS.intersection(words)) or is_side(" ".join(words))
+def side_of(word: str) -> Side:
+    """The side that one of `SIDE_WORDS` stands for."""
+    return "training" if word.lower() in _TRAINING else "validation"
 
 
 def is_side(name: str) -> bool:
     """Whether a name just says 'train', 'validation' or the like."""
-    words = _split(name)[1]
-    return len(words) == 1 and words[0] in _TRAINING | _VALIDATION | _TEST
+    words = name_words(_SPACED.sub(r"\1\2", name).lower())
+    return len(words) == 1 and words[0] in SIDE_WORDS
 
 
-def is_perplexity(name: str) -> bool:
-    """Whether a name is a perplexity's, and not its logarithm's."""
-    words = set(_split(name)[1])
-    return bool(words & _PERPLEXITY) and not words & (_LOSS | _NOT_A_LOSS | {"log", "ln"})
+def are_parts(names: Iterable[str]) -> bool:
+    """Whether several losses are the terms of one, as Ultralytics' box, cls and dfl are."""
+    qualifiers = {parse_name(name).qualifier for name in names}
+    return len(qualifiers) > 1 and any(_PARTS.intersection(one.split()) for one in qualifiers)
 
 
-def is_validation_error(name: str) -> bool:
-    """Whether a name is that of a measure on validation data which, like a loss, should fall."""
-    words = set(_split(name)[1])
-    return (
-        bool(words & _ERRORS) and not words & _NOT_A_LOSS and loss_name(name).side == "validation"
-    )
+def _quantity(words: tuple[str, ...]) -> Quantity:
+    is_logarithm = not _PERPLEXITY.isdisjoint(words) and not {"log", "ln"}.isdisjoint(words)
+    if _STATISTICS.intersection(words) or is_logarithm:
+        return Quantity.BOOKKEEPING
+    if len(words) == 1 and words[0] in SIDE_WORDS:
+        return Quantity.LOSS
+    text = " ".join(words)
+    found = (quantity for quantity, pattern in _QUANTITIES.items() if pattern.search(text))
+    return next(found, Quantity.UNKNOWN)
 
 
-def is_other_measure(name: str) -> bool:
-    """Whether a name is that of an accuracy, a learning rate or the like."""
-    return has_word(name, _OTHER_MEASURES) and not has_word(name, _LOSS)
-
-
-def guess_losses(names: Iterable[str]) -> dict[str, Side]:
-    """The series to draw, each with its side.
-
-    A run's plain loss wins over its parts. Where there is no plain loss, every series is drawn.
-    A perplexity stands in for a loss that the run lacks.
-    """
-    names = list(names)
-    runs: dict[str, dict[str, LossName]] = {}
-    for name in filter(is_loss, names):
-        parts = loss_name(name)
-        runs.setdefault(parts.run, {})[name] = parts
-    chosen: dict[tuple[str, str, Side], str] = {}
-    for run, losses in runs.items():
-        has_plain = any(not parts.rest for parts in losses.values())
-        for name, parts in sorted(losses.items(), key=lambda e: (bool(e[1].rest), e[1].rank)):
-            chosen.setdefault(
-                (run, "" if has_plain else parts.rest, parts.side or "training"), name
-            )
-    covered = {(run, side) for run, _, side in chosen}
-    for name in sorted(filter(is_perplexity, names), key=lambda name: loss_name(name).rank):
-        parts = loss_name(name)
-        side = parts.side or "training"
-        if (parts.run, side) not in covered and (parts.side or parts.run not in runs):
-            chosen[parts.run, "", side] = name
-            covered.add((parts.run, side))
-    return {name: side for (_, _, side), name in chosen.items()}
-
-
-def run_of_file(label: str) -> str:
-    """A file's name without the words that say which curve it holds: 'bert' for 'bert-val-loss'."""
-    exported = _EXPORT_FILE.fullmatch(label)
-    return _ROLE_WORD.sub("", exported[1] if exported else label).strip(" _./-")
-
-
-def _split(name: str) -> tuple[str, tuple[str, ...]]:
-    exported = _EXPORT_COLUMN.fullmatch(name)
-    run, series = exported.groups() if exported else ("", name)
-    if not run_of_file(run):
-        run, series = "", name
-    return run, name_words(
-        _SPACED.sub(lambda m: (m[1] + m[2]).lower(), _JOINED.sub(r"\1 \2", series))
-    )
+def _split_run(name: str) -> tuple[str, str]:
+    """'train - loss' has no run in front of it, but 'test - train/loss' has."""
+    if not (match := _RUN_PREFIX.fullmatch(name)):
+        return "", name
+    run, series = match.groups()
+    is_prefix = is_side(run) or run.lower() in LOSS_WORDS
+    names_a_side = not SIDE_WORDS.isdisjoint(name_words(series)) and not is_side(series)
+    return ("", name) if is_prefix and not names_a_side else (run, series)

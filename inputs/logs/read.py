@@ -1,145 +1,115 @@
-"""One log file of any format, and the runs of several."""
+"""From files to runs."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from typing import Any
 
-from core.curves.curve import Curve
-from core.curves.story import Side
-from core.findings import InputError
-from core.wording import distinct_names
-from inputs import limits
-from inputs.decoding import sniff, unpack
-from inputs.legacy import read_table
-from inputs.logs.events import read_scalars
-from inputs.logs.naming import HEADER_WORDS, guess_losses, loss_name, run_of_file
-from inputs.logs.perplexities import as_losses
-from inputs.logs.roles import guess_roles, no_loss_error, unused_losses, with_choices
-from inputs.logs.series import SIDES, Columns, Log, Series
-from inputs.logs.tabular import logged_rows, table_log
-
-_PREVIEW_ROWS = 5
-_KERAS_VALIDATION = "evaluation_loss_vs_iterations"
+from core.findings import Finding, Fix, InputError
+from core.wording import listed, quoted
+from inputs.files import InputFiles
+from inputs.logs.choosing import policy_reward
+from inputs.logs.paths import parse_paths
+from inputs.logs.rows import after_training, logged_rows
+from inputs.logs.runs import LoggedRun, join_runs, split_runs
+from inputs.logs.schema import SCHEMA, LogBinding, direction_fixes, series_name, unknown_series
+from inputs.logs.series import LoggedCurve, logged_curves, logged_epochs
+from inputs.logs.tidying import (
+    add_up_parts,
+    drop_closing_evaluation,
+    is_later_evaluation,
+    take_logarithms,
+)
+from inputs.names import has_word
+from inputs.source import Source
 
 
 @dataclass(frozen=True, eq=False)
-class LoggedRun:
-    """One run's curves, in the order in which they were logged."""
+class Logs:
+    """The runs of some files by name. `unknown` has the ways to use each series that was not."""
 
-    name: str
-    file: str
-    curves: dict[Side, Curve]
-    unit: str
-    epochs: Curve | None
+    runs: dict[str, LoggedRun]
+    unknown: dict[str, list[Fix]]
+    findings: tuple[Finding, ...]
 
 
-def read_log(
-    name: str,
-    data: bytes,
-    *,
-    roles: Mapping[str, str] | None = None,
-    header: bool | None = None,
-    encoding: str | None = None,
-    sheet: str | None = None,
-    on_columns: Callable[[Columns], None] = lambda columns: None,
-) -> Log:
-    """Read a log. `on_columns` learns the roles of its columns even if reading then fails."""
-    data = unpack(name, data)
-    if sniff(name, data) == "events":
-        log = _event_log(name, data, roles or {}, on_columns)
-    else:
-        table = read_table(
-            name, data, header=header, encoding=encoding, sheet=sheet, header_words=HEADER_WORDS
+def read_logs(files: InputFiles[Any], sources: Sequence[Source]) -> Logs:
+    """Read logs of any format. Among others, a tool's file with no loss or score is passed over."""
+    logged = {binding: logged_curves(binding) for binding in _bind_all(files, sources)}
+    pieces: list[LoggedRun] = []
+    findings: list[Finding] = []
+    for binding, curves in logged.items():
+        path, table = binding.context, binding.table
+        if not curves:
+            if not any(logged.values()) or not (path.is_tagged or path.is_events):
+                raise _nothing_to_draw(binding)
+            findings += _passed_over(binding)
+            continue
+        findings += table.findings + binding.findings
+        for tidy in (take_logarithms, add_up_parts):
+            curves, notices = tidy(table.name, curves)
+            findings += notices
+        pieces += _runs(binding, curves)
+    if not pieces:
+        names = listed(source.name for source in sources)
+        raise InputError(f"{names}: no number has been logged yet. Try again once one has.")
+    late = [piece for piece in pieces if is_later_evaluation(piece, pieces)]
+    findings += (after_training(piece.files[0], 1) for piece in late)
+    runs = join_runs(piece for piece in pieces if piece not in late)
+    for name, run in runs.items():
+        curves, notices = drop_closing_evaluation(run)
+        runs[name] = replace(run, curves=tuple(curves))
+        findings += notices
+    unknown = {
+        series_name(binding, column): direction_fixes(binding, [column])
+        for binding in logged
+        for column in unknown_series(binding)
+    }
+    return Logs(runs, unknown, tuple(findings))
+
+
+def _bind_all(files: InputFiles[Any], sources: Sequence[Source]) -> Iterator[LogBinding]:
+    """In the order given, but for event files, whose names say when each was begun."""
+    given = list(zip(sources, parse_paths(sources), strict=True))
+    places = list(dict.fromkeys(path.run for _, path in given))
+    events = [(source, path) for source, path in given if path.is_events]
+    events.sort(key=lambda one: (places.index(one[1].run), one[0].path.name))
+    for source, path in given:
+        if path.is_events:
+            source, path = events.pop(0)
+        if len(table := files.tables(source, SCHEMA)[0]):
+            yield files.bind(source, logged_rows(table), SCHEMA, path)
+
+
+def _runs(binding: LogBinding, curves: Sequence[LoggedCurve]) -> Iterator[LoggedRun]:
+    table, epochs = binding.table, logged_epochs(binding)
+    by_epoch = any(has_word(name, {"epoch", "epochs"}) for name in binding.having("step"))
+    for part, own in split_runs(curves).items():
+        reward = policy_reward([one.name for one in own], table.names)
+        unit = "epoch" if by_epoch else "step"
+        yield LoggedRun(part, binding.context, (table.name,), own, unit, epochs, reward)
+
+
+def _nothing_to_draw(binding: LogBinding) -> InputError:
+    table, unknown = binding.table, unknown_series(binding)
+    if unknown:
+        names = listed((quoted(series_name(binding, name)) for name in unknown), 8)
+        return InputError(
+            f"{table.name}: nothing in it is named as a loss or a known score. It has {names}. "
+            "Say which to draw, and whether lower or higher is better.",
+            direction_fixes(binding, unknown),
         )
-        table = logged_rows(table)
-        final = with_choices(guess_roles(table, _label(name)), roles or {})
-        on_columns(Columns(final, list(zip(*table.preview(_PREVIEW_ROWS).values(), strict=True))))
-        log = table_log(table, final)
-    if not log.series:
-        raise InputError(f"{name}: its loss columns are empty. Choose other columns.")
-    return as_losses(name, log)
-
-
-def gather_runs(logs: Sequence[tuple[str, str, Log]]) -> list[LoggedRun]:
-    """The runs of several logs, each given with its file's name and a label for that file.
-
-    A training curve and a validation curve that came in files of their own are one run if the
-    labels differ only in saying so, or if they are the only two files and are event files.
-    """
-    runs: list[LoggedRun] = []
-    for file, label, log in logs:
-        for key, curves in _runs_of(log).items():
-            name = f"{label}: {key}" if key and _clashes(key, log, logs) else key or label
-            run = LoggedRun(name, file, curves, log.unit, log.epochs)
-            halves = (at for at, other in enumerate(runs) if _are_halves(other, run, len(logs)))
-            if (at := next(halves, None)) is None:
-                runs.append(run)
-            else:
-                runs[at] = _joined(runs[at], run)
-            limits.RUNS.check(file, len(runs))
-    names = distinct_names(run.name for run in runs)
-    return [replace(run, name=name) for run, name in zip(runs, names, strict=True)]
-
-
-def _label(name: str) -> str:
-    """The file's own name, or its folder's if that is 'train' or 'validation', as in Keras."""
-    *folders, file = name.replace("\\", "/").split("/")
-    return f"{folders[-1]} {file}" if folders and not run_of_file(folders[-1]) else file
-
-
-def _event_log(
-    name: str, data: bytes, chosen: Mapping[str, str], on_columns: Callable[[Columns], None]
-) -> Log:
-    curves, findings = read_scalars(name, data)
-    # Keras writes the same tag, epoch_loss, to one file for training and one for validation.
-    keras_validation = "epoch_loss" in curves and curves.pop(_KERAS_VALIDATION, None) is not None
-    guessed = guess_losses(curves)
-    if len(guessed) == 1 and loss_name(tag := next(iter(guessed))).side is None:
-        side = "validation" if keras_validation else loss_name(_label(name)).side
-        guessed = {tag: side or "training"}
-    roles = with_choices(dict.fromkeys(curves, "ignore") | guessed, chosen)
-    first = (
-        [f"{value:.6g}" for value in curve.values[:_PREVIEW_ROWS]] for curve in curves.values()
-    )
-    on_columns(Columns(roles, list(zip_longest(*first, fillvalue=""))))
-    series = [
-        Series("", tag, side, curves[tag]) for tag in roles for side in SIDES if roles[tag] == side
-    ]
-    if not series:
-        raise no_loss_error(name, list(curves))
-    unit = "epoch" if all(one.name.startswith("epoch_") for one in series) else "step"
-    return Log(series, unit, curves.get("epoch"), findings + unused_losses(name, roles))
-
-
-def _runs_of(log: Log) -> dict[str, dict[Side, Curve]]:
-    """A log's series by run. Their own words tell them apart only where their sides do not."""
-    named = [(one, loss_name(one.name)) for one in log.series]
-    places = [(one.run, parts.run, one.side) for one, parts in named]
-    crowded = len(set(places)) < len(places)
-    runs: dict[str, dict[Side, Curve]] = {}
-    for one, parts in named:
-        key = " ".join(filter(None, [one.run, parts.run, parts.rest if crowded else ""]))
-        runs.setdefault(one.name if one.side in runs.get(key, {}) else key, {})[one.side] = (
-            one.curve
-        )
-    return runs
-
-
-def _clashes(key: str, log: Log, logs: Sequence[tuple[str, str, Log]]) -> bool:
-    """Whether another file has a run of this name that is not its other half."""
-    sides = _runs_of(log)[key].keys()
-    return any(
-        other is not log and sides & _runs_of(other).get(key, {}).keys() for *_, other in logs
+    numeric = [quoted(series_name(binding, n)) for n in table.names if table.is_numeric(n)]
+    found = f"only {listed(numeric, 8)}" if numeric else "no series of numbers"
+    return InputError(
+        f"{table.name} has {found}, and no loss or score with any values. A log needs a step or "
+        "epoch and a loss, as in 'step,train_loss,val_loss' or 'step 600: val loss 1.9'."
     )
 
 
-def _are_halves(first: LoggedRun, second: LoggedRun, files: int) -> bool:
-    if first.curves.keys() & second.curves.keys() or first.unit != second.unit:
-        return False
-    unnamed = files == 2 and "tfevents" in first.file and "tfevents" in second.file
-    return unnamed or run_of_file(first.name) == run_of_file(second.name)
-
-
-def _joined(first: LoggedRun, second: LoggedRun) -> LoggedRun:
-    name = first.name if first.name == second.name else run_of_file(first.name) or "run"
-    return replace(first, name=name, curves=first.curves | second.curves)
+def _passed_over(binding: LogBinding) -> Iterator[Finding]:
+    if unknown := unknown_series(binding):
+        file = binding.table.name
+        names = listed(quoted(series_name(binding, name)) for name in unknown)
+        message = f"{file} was passed over: {names} is not known as a loss or a score."
+        fixes = tuple(direction_fixes(binding, unknown))
+        yield Finding("unknown_series", "notice", message, file, fixes=fixes)

@@ -1,18 +1,23 @@
 """What is worth knowing about a log before trusting its curves."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 
 from core.curves.placeholders import placeholders
 from core.curves.run import TrainingRun
-from core.curves.story import Side, loss_text, step_text
+from core.curves.series import LOSS, Side
+from core.curves.story import loss_text, step_text
 from core.findings import Finding, Fix
 from core.wording import counted, listed, quoted
+from inputs.binding import MOST_READINGS
+from inputs.logs.runs import LoggedRun
 
 
-def run_findings(name: str, file: str, run: TrainingRun) -> Iterator[Finding]:
-    """Steps that were logged twice, and losses that are no number."""
+def run_findings(name: str, logged: LoggedRun, run: TrainingRun) -> Iterator[Finding]:
+    """Steps that were logged twice, losses that are no number, and a better measure to go by."""
+    file = logged.files[0]
     if run.abandoned:
-        yield _resumed(name, file, run)
+        yield _resumed(name, logged.files, run)
     for side, curve in run.curves.items():
         if len(broken := curve.broken):
             message = (
@@ -21,7 +26,17 @@ def run_findings(name: str, file: str, run: TrainingRun) -> Iterator[Finding]:
                 "They are marked on the chart, and cannot be the best."
             )
             yield Finding("not_finite", "warning", message, file)
-        yield from _placeholders(name, file, run, side)
+        # A policy-gradient loss is often exactly 0.
+        if not logged.reward:
+            yield from _placeholders(name, logged.files, run, side)
+    validated = [score.name for score in run.scores if score.side == "validation"]
+    if validated and (run.metric, run.judged_on) == (LOSS, "training"):
+        message = (
+            f"{quoted(name)} has no validation loss, so it is judged on training loss, which "
+            f"cannot show overfitting. It does have validation {listed(validated)}."
+        )
+        fixes = (Fix(f"Judge by {score}", {"metric": score}) for score in validated[:MOST_READINGS])
+        yield Finding("unused_validation", "notice", message, file, fixes=tuple(fixes))
 
 
 def comparison_findings(runs: Mapping[str, TrainingRun]) -> Iterator[Finding]:
@@ -33,16 +48,21 @@ def comparison_findings(runs: Mapping[str, TrainingRun]) -> Iterator[Finding]:
             "along the chart cannot be compared."
         )
         yield Finding("mixed_units", "notice", message)
-    unchecked = [quoted(name) for name, run in runs.items() if run.judged_on == "training"]
-    if 0 < len(unchecked) < len(runs):
-        message = (
-            f"There is no validation loss for {listed(unchecked)}. A best loss from training "
-            "flatters a run, so only the others are compared."
-        )
+    compared = comparable_label(runs.values())
+    if others := [quoted(name) for name, run in runs.items() if run.judge.label != compared]:
+        message = f"There is no {compared} for {listed(others)}, so only the others are compared."
         yield Finding("no_validation", "notice", message)
 
 
-def _placeholders(name: str, file: str, run: TrainingRun, side: Side) -> Iterator[Finding]:
+def comparable_label(runs: Iterable[TrainingRun]) -> str:
+    """What runs are ranked by: the commonest measure, on validation data if any run has that."""
+    counts = Counter((run.judged_on == "validation", run.judge.label) for run in runs)
+    return max(counts, key=lambda judge: (judge[0], counts[judge]))[1]
+
+
+def _placeholders(
+    name: str, files: tuple[str, ...], run: TrainingRun, side: Side
+) -> Iterator[Finding]:
     curve = run.curves[side]
     found = curve.take(placeholders(curve))
     if not len(found):
@@ -55,11 +75,11 @@ def _placeholders(name: str, file: str, run: TrainingRun, side: Side) -> Iterato
         f"makes {effect} wrong."
     )
     leaves_some = len(found) < len(curve) or len(run.curves) > 1
-    fixes = (Fix("Leave them out", {"drop_placeholders": True}),) * leaves_some
-    yield Finding("placeholder_losses", "warning", message, file, fixes=fixes)
+    fixes = (Fix("Leave them out", {"drop_placeholders": True}, files),) * leaves_some
+    yield Finding("placeholder_losses", "warning", message, files[0], fixes=fixes)
 
 
-def _resumed(name: str, file: str, run: TrainingRun) -> Finding:
+def _resumed(name: str, files: tuple[str, ...], run: TrainingRun) -> Finding:
     points = sum(map(len, run.abandoned.values()))
     first = min(curve.steps.min() for curve in run.abandoned.values())
     message = (
@@ -68,7 +88,7 @@ def _resumed(name: str, file: str, run: TrainingRun) -> Finding:
     )
     earlier = run.abandoned.get(run.judged_on)
     lowest = earlier.finite.values.min(initial=run.best_loss) if earlier else run.best_loss
-    if lowest < run.best_loss:
+    if run.metric == LOSS and lowest < run.best_loss:
         message += f" It had reached a lower {run.judged_on} loss, {loss_text(lowest)}."
-    fix = Fix("It is a further stage: count on", {"count_on": True})
-    return Finding("repeated_steps", "notice", message, file, fixes=(fix,))
+    fix = Fix("It is a further stage: count on", {"count_on": True}, files)
+    return Finding("repeated_steps", "notice", message, files[0], fixes=(fix,))

@@ -5,17 +5,20 @@ from collections.abc import Mapping, Sequence
 
 from core.curves.run import TrainingRun
 from core.curves.seeds import Experiment
+from core.curves.series import LOSS
 from core.curves.story import loss_text, spike_sentence, step_text
 from core.wording import listed, quoted
 from engine.working import Step, tex_number, tex_text
+from tasks.training_curves.checks import comparable_label
 
 _LARGEST_EXPONENT = 700
+_MOST_NAMED = 3
 _ENDINGS = {
     "divergence": "diverges at {place}",
     "overfitting": "overfits from about {place}",
     "plateau": "levels off at about {place}",
     "improving": "is still improving",
-    "unclear": "cannot be read with confidence",
+    "unclear": "is too early to call",
 }
 
 
@@ -26,57 +29,82 @@ def ending(run: TrainingRun) -> str:
 
 
 def headline(found: Sequence[Experiment]) -> str:
-    """The story of a lone run, or which of several reaches the lowest loss."""
-    validated = [one for one in found if one.judged_on == "validation"]
-    best, *others = sorted(validated or found, key=lambda one: one.best_loss)
-    run = next(iter(best.runs.values()))
+    """The story of a lone run, or which of several gets furthest."""
+    label = comparable_label(run for one in found for run in one.runs.values())
+    compared = [one for one in found if one.judge.label == label]
+    higher_is_better = compared[0].judge.higher_is_better
+    best, *others = sorted(compared, key=lambda one: one.best_value, reverse=higher_is_better)
     if len(found) == len(best.runs) == 1:
-        return run.story.sentence
+        return next(iter(best.runs.values())).story.sentence
     if not others:
-        return f"{quoted(best.name)} reaches a {best.judged_on} loss of {_reached(best)}."
-    rival = others[0]
-    if best.best_loss == rival.best_loss:
-        names = listed(quoted(o.name) for o in [best, *others] if o.best_loss == best.best_loss)
-        return f"{names} share the lowest {best.judged_on} loss, {loss_text(best.best_loss)}."
-    overlap = best.best_range[1] >= rival.best_range[0]
+        return f"{quoted(best.name)} reaches a {label} of {_reached(best)}."
+    rival, extreme = others[0], "highest" if higher_is_better else "lowest"
+    if best.best_value == rival.best_value:
+        names = listed(quoted(o.name) for o in [best, *others] if o.best_value == best.best_value)
+        return f"{names} share the {extreme} {label}, {loss_text(best.best_value)}."
+    lows, highs = zip(best.best_range, rival.best_range, strict=True)
     return (
-        f"{quoted(best.name)} reaches the lowest {best.judged_on} loss, {_reached(best)}. "
-        f"Next is {quoted(rival.name)}, with {loss_text(rival.best_loss)}"
-        f"{', which is within the spread of the seeds' * overlap}."
+        f"{quoted(best.name)} reaches the {extreme} {label}, {_reached(best)}. "
+        f"Next is {quoted(rival.name)}, with {loss_text(rival.best_value)}"
+        f"{', which is within the spread of the seeds' * (max(lows) <= min(highs))}."
+    )
+
+
+def disagreement(run: TrainingRun) -> str:
+    """That the loss and the main score would keep different checkpoints, if they would."""
+    loss, score = run.series.get(LOSS), run.main_score
+    if not loss or not score or {loss.side, score.side} != {"validation"}:
+        return ""
+    at_best_loss = score.value_at(loss.best_step)
+    if at_best_loss == score.best_value or loss.value_at(score.best_step) == loss.best_value:
+        return ""
+    against = "" if math.isnan(at_best_loss) else f" against {loss_text(at_best_loss)}"
+    return (
+        f"Loss and {score.name} disagree: loss is best at {run.unit} {step_text(loss.best_step)}, "
+        f"but {score.name} at {run.unit} {step_text(score.best_step)} "
+        f"({loss_text(score.best_value)}{against})."
     )
 
 
 def remark(runs: Mapping[str, TrainingRun]) -> str:
     """What to do about a lone run, or how each of several ends."""
-    if len(runs) > 3:
+    if len(runs) == 1:
+        (run,) = runs.values()
+        spikes = spike_sentence(run.story, run.unit)
+        sentences = [run.best_sentence, disagreement(run), run.story.advice, spikes]
+        return " ".join(filter(None, sentences))
+    if len(runs) > _MOST_NAMED:
         kinds = [run.story.ending.kind for run in runs.values()]
-        return f"Of {len(runs)} runs, {listed(_tally(kinds))}."
-    if len(runs) > 1:
-        return listed(f"{quoted(name)} {ending(run)}" for name, run in runs.items()) + "."
-    (run,) = runs.values()
-    return f"{run.best_sentence} {run.story.advice} {spike_sentence(run.story, run.unit)}".strip()
+        endings = f"Of {len(runs)} runs, {listed(_tally(kinds))}."
+    else:
+        endings = listed(f"{quoted(name)} {ending(run)}" for name, run in runs.items()) + "."
+    if split := [quoted(name) for name, run in runs.items() if disagreement(run)]:
+        return f"{endings} Loss and score disagree about the best checkpoint of {listed(split)}."
+    return endings
 
 
 def working(run: TrainingRun) -> list[Step]:
-    """Where a run's best loss comes from, and what it is as a perplexity."""
-    points, loss = run.curves[run.judged_on].finite, tex_number(run.best_loss)
-    at = int(points.values.argmin())
+    """Where a run's best value comes from, what it is as a perplexity, and how lines are drawn."""
+    judge = run.judge
+    points, at, best = judge.points, judge.best_index, tex_number(judge.best_value)
     near = [tex_number(value) for value in points.values[max(at - 1, 0) : at + 2]]
     shown = [r"\ldots"] * (at > 1) + near + [r"\ldots"] * (at + 2 < len(points))
-    perplexity = math.exp(run.best_loss) if run.best_loss < _LARGEST_EXPONENT else math.inf
+    extreme, operator = ("highest", r"\max") if judge.higher_is_better else ("lowest", r"\min")
+    perplexity = math.exp(run.score) if run.score < _LARGEST_EXPONENT else math.inf
+    as_perplexity = Step(
+        "As a perplexity",
+        "If the loss is a mean cross-entropy in nats, as in most frameworks, the model is as "
+        "unsure as if it chose among this many equally likely answers.",
+        (rf"{tex_text('perplexity')} = e^{{{best}}} = {tex_number(perplexity, 2)}",),
+    )
     return [
         Step(
-            "Best loss",
-            f"The lowest of the {len(points):,} {run.judged_on} losses as they were logged, at "
-            f"{run.best_place}. Smoothing changes the picture only.",
-            (rf"\min({', '.join(shown)})", f"= {loss}"),
+            f"Best {judge.name}",
+            f"The {extreme} of the {len(points):,} values of {judge.label} as they were logged, "
+            f"at {run.best_place}. Smoothing changes the picture only.",
+            (f"{operator}({', '.join(shown)})", f"= {best}"),
         ),
-        Step(
-            "As a perplexity",
-            "If the loss is a mean cross-entropy in nats, as in most frameworks, the model is as "
-            "unsure as if it chose among this many equally likely answers.",
-            (rf"{tex_text('perplexity')} = e^{{{loss}}} = {tex_number(perplexity, 2)}",),
-        ),
+        *([as_perplexity] if run.metric == LOSS else []),
         Step(
             "Smoothing",
             "As in TensorBoard, each drawn point is an average of the losses so far, in which each "
@@ -89,9 +117,9 @@ def working(run: TrainingRun) -> list[Step]:
 
 def _reached(one: Experiment) -> str:
     if len(one.runs) == 1:
-        return f"{loss_text(one.best_loss)} at {next(iter(one.runs.values())).best_place}"
+        return f"{loss_text(one.best_value)} at {next(iter(one.runs.values())).best_place}"
     low, high = map(loss_text, one.best_range)
-    return f"{loss_text(one.best_loss)} on average over {len(one.runs)} seeds ({low} to {high})"
+    return f"{loss_text(one.best_value)} on average over {len(one.runs)} seeds ({low} to {high})"
 
 
 def _tally(kinds: Sequence[str]) -> list[str]:
@@ -100,6 +128,6 @@ def _tally(kinds: Sequence[str]) -> list[str]:
         "plateau": "levelled off",
         "overfitting": "began to overfit",
         "divergence": "diverged",
-        "unclear": "could not be read",
+        "unclear": "could not be called yet",
     }
     return [f"{kinds.count(kind)} {verb}" for kind, verb in verbs.items() if kind in kinds]

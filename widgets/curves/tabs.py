@@ -1,11 +1,13 @@
 """The chart of the loss curves with its controls, and each run's reading."""
 
+from dataclasses import replace
+
 import streamlit as st
 
-from charts.curves import chosen_view
-from core.curves.story import loss_text
+from core.curves.series import Series
+from core.curves.story import loss_text, step_text
 from engine.evaluation import Evaluation
-from tasks.training_curves.pictures import pictures
+from tasks.training_curves.pictures import chosen_view, pictures
 from tasks.training_curves.task import Curves
 from widgets.controls import bound, setting_control
 from widgets.escape import escape_markdown
@@ -20,10 +22,10 @@ def curves_tab(evaluation: Evaluation[Curves]) -> None:
     """All runs on one chart."""
     for picture in pictures(evaluation):
         show_chart(picture.figure, picture.title, picture.note)
-    view = chosen_view(evaluation.detail.experiments, evaluation.settings_by_key)
+    view = chosen_view(evaluation)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         _smoothing_control(evaluation, view.smoothing)
-        for key in _SWITCHES:
+        for key in ("metric", *_SWITCHES):
             setting_control(evaluation, key)
 
 
@@ -36,10 +38,19 @@ def reading_tab(evaluation: Evaluation[Curves]) -> None:
             if len(runs) > 1:
                 st.markdown(escape_markdown(run.reading))
             rows = [
-                [side.capitalize(), f"{len(curve):,}", *map(loss_text, curve.landmarks)]
-                for side, curve in run.curves.items()
+                _row(replace(series, curves={side: curve}))
+                for series in run.series.values()
+                for side, curve in series.curves.items()
+                if len(curve.finite)
             ]
-            show_table(["Loss", "Points", "First", "Lowest", "Last"], rows)
+            show_table(["Curve", "Points", "First", "Best", f"At {run.unit}", "Last"], rows)
+
+
+def _row(series: Series) -> list[str]:
+    curve = series.curves[series.side]
+    first, best, last = map(loss_text, (curve.values[0], series.best_value, curve.values[-1]))
+    label = series.label[0].upper() + series.label[1:]
+    return [label, f"{len(curve):,}", first, best, step_text(series.best_step), last]
 
 
 def _smoothing_control(evaluation: Evaluation[Curves], weight: float) -> None:

@@ -7,10 +7,7 @@ import numpy as np
 import pytest
 
 from tests.commands import scoreglass_json
-from tests.tasks.curves.test_curves_job import bests, outcome
-
-TRAINING, VALIDATION = [0.9, 0.5, 0.3], [0.8, 0.4, 0.6]
-ROWS = list(zip([1, 2, 3], TRAINING, VALIDATION, strict=True))
+from tests.tasks.curves.logs import ROWS, TRAINING, VALIDATION, bests, outcome
 
 
 def log(losses, column="loss"):
@@ -23,7 +20,7 @@ def test_a_stand_in_for_no_evaluation_is_caught(mark):
     (finding,) = outcome(text).findings
     assert (finding.kind, finding.severity) == ("placeholder_losses", "warning")
     assert bests(text) == {"a": (0, mark)}
-    assert bests(text, **finding.fixes[0].settings) == {"a": (3, 0.43)}
+    assert bests(text, finding.fixes[0]) == {"a": (3, 0.43)}
 
 
 def test_a_drop_to_exactly_zero_is_a_breakdown_and_no_spike():
@@ -58,7 +55,7 @@ def test_a_perplexity_stands_in_only_for_a_missing_loss():
 def test_a_validation_error_is_offered():
     text = "step,loss,val_wer\n" + "".join(f"{n},{t},{v}\n" for n, t, v in ROWS)
     (finding,) = outcome(text).findings
-    assert bests(text, **finding.fixes[0].settings) == {"a": (2, 0.4)}
+    assert bests(text, finding.fixes[0]) == {"a": (2, 0.4)}
 
 
 def test_mmdetection_counts_iterations_within_each_epoch():

@@ -1,35 +1,18 @@
 import gzip
 import json
-import struct
 
 import pytest
 
-from charts.curves import View, curves_note, loss_curves
+from charts.curves import View, curves_note, training_curves
 from core.findings import InputError
 from engine.request import Request
 from engine.runner import evaluate
-from inputs.source import Source
 from tasks.registry import find_task
 from tasks.training_curves.task import TASK
 from tests.commands import scoreglass, scoreglass_json
 from tests.inputs.fuzzing import fuzz
 from tests.support import shared
-
-PLAIN = "step,loss,val_loss\n1,0.9,0.8\n2,0.5,0.4\n3,0.3,0.6\n"
-
-
-def outcome(files, **settings):
-    files = files if isinstance(files, dict) else {"a.csv": files}
-    sources = tuple(
-        Source("log", name, data.encode() if isinstance(data, str) else data)
-        for name, data in files.items()
-    )
-    return evaluate(Request(find_task("curves"), sources, settings)).outcome
-
-
-def bests(files, **settings):
-    runs = outcome(files, **settings).detail.runs
-    return {name: (run.best_step, round(run.best_loss, 6)) for name, run in runs.items()}
+from tests.tasks.curves.logs import PLAIN, bests, events, outcome
 
 
 @pytest.mark.parametrize(
@@ -47,23 +30,6 @@ def test_a_sweep_is_not_a_resume():
     text = "lr,epoch,val_loss\n0.1,1,0.5\n0.1,2,0.7\n0.01,1,0.9\n0.01,2,0.6\n"
     assert bests(text) == {"lr 0.1": (1, 0.5), "lr 0.01": (2, 0.6)}
     assert bests(text.replace("0.01,", "0.1,")) == {"a": (2, 0.6)}
-
-
-def field(number, content):
-    return bytes([number << 3 | 2, len(content)]) + content
-
-
-def events(points, tensor=False):
-    """An event file of (tag, step, value). Its checksums are left at zero."""
-    records = [field(3, b"brain.Event:2")]
-    for tag, step, value in points:
-        number = struct.pack("<f", value)
-        held = (
-            field(8, b"\x08\x01" + field(2, b"") + field(4, number)) if tensor else b"\x15" + number
-        )
-        records.append(bytes([16, step]) + field(5, field(1, field(1, tag.encode()) + held)))
-    timed = [b"\x09" + bytes(8) + record for record in records]
-    return b"".join(struct.pack("<QI", len(event), 0) + event + bytes(4) for event in timed)
 
 
 @pytest.mark.parametrize(
@@ -160,7 +126,7 @@ def test_the_two_event_files_of_keras_are_one_run():
 def test_runs_in_one_file_are_told_apart():
     assert bests("step,bert_val_loss,gpt_val_loss\n1,3,2\n") == {"bert": (1, 3), "gpt": (1, 2)}
     seeded = outcome("model,seed,step,loss\na,1,1,3\na,2,1,5\nb,1,1,4.5\n")
-    assert [(one.name, one.best_loss) for one in seeded.detail.experiments] == [
+    assert [(one.name, one.best_value) for one in seeded.detail.experiments] == [
         ("a", 4),
         ("b seed 1", 4.5),
     ]
@@ -181,7 +147,7 @@ def test_a_resume_is_announced_and_can_be_counted_on():
     assert finding.kind == "repeated_steps"
     assert "lower validation loss, 0.3000" in finding.message
     assert bests(log) == {"a": (2, 0.6)}
-    assert bests(log, **finding.fixes[0].settings) == {"a": (2, 0.3)}
+    assert bests(log, finding.fixes[0]) == {"a": (2, 0.3)}
 
 
 def test_nan_is_reported_and_is_never_the_best():
@@ -192,10 +158,10 @@ def test_nan_is_reported_and_is_never_the_best():
 
 
 def test_a_log_without_a_loss_offers_its_columns():
-    log = "step,rmse\n1,3\n2,2\n"
+    log = "step,objective\n1,3\n2,2\n"
     with pytest.raises(InputError, match="named as a loss") as caught:
         outcome(log)
-    assert bests(log, **caught.value.fixes[0].settings) == {"a": (2, 2)}
+    assert bests(log, caught.value.fixes[0]) == {"a": (2, 2)}
 
 
 def test_a_chosen_column_replaces_the_guess():
@@ -209,7 +175,7 @@ def test_a_chosen_column_replaces_the_guess():
         ("a.csv", PLAIN.replace("0.4", "oops"), "line 3, column 'val_loss'"),
         ("a.csv", PLAIN.replace("2,0.5", ",0.5"), "line 3.*no step"),
         ("a.csv", "step,loss\n1,nan\n", "finite"),
-        ("run-a-tag-accuracy.csv", "Wall time,Step,Value\n1,1,0.9\n", "named as a loss"),
+        ("run-a-tag-lr.csv", "Wall time,Step,Value\n1,1,0.9\n", "'lr', and no loss or score"),
         ("a.csv", "run,loss\n" + "".join(f"r{n},1\n" for n in range(201)), "200 training runs"),
     ],
     ids=range(5),
@@ -240,18 +206,18 @@ def test_the_examples_tell_their_stories_without_findings(key, words):
 
 def test_the_chart_marks_the_best_loss_and_keeps_a_blow_up_off_the_top():
     experiments = outcome(PLAIN + "4,1e6,1e6\n").detail.experiments
-    figure = loss_curves(experiments, ["a"], View(0.6))
-    best = next(trace for trace in figure.data if trace.name == "Best")
+    figure = training_curves(experiments, ["a"], ["loss"], View(0.6))
+    best = next(trace for trace in figure.data if trace.name == "Best checkpoint")
     assert (list(best.x), list(best.y)) == ([2], [0.4])
     assert figure.layout.yaxis.range[1] < 10
-    assert "off the top" in curves_note(experiments, View(0.6))
-    as_perplexity = loss_curves(experiments, ["a"], View(0, perplexity=True))
+    assert "off the top" in curves_note(experiments, ["loss"], View(0.6))
+    as_perplexity = training_curves(experiments, ["a"], ["loss"], View(0, perplexity=True))
     assert as_perplexity.data[-1].y[0] == pytest.approx(1.4918247)
 
 
 def test_step_0_is_left_off_a_log_axis():
     experiments = outcome("step,loss\n0,3\n5,2\n9,1\n").detail.experiments
-    figure = loss_curves(experiments, ["a"], View(0, log_steps=True))
+    figure = training_curves(experiments, ["a"], ["loss"], View(0, log_steps=True))
     assert list(figure.data[0].x) == [5, 9]
 
 

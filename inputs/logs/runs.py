@@ -1,0 +1,149 @@
+"""From curves to runs: a file may hold several runs, and a run may have several files."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+
+import numpy as np
+
+from core.curves.curve import Curve
+from core.curves.series import Series, Side
+from core.wording import distinct_names
+from inputs import limits
+from inputs.logs.naming import parse_name
+from inputs.logs.paths import LogPath
+from inputs.logs.series import LoggedCurve
+from inputs.names import has_word, name_words
+
+_ONE_SIDED = {"precision", "recall"}
+
+
+@dataclass(frozen=True, eq=False)
+class LoggedRun:
+    """One run as it was logged.
+
+    Attributes:
+        part: Its name within its file, if that holds several.
+        unit: 'step' or 'epoch'.
+        epochs: The epoch at each step, where the log has both.
+        reward: The score that judges it, if it is a policy-gradient run.
+    """
+
+    part: str
+    path: LogPath
+    files: tuple[str, ...]
+    curves: tuple[LoggedCurve, ...]
+    unit: str
+    epochs: Curve | None = None
+    reward: str | None = None
+
+    @property
+    def slots(self) -> dict[tuple[str, str], LoggedCurve]:
+        """Its curves by measure and side."""
+        return {one.slot: one for one in self.curves}
+
+    @property
+    def size(self) -> int:
+        """How many points it has in all."""
+        return sum(len(one.curve) for one in self.curves)
+
+    @property
+    def losses(self) -> dict[Side, Curve]:
+        """Its training and validation loss, so far as it has them."""
+        return {one.side: one.curve for one in self.curves if one.is_loss}
+
+    @property
+    def scores(self) -> list[Series]:
+        """Its scores: first those on validation data, and last those that tell half a story."""
+        found: dict[str, Series] = {}
+        for one in (one for one in self.curves if not one.is_loss):
+            empty = Series(one.measure, {}, one.higher_is_better)
+            found.setdefault(one.slot[0], empty).curves[one.side] = one.curve
+        return sorted(
+            found.values(),
+            key=lambda score: ("validation" not in score.curves, has_word(score.name, _ONE_SIDED)),
+        )
+
+
+def split_runs(curves: Sequence[LoggedCurve]) -> dict[str, tuple[LoggedCurve, ...]]:
+    """One file's curves by run. Losses' own words tell runs apart only where nothing else does."""
+    losses = [one for one in curves if one.is_loss]
+    is_crowded = len({(one.run, one.side) for one in losses}) < len(losses)
+    runs: dict[str, dict[tuple[str, str], LoggedCurve]] = {}
+    for one in losses:
+        key = f"{one.run} {parse_name(one.name).qualifier if is_crowded else ''}".strip()
+        runs.setdefault(one.name if one.slot in runs.get(key, {}) else key, {})[one.slot] = one
+    for one in sorted(curves, key=lambda one: parse_name(one.name).rank):
+        if one.is_loss:
+            continue
+        words = {*name_words(one.name), *name_words(one.run)}
+        owners = [key for key in runs if words.issuperset(name_words(key))] or list(runs)
+        for key in owners if is_crowded else [one.run]:
+            runs.setdefault(key, {}).setdefault(one.slot, one)
+    return {key: tuple(own.values()) for key, own in runs.items()}
+
+
+def join_runs(pieces: Iterable[LoggedRun]) -> dict[str, LoggedRun]:
+    """Runs by name. Files of one place are one run if they hold other curves, or later steps."""
+    runs: list[LoggedRun] = []
+    for piece in pieces:
+        earlier = (at for at in reversed(range(len(runs))) if _belongs(piece, runs[at]))
+        if (at := next(earlier, None)) is None:
+            runs.append(piece)
+            limits.RUNS.check(piece.files[0], len(runs))
+        else:
+            runs[at] = _joined(runs[at], piece)
+    return dict(zip(_names(runs), runs, strict=True))
+
+
+def _place(run: LoggedRun) -> str:
+    return run.path.run.strip(" _./-")
+
+
+def _belongs(piece: LoggedRun, run: LoggedRun) -> bool:
+    is_same_place = bool(piece.part) or _place(piece) == _place(run)
+    if (piece.part, piece.unit) != (run.part, run.unit) or not is_same_place:
+        return False
+    shared = piece.slots.keys() & run.slots.keys()
+    if not piece.path.is_events or not run.path.is_events:
+        return not shared
+    starts = [(piece.slots[slot].curve.steps[0], run.slots[slot].curve.steps[0]) for slot in shared]
+    return all(later > first for later, first in starts)
+
+
+def _joined(run: LoggedRun, piece: LoggedRun) -> LoggedRun:
+    slots = run.slots
+    for slot, one in piece.slots.items():
+        before = slots.get(slot)
+        slots[slot] = replace(one, curve=_chained(before.curve, one.curve)) if before else one
+    both = run.epochs and piece.epochs and _chained(run.epochs, piece.epochs)
+    return replace(
+        run,
+        files=run.files + piece.files,
+        curves=tuple(slots.values()),
+        epochs=both or run.epochs or piece.epochs,
+        reward=run.reward or piece.reward,
+    )
+
+
+def _chained(first: Curve, second: Curve) -> Curve:
+    return Curve(np.append(first.steps, second.steps), np.append(first.values, second.values))
+
+
+def _names(runs: Sequence[LoggedRun]) -> tuple[str, ...]:
+    """A run's name in its file, or its only file's, or as much of its folder as sets it apart."""
+    parts = Counter(run.part for run in runs)
+    folders = {PurePosixPath(_place(run)).parts for run in runs}
+
+    def name(run: LoggedRun) -> str:
+        if run.part:
+            return run.part if parts[run.part] == 1 else f"{run.path.label}: {run.part}"
+        if run.path.label and (len(run.files) == 1 or run.path.is_events):
+            return run.path.label
+        own = PurePosixPath(_place(run)).parts
+        endings = (own[-depth:] for depth in range(1, len(own) + 1))
+        unique = (end for end in endings if sum(f[-len(end) :] == end for f in folders) == 1)
+        return "/".join(next(unique, own)) or "run"
+
+    return distinct_names(map(name, runs))

@@ -1,0 +1,254 @@
+"""The roles of a log's columns: the step, the losses, the scores, and what tells runs apart."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TypeAlias
+
+import numpy as np
+import pyarrow.compute as pc
+
+from core.curves.series import SIDES
+from core.findings import Finding, Fix, InputError
+from core.wording import listed, quoted
+from inputs.arrow import float_values
+from inputs.binding import MOST_READINGS, Binding
+from inputs.logs.choosing import HIGHER, LOWER, choose_series
+from inputs.logs.naming import LOSS_WORDS, SIDE_WORDS, Quantity, are_parts, is_side, parse_name
+from inputs.logs.paths import LogPath
+from inputs.names import find_name, name_key, word_set
+from inputs.schema import IGNORE, Evidence, Role, Room, Rule, Schema
+from inputs.table import Table
+
+LogBinding: TypeAlias = Binding[LogPath]
+
+MEASURES = (*SIDES, HIGHER, LOWER)
+# From the finest count to the coarsest.
+STEP_NAMES = (
+    *("globalstep", "step", "steps", "trainstep", "trainingstep", "currentsteps", "totaltimesteps"),
+    *("iteration", "iterations", "iter", "it", "numupdates", "update", "updates"),
+    *("epoch", "epochs", "batch", "round", "tokens"),
+)
+_RUN_NAMES = word_set("run runid runname model modelname experiment seed fold dirname")
+_SERIES_NAMES = word_set("tag metric key name variable split phase mode stage set")
+_MOST_SERIES = 200
+_MOSTLY = 0.8
+
+
+def series_name(binding: LogBinding, column: str) -> str:
+    """What a column measures: its own name or, for a bare column of values, its file's."""
+    is_bare = column == _value_column(binding) and not binding.having("series")
+    return (binding.context.series or column) if is_bare else column
+
+
+def count_key(column: str) -> str:
+    """'epoch' for 'train/epoch'."""
+    return name_key(column.rsplit("/", 1)[-1])
+
+
+def _value_column(binding: LogBinding) -> str | None:
+    table = binding.table
+    if table.has_header:
+        return find_name("value", table.names)
+    counts = [n for n in binding.having("step", IGNORE) if binding.evidence[n] > Evidence.NONE]
+    numeric = [name for name in table.names if name not in counts and table.is_numeric(name)]
+    return numeric[0] if len(numeric) == 1 else None
+
+
+def _free_numbers(binding: LogBinding) -> list[str]:
+    return [column.name for column in binding.free if binding.table.is_numeric(column.name)]
+
+
+def _runs(binding: LogBinding) -> dict[str, str]:
+    return {column.name: "run" for column in binding.free if column.key in _RUN_NAMES}
+
+
+def _row_labels(binding: LogBinding) -> dict[str, str]:
+    """In a long table, the column that says what each row measures, and that for which data."""
+    table = binding.table
+    losses = [name for name in table.names if parse_name(name).quantity is Quantity.LOSS]
+    if any(parse_name(name).side for name in losses) or not (losses or _value_column(binding)):
+        return {}
+    found: dict[str, str] = {}
+    for column in binding.free:
+        if column.is_numeric and column.key not in _SERIES_NAMES:
+            continue
+        labels = pc.unique(table.column(column.name))[:_MOST_SERIES].to_pylist()
+        if any(labels) and all(is_side(label) for label in labels if label):
+            found.setdefault("data", column.name)
+        elif column.key in _SERIES_NAMES and any(parse_name(one).is_measure for one in labels):
+            found.setdefault("measure", column.name)
+    return dict.fromkeys(found.values(), "series")
+
+
+def _measures(binding: LogBinding) -> dict[str, str]:
+    """Losses and scores by name. A loss that the user chose replaces the one guessed."""
+    table = binding.table
+    if binding.having("series") and (value := _value_column(binding)):
+        return {value: "training"}
+    columns = {
+        name: column.name
+        for column in binding.free
+        if parse_name(name := series_name(binding, column.name)).is_measure
+        and table.filled(column.name).any()
+    }
+    roles: dict[str, str] = {}
+    for name, role in choose_series(columns).items():
+        if role not in SIDES:
+            roles |= {columns[name]: role} if _is_sound(table, columns[name]) else {}
+        else:
+            roles[columns[name]] = parse_name(name).side or binding.context.side or role
+    taken = {(role, parse_name(name).run) for name, role in binding.roles.items() if role in SIDES}
+    for side, run in taken:
+        guessed = [name for name in roles if (roles[name], parse_name(name).run) == (side, run)]
+        if len(guessed) == 1 or are_parts(guessed):
+            roles = {name: role for name, role in roles.items() if name not in guessed}
+    return roles
+
+
+def _is_sound(table: Table, column: str) -> bool:
+    """A score that cannot be read, such as a list of one F1 a class, must not stop the losses."""
+    try:
+        return bool(np.isfinite(table.numbers(column)).any())
+    except InputError:
+        return False
+
+
+def _step(binding: LogBinding) -> dict[str, str]:
+    """The finest count that every row with a loss has, unless it starts again with each epoch."""
+    table = binding.table
+    keys = {column.name: count_key(column.name) for column in binding.free}
+    counts = [name for key in STEP_NAMES for name in keys if keys[name] == key]
+    rows = np.any([table.filled(name) for name in binding.having(*SIDES)], axis=0)
+    whole = [name for name in counts if not (rows & ~table.filled(name)).any()] or counts
+    epoch = next((name for name in whole if keys[name].startswith("epoch")), None)
+    if epoch and table.is_numeric(epoch) and table.is_numeric(whole[0]):
+        steps = table.numbers(whole[0])
+        starts = np.flatnonzero(np.diff(np.floor(table.numbers(epoch))) > 0) + 1
+        # The row before an epoch's first may be an evaluation, with a count of its own.
+        restarts = (steps[starts] < steps[starts - 1]) | (np.diff(steps[np.append(0, starts)]) == 0)
+        if restarts.sum() * 2 > len(starts):
+            return {epoch: "step"}
+    return dict.fromkeys(whole[:1], "step")
+
+
+def _step_by_position(binding: LogBinding) -> dict[str, str]:
+    """With no header, the first of several columns, if it counts up."""
+    numeric = _free_numbers(binding)
+    if binding.table.has_header or len(numeric) < 2:
+        return {}
+    rises = np.diff(binding.table.numbers(numeric[0])) > 0
+    return {numeric[0]: "step"} if rises.sum() >= _MOSTLY * len(rises) else {}
+
+
+def _losses_by_position(binding: LogBinding) -> dict[str, str]:
+    """With no header, training and then validation. A bare column is a loss if it falls."""
+    table, path, numeric = binding.table, binding.context, _free_numbers(binding)
+    if not table.has_header and len(numeric) + len(binding.having(*SIDES)) == len(SIDES):
+        return dict(zip(numeric, (s for s in SIDES if not binding.is_filled(s)), strict=False))
+    value = _value_column(binding)
+    if value not in numeric or value is None or binding.having(*MEASURES):
+        return {}
+    named = parse_name(path.series)
+    values = table.numbers(value)
+    falls = len(values) < 2 or values[0] > np.median(values[1:]) or values[0] > values[1]
+    is_typed_loss = not table.has_header and not path.is_tagged
+    if named.quantity is Quantity.UNKNOWN and (falls or is_typed_loss):
+        return {value: named.side or path.side or "training"}
+    return {}
+
+
+def _swept_setting(binding: LogBinding) -> dict[str, str]:
+    """A setting such as `lr` that has a new value just where the steps start from the top again."""
+    table, steps = binding.table, binding.having("step")
+    if not steps or binding.is_filled("run"):
+        return {}
+    cells = table.column(steps[0])
+    first = float_values(pc.equal(cells, cells[0])) > 0
+    restarts = first[1:] & ~first[:-1]
+    for column in binding.free if restarts.any() else ():
+        codes = float_values(pc.dictionary_encode(table.column(column.name)).indices)
+        if table.filled(column.name).all() and np.array_equal(np.diff(codes), restarts):
+            return {column.name: "run"}
+    return {}
+
+
+def unknown_series(binding: LogBinding) -> list[str]:
+    """The unused columns of numbers that could be a loss or a score."""
+    return [
+        name
+        for name in binding.having(IGNORE)
+        if binding.evidence[name] is Evidence.NONE
+        and binding.table.is_numeric(name)
+        and parse_name(series_name(binding, name)).quantity is not Quantity.BOOKKEEPING
+    ]
+
+
+def direction_fixes(binding: LogBinding, columns: Sequence[str]) -> list[Fix]:
+    """For each of a few columns: it is a loss, or it is a score."""
+    fixes = []
+    for column in columns[: MOST_READINGS - 1]:
+        name = series_name(binding, column)
+        side = parse_name(name).side or binding.context.side or "training"
+        fixes.append(binding.fix({column: side}, f"{quoted(name)} is a loss: lower is better"))
+        fixes.append(binding.fix({column: HIGHER}, f"{quoted(name)} is a score: higher is better"))
+    return fixes
+
+
+def _guesses(binding: LogBinding) -> Iterator[Finding]:
+    table, losses = binding.table, binding.having(*SIDES)
+    file = table.name
+    if not binding.is_filled("step") and table.index is None:
+        message = f"{file} has no step or epoch column, so its rows are counted from 1."
+        yield Finding("no_step_column", "notice", message, file)
+    guessed = [name for name in losses if binding.evidence[name] is Evidence.CONTENT]
+    if guessed and not table.has_header and not binding.context.is_tagged:
+        roles = listed(f"{name} as {binding.roles[name]} loss" for name in losses)
+        message = f"{file} does not name its columns. It was read with {roles}."
+        yield Finding("no_header", "notice", message, file)
+    elif guessed:
+        message = (
+            f"{file}: its name does not say whether higher or lower is better. It starts by "
+            "falling, so it was read as a loss."
+        )
+        fixes = tuple(direction_fixes(binding, guessed))
+        notice = Finding("unknown_direction", "notice", message, file, fixes=fixes)
+        yield replace(notice, severity="warning") if binding.context.is_tagged else notice
+
+
+def _unused_losses(binding: LogBinding) -> Iterator[Finding]:
+    file = binding.table.name
+    used = binding.having(*SIDES)
+    alike = {Quantity.LOSS, *(parse_name(name).quantity for name in used)} - {Quantity.UNKNOWN}
+    unused = [name for name in unknown_series(binding) if parse_name(name).quantity in alike]
+    if used and unused:
+        message = (
+            f"{file} has several losses. It was read by {listed(map(quoted, used))}, and not by "
+            f"{listed(map(quoted, unused))}. Change the columns' roles to use another."
+        )
+        yield Finding("several_losses", "notice", message, file)
+
+
+SCHEMA: Schema[LogPath] = Schema(
+    "logs",
+    roles=(
+        Role("step", "Step or epoch", Room.ONE),
+        Role("training", "Training loss"),
+        Role("validation", "Validation loss"),
+        Role(HIGHER, "Score, higher is better"),
+        Role(LOWER, "Score, lower is better"),
+        Role("run", "Run or seed"),
+        Role("series", "What the row measures"),
+        Role(IGNORE, "Not used"),
+    ),
+    rules=(
+        Rule(Evidence.NAME, _runs),
+        Rule(Evidence.NAME, _row_labels),
+        Rule(Evidence.NAME, _step_by_position),
+        Rule(Evidence.NAME, _measures),
+        Rule(Evidence.NAME, _step),
+        Rule(Evidence.CONTENT, _losses_by_position),
+        Rule(Evidence.CONTENT, _swept_setting),
+    ),
+    checks=(_guesses, _unused_losses),
+    header_words=LOSS_WORDS | SIDE_WORDS | word_set("value iter iteration epochs steps"),
+)

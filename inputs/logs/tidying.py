@@ -1,0 +1,101 @@
+"""Making a run's curves say what they seem to: one loss a side, and only points from training."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeAlias
+
+import numpy as np
+
+from core.curves.curve import Curve
+from core.findings import Finding
+from core.wording import listed, quoted
+from inputs.logs.naming import Quantity, are_parts, parse_name
+from inputs.logs.rows import after_training
+from inputs.logs.runs import LoggedRun
+from inputs.logs.series import LoggedCurve
+
+Tidied: TypeAlias = tuple[list[LoggedCurve], list[Finding]]
+"""The curves as they are to be read, and a notice if they were changed."""
+
+
+def take_logarithms(file: str, curves: Sequence[LoggedCurve]) -> Tidied:
+    """Turn each perplexity that stands in for a loss into that loss."""
+    found = [
+        one
+        for one in curves
+        if one.is_loss
+        and parse_name(one.name).quantity is Quantity.PERPLEXITY
+        and not (one.curve.values < 1).any()
+    ]
+    names = listed(dict.fromkeys(quoted(one.name) for one in found))
+    message = f"{file} has perplexity in {names}. Its natural logarithm was taken as the loss."
+    return [
+        replace(one, curve=Curve(one.curve.steps, np.log(one.curve.values)))
+        if one in found
+        else one
+        for one in curves
+    ], [Finding("perplexity_as_loss", "notice", message, file)] if found else []
+
+
+def add_up_parts(file: str, curves: Sequence[LoggedCurve]) -> Tidied:
+    """Add up the terms of a loss that was logged in parts."""
+    groups: dict[tuple[str, str], list[LoggedCurve]] = {}
+    for one in curves:
+        groups.setdefault((one.run, one.role), []).append(one)
+    tidied, sums = [], []
+    for first, *others in groups.values():
+        names = [one.name for one in (first, *others)]
+        is_aligned = all(np.array_equal(one.curve.steps, first.curve.steps) for one in others)
+        if first.is_loss and is_aligned and are_parts(names):
+            with np.errstate(over="ignore", invalid="ignore"):
+                total = sum((one.curve.values for one in others), first.curve.values)
+            tidied.append(replace(first, name="loss", curve=Curve(first.curve.steps, total)))
+            sums.append(f"the {first.side} loss is the sum of {listed(map(quoted, names), 8)}")
+        else:
+            tidied += [first, *others]
+    message = f"{file} has its loss in parts: {'; '.join(dict.fromkeys(sums))}."
+    return tidied, [Finding("loss_in_parts", "notice", message, file)] if sums else []
+
+
+def drop_closing_evaluation(run: LoggedRun) -> Tidied:
+    """Leave out an evaluation on the heels of training, such as Lightning's `validate()`.
+
+    It has the step of the last evaluation again, or the step after training's last.
+    """
+    evaluations = next((one.curve.steps for one in run.curves if one.side == "validation"), None)
+    training = next((one.curve.steps for one in run.curves if one.side == "training"), np.zeros(0))
+    if run.unit != "step" or evaluations is None:
+        return list(run.curves), []
+    last = evaluations[-1]
+    kept = np.flatnonzero(evaluations != last).max(initial=0) + 1
+    before = evaluations[:kept]
+    is_sparse = len(before) > 1 and np.diff(before).min() > 1
+    follows_training = last == training.max(initial=0) + 1 and np.isin(before, training).all()
+    if is_sparse and (last == before[-1] + 1 or follows_training):
+        keeps_first = 0
+    elif is_sparse and len(evaluations) - kept > 1 and (training == last).sum() < 2:
+        keeps_first = 1
+    else:
+        return list(run.curves), []
+    return [
+        replace(one, curve=_up_to(one.curve, last, keeps_first))
+        if one.side == "validation"
+        else one
+        for one in run.curves
+    ], [after_training(run.files[-1], int(len(evaluations) - kept - keeps_first))]
+
+
+def is_later_evaluation(piece: LoggedRun, pieces: Sequence[LoggedRun]) -> bool:
+    """Whether an event file holds one evaluation alone, after its folder's curve of them."""
+    is_lone = all(one.side == "validation" and len(one.curve) == 1 for one in piece.curves)
+    earlier = (
+        other.slots for other in pieces[: pieces.index(piece)] if other.path.run == piece.path.run
+    )
+    has_both = ({("loss", "training"), ("loss", "validation")} <= slots.keys() for slots in earlier)
+    return piece.path.is_events and is_lone and any(has_both)
+
+
+def _up_to(curve: Curve, step: float, keep: int) -> Curve:
+    """The curve with only the first `keep` of its points at a step."""
+    at_step = curve.steps == step
+    return curve.take(~at_step | (np.cumsum(at_step) <= keep))

@@ -1,0 +1,90 @@
+"""What training scripts print."""
+
+import pytest
+
+from core.findings import InputError
+from inputs.formats.console import CONSOLE
+from inputs.formats.format import Content
+from tests.inputs.fuzzing import fuzz
+from tests.tasks.curves.logs import ROWS, TRAINING, VALIDATION, bests, kinds, outcome, runs
+
+LINES = {
+    "trainer": "{{'loss': {t}, 'learning_rate': 1e-05, 'epoch': {n}.0}}\n"
+    "{{'eval_loss': {v}, 'eval_runtime': 2.0, 'epoch': {n}.0}}",
+    "trainer 5": " 10%|█  | 5/50 [00:05<00:45,  2.1it/s]\r{{'loss': '{t}', 'epoch': '{n}'}}\n"
+    "{{'eval_loss': '{v}', 'eval_accuracy': {{'accuracy': 0.5}}, 'epoch': '{n}'}}",
+    "keras 2": "Epoch {n}/3\n60/60 [======] - 5s 2ms/step - loss: {t} - val_loss: {v}\n"
+    "Epoch {n}: val_loss improved from 9.5 to {v}, saving model to best.h5",
+    "keras 3": "Epoch {n}/3\n\r 1/60 - 9s - loss: 7.5\b\b\r\x1b[1m60/60\x1b[0m \x1b[32m━━\x1b[0m "
+    "\x1b[1m5s\x1b[0m 2ms/step - accuracy: 0.5 - loss: {t} - val_accuracy: 0.5 - val_loss: {v}",
+    "nanoGPT": "step {n}: train loss {t}, val loss {v}",
+    "thousands": "step {n}: train loss {t}, val loss {v}, tokens 1,200,000",
+    "logging": "2025-05-16 01:32:59,799 - INFO - Epoch [{n}/3], Train Loss: {t}, Val Loss: {v}",
+    "sections": "Epoch {n}/3\n----------\ntrain Loss: {t} Acc: 0.5\nval Loss: {v} Acc: 0.5",
+    "bars": "| end of epoch {n} | train: loss {t} | acc 50.0% | valid | loss {v} | acc 50.0%",
+    "equals": "epoch={n} train_loss=tensor({t}, device='cuda:0') val_loss=np.float64({v})",
+    "two GPUs": "iter {n} loss {t} val_loss {v}\niter {n} loss {t} val_loss {v}",
+    "xgboost": "[{n}]\ttrain-logloss:{t}\ttrain-auc:0.5\teval-logloss:{v}\teval-auc:0.5",
+    "xgboost cv": "[{n}]\ttrain-rmse:{t}+0.004\ttest-rmse:{v}+0.006",
+    "lightgbm": "[LightGBM] [Warning] No further splits with positive gain, best gain: -inf\n"
+    "[{n}]\ttraining's l2: {t}\tvalid_1's l2: {v}",
+}
+
+
+def printed(line):
+    return "Loading 500 rows, 10 steps per epoch: 50\n" + "".join(
+        line.format(n=n, t=t, v=v) + "\n" for n, t, v in ROWS
+    )
+
+
+@pytest.mark.parametrize("tool", LINES)
+def test_every_tools_lines_give_the_same_curves(tool):
+    text = printed(LINES[tool])
+    curves = runs(text)["a"].curves.values()
+    assert [curve.values.tolist() for curve in curves] == [TRAINING, VALIDATION]
+    assert (bests(text), kinds(text)) == ({"a": (2, 0.4)}, [])
+
+
+def test_the_last_of_xgboosts_numbered_sets_is_validation():
+    text = printed("[{n}]\tvalidation_0-logloss:{t}\tvalidation_1-logloss:{v}")
+    assert (bests(text), kinds(text)) == ({"a": (2, 0.4)}, ["several_losses"])
+
+
+def test_lightgbms_best_round_printed_again_is_no_resume():
+    text = printed(LINES["lightgbm"]) + "Early stopping, best iteration is:\n"
+    assert len(runs(text + "[2]\ttraining's l2: 0.5\tvalid_1's l2: 0.4")["a"].judge.points) == 3
+
+
+def test_the_trainers_summary_and_later_evaluation_are_left_out():
+    closing = "{'train_runtime': 9.0, 'train_loss': 0.6, 'epoch': 3.0}\n{'eval_loss': 0.1}\n"
+    assert bests(printed(LINES["trainer"]) + closing) == {"a": (2, 0.4)}
+
+
+def test_digits_in_a_name_are_no_number():
+    text = printed("epoch {n} val_f1 {v} top-5 acc {t} mAP50-95: {t}")
+    assert list(runs(text)["a"].series) == ["f1", "top-5 acc", "mAP50-95"]
+
+
+def test_lines_with_no_known_name_say_what_was_found():
+    with pytest.raises(InputError, match="It has 'energy' and 'drift'"):
+        outcome(printed("step {n}: energy {t}, drift {v}"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "step,loss\n1,0.5\n2,0.4\n",
+        "run,step,loss\nlr 0.1,1,0.5\nlr 0.1,2,0.4\n",
+        '{"step": 1, "loss": 0.5}\n{"step": 2, "loss": 0.4}\n',
+        "The loss was 2.5 million.\nProfit rose.\nThe loss was 1.5 million.\nSales fell.\nEnd.\n",
+        "It costs 2.5 euros.\nIt costs 3.5 euros.\nIt costs 4.5 euros.\n",
+        "cat 0.9\ncat 0.8\ndog 0.7\n",
+    ],
+)
+def test_tables_and_prose_are_not_console_output(text):
+    assert not CONSOLE.recognises(Content("a.txt", text.encode()))
+
+
+@pytest.mark.parametrize("tool", ["trainer", "keras 3", "xgboost"])
+def test_damaged_output_gives_a_result_or_our_error(tool):
+    assert fuzz(outcome, printed(LINES[tool]).encode(), 100)
