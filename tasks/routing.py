@@ -10,8 +10,11 @@ from core.findings import InputError
 from engine.request import Request
 from inputs.decoding import decode, sniff, unpack
 from inputs.formats.fairseq import is_fairseq
+from inputs.formats.format import Content
+from inputs.formats.registry import tool_format
 from inputs.language_models.arpa import DATA_HEADING
 from inputs.legacy import read_table
+from inputs.logs.schema import is_log
 from inputs.names import name_words
 from inputs.source import Source
 from inputs.table import Table
@@ -19,7 +22,6 @@ from tasks.registry import PAGES
 
 _HEAD_BYTES = 400_000
 _ROWS = 200
-_STEPS = {"step", "steps", "epoch", "epochs", "iter", "iteration"}
 _PREDICTIONS = {"pred", "predicted", "prediction"}
 _TRUTHS = {
     "expected", "gold", "highlights", "label", "labels", "ref", "reference", "references", "refs",
@@ -65,14 +67,12 @@ def placed(task: str, files: Sequence[Source]) -> Request:
 def _clue(file: Source) -> _Clue:
     data = unpack(file.name, file.data)
     form = sniff(file.name, data)
-    if form == "events":
+    if tool_format(Content(file.name, file.data), "logs"):
         return _Clue("curves", _SURE)
     if form in ("excel", "parquet"):
         return _table_clue(read_table(file.name, data))
     text = _head(file.name, data)
     lines = text.splitlines()[:_ROWS]
-    if form == "json" and '"log_history"' in text:
-        return _Clue("curves", _SURE)
     if DATA_HEADING.search(text) or (form == "json" and re.search(r'logprobs?"\s*:', text)):
         return _Clue("perplexity", _SURE)
     if is_fairseq(lines):
@@ -112,7 +112,7 @@ def _table_clue(table: Table) -> _Clue:
     named = {name: set(name_words(name)) if table.has_header else set() for name in table.names}
     words: set[str] = set().union(*named.values())
     texts = {name: cells for name, cells in table.preview(_ROWS).items() if _running(cells)}
-    if words & _STEPS and (any("loss" in word for word in words) or "value" in words):
+    if is_log(table):
         return _Clue("curves", _SURE)
     if words & {"logprob", "logprobs", "logp", "surprisal", "count"} and not words & _TRUTHS:
         return _Clue("perplexity", _SURE)

@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 import pyarrow.compute as pc
 
-from core.curves.series import SIDES
+from core.curves.series import LOSS, SIDES
 from core.findings import Finding, Fix, InputError
 from core.wording import listed, quoted
 from inputs.arrow import float_values
@@ -28,6 +28,8 @@ STEP_NAMES = (
     *("iteration", "iterations", "iter", "it", "numupdates", "update", "updates"),
     *("epoch", "epochs", "batch", "round", "tokens"),
 )
+# The last few also count things in tables that are no logs.
+_VAGUE_STEPS = 3
 _RUN_NAMES = word_set("run runid runname model modelname experiment seed fold dirname")
 _SERIES_NAMES = word_set("tag metric key name variable split phase mode stage set")
 _MOST_SERIES = 200
@@ -38,6 +40,16 @@ def series_name(binding: LogBinding, column: str) -> str:
     """What a column measures: its own name or, for a bare column of values, its file's."""
     is_bare = column == _value_column(binding) and not binding.having("series")
     return (binding.context.series or column) if is_bare else column
+
+
+def is_log(table: Table) -> bool:
+    """Whether a table's header names a step or epoch, and a loss, a score or a bare value."""
+    has_count = any(count_key(name) in STEP_NAMES[:-_VAGUE_STEPS] for name in table.names)
+    measures = (name for name in table.names if parse_name(name).is_measure)
+    has_measure = any(map(table.is_numeric, measures)) or find_name("value", table.names)
+    losses = (parse_name(name) for name in table.names)
+    sides = {one.side for one in losses if one.quantity is Quantity.LOSS and one.measure == LOSS}
+    return table.has_header and bool((has_count and has_measure) or len(sides) > 1)
 
 
 def count_key(column: str) -> str:
