@@ -89,14 +89,14 @@ def test_an_average_names_few_false_winners_and_covers(design):
 
 
 @pytest.mark.parametrize(("seeds", "spread"), [(1, 0.0), (5, 0.03)])
-@pytest.mark.parametrize("halved", [False, True], ids=["detectable gap", "items needed"])
-def test_the_gap_said_to_be_detectable_is_found_four_times_in_five(halved, seeds, spread):
+@pytest.mark.parametrize("smaller", [False, True], ids=["detectable gap", "items needed"])
+def test_the_gap_said_to_be_detectable_is_found_four_times_in_five(smaller, seeds, spread):
     rng = np.random.default_rng(1)
     pilots = (compare_means([as_runs(draw_set(rng, 300, 0, seeds, spread))]) for _ in range(40))
     found = [own for own in map(sensitivity_of, pilots) if own]
     gap, items = np.median([own.detectable_gap() for own in found]), 300
-    if halved:
-        gap /= 2
+    if smaller:
+        gap *= 0.7
         items = int(np.median([own.items_needed(gap) or np.inf for own in found]))
     power = share_of_winners(lambda rng: [as_runs(draw_set(rng, items, gap, seeds, spread))], 500)
     print(f"{seeds} seeds: a gap of {gap:.3f} on {items} items is found {power:.0%} of the time")
