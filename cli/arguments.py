@@ -1,20 +1,18 @@
 """Flags, made from the tasks' declarations, and the request that they spell."""
 
 import argparse
-import sys
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from cli.file_settings import with_file_setting
+from cli.files import read_sources
 from core.findings import InputError
 from core.version import VERSION
 from core.wording import listed
 from engine.command import FOR
 from engine.request import Request
-from engine.task import AnyTask, Slot
+from engine.task import AnyTask
 from inputs.setting import Setting
-from inputs.source import Source
 from reports.formats import FORMATS
 from tasks.registry import PAGES
 
@@ -86,7 +84,10 @@ def request_from(task: AnyTask, arguments: argparse.Namespace) -> Request:
     for key in [key for key in settings if task.settings[key].kind is dict]:
         settings[key] = dict(entry.rpartition("=")[::2] for entry in settings[key])
     sources = tuple(
-        _source(slot, word) for slot in task.slots for word in given.get(f"slot_{slot.role}", [])
+        source
+        for slot in task.slots
+        for word in given.get(f"slot_{slot.role}", [])
+        for source in read_sources(task, slot, word)
     )
     if arguments.example and sources:
         raise InputError("--example brings its own data. Leave out either it or the files.")
@@ -100,20 +101,6 @@ def request_from(task: AnyTask, arguments: argparse.Namespace) -> Request:
     for entry in arguments.for_files:
         request = with_file_setting(request, entry)
     return request
-
-
-def read_file(path: str) -> bytes:
-    """A file's bytes, or standard input for `-`."""
-    try:
-        return sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
-    except OSError as error:
-        raise InputError(f"{path} cannot be read ({error.strerror}). Check the path.") from error
-
-
-def _source(slot: Slot, word: str) -> Source:
-    if slot.short:
-        return Source(slot.role, slot.label, word.encode(errors="replace"))
-    return Source(slot.role, "stdin" if word == "-" else word, read_file(word))
 
 
 def _parser(command: str, about: str) -> argparse.ArgumentParser:

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from cli.arguments import overview, read_file, request_from, run_parser, task_parser
+from cli.arguments import overview, request_from, run_parser, task_parser
+from cli.files import read_file
 from cli.launch import launch
 from cli.progress import progress_bar
 from cli.terminal import described, guesses, matches_text, with_fixes

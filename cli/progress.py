@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from engine.runner import Report
+from engine.stages import Report
 
 DELAY_SECONDS = 1.0
 _REDRAW_SECONDS = 0.1

@@ -1,17 +1,23 @@
 """An evaluation as text for a terminal."""
 
+import math
 import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from core.findings import Fix
+from core.wording import listed
 from engine.command import fix_flags
 from engine.evaluation import Evaluation
 from engine.matching import Match
 from engine.request import Request
+from engine.test_sets import SetMeans
 from inputs.files import Trail
-from reports.scoreboard import scoreboard, signature_lines
+from reports.results_table import legend, main_table
+from reports.scoreboard import Cell, Scoreboard, signature_lines
 from reports.tables import gap_rows
+
+_MOST_ALIKE = 3
 
 
 def described(evaluation: Evaluation[Any]) -> str:
@@ -34,11 +40,18 @@ def described(evaluation: Evaluation[Any]) -> str:
 
 
 def guesses(trail: Trail) -> list[str]:
-    """Each table's columns with their roles, spelled as `--column` takes them."""
+    """Each table's columns with their roles, spelled as `--column` takes them.
+
+    Past a few tables, those that were read alike share a line.
+    """
+    files: dict[str, list[str]] = {}
+    for reading in trail.readings.values():
+        roles = ", ".join(f"{column}={role}" for column, role in reading.roles.items())
+        files.setdefault(roles, []).append(reading.file)
     return [
-        f"Read {reading.file} as: "
-        + ", ".join(f"{column}={role}" for column, role in reading.roles.items())
-        for reading in trail.readings.values()
+        f"Read {name} as: {roles}"
+        for roles, own in files.items()
+        for name in (own if len(own) <= _MOST_ALIKE else [listed(own, most=1)])
     ]
 
 
@@ -67,15 +80,25 @@ def matches_text(evaluation: Evaluation[Any], matches: Mapping[str, Match]) -> s
 
 
 def _scores(evaluation: Evaluation[Any]) -> list[str]:
-    board, comparison = scoreboard(evaluation, tested=False), evaluation.comparison()
-    headings = ["System", *(metric.label for metric in board.metrics)]
-    rows = [[name, *(c.metric.show(c.score) for c in cells)] for name, cells in board.rows.items()]
+    board, comparison = main_table(evaluation, tested=False), evaluation.comparison()
+    headings = ["System", *board.headings]
+    rows = [[name, *(_cell(board, c) for c in cells)] for name, cells in board.rows.items()]
     spans = {s.name: s.interval for s in comparison.standings if s.interval} if comparison else {}
     if spans:
-        headings.insert(2, "95% interval")
+        place = len(headings) if board.test_sets else 2
+        headings.insert(place, "95% interval")
         for row in rows:
-            row.insert(2, " to ".join(map(evaluation.metric.number, spans.get(row[0], ()))))
-    return _aligned(headings, rows)
+            row.insert(place, " to ".join(map(evaluation.metric.number, spans.get(row[0], ()))))
+    if not isinstance(evaluation, SetMeans):
+        return _aligned(headings, rows)
+    return [*_aligned(headings, rows), legend(evaluation, board, "* is the best of its column.")]
+
+
+def _cell(board: Scoreboard, cell: Cell) -> str:
+    if not board.test_sets:
+        return cell.metric.show(cell.score) + cell.after
+    text = "error" if cell.error and math.isnan(cell.score) else cell.metric.number(cell.score)
+    return text + cell.after + ("*" if cell.best else "" if cell.close else " ")
 
 
 def _aligned(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:

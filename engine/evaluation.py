@@ -1,7 +1,7 @@
 """What follows from a request's outcome: the comparison and the verdict."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
@@ -13,6 +13,7 @@ from core.metric import Metric
 from core.statistics import Statistics
 from core.wording import listed
 from engine.outcome import Detail, Outcome, System
+from engine.power import power_sentence
 from engine.request import Request
 from engine.task import Task
 from inputs.files import Reading, Trail
@@ -28,6 +29,8 @@ class Evaluation(Generic[Detail]):
     request: Request
     outcome: Outcome[Detail]
     trail: Trail
+    ranked_by: str = field(default="", kw_only=True)
+    """The score that decides unless the user chooses, where it is not the outcome's first."""
 
     @property
     def task(self) -> Task[Any, Any, Detail]:
@@ -82,7 +85,8 @@ class Evaluation(Generic[Detail]):
     @property
     def metric(self) -> Metric:
         """The score that decides the verdict."""
-        return self.rankable.get(self.request.comparing.metric or "", self.outcome.metrics[0])
+        usual = self.rankable.get(self.ranked_by, self.outcome.metrics[0])
+        return self.rankable.get(self.request.comparing.metric or "", usual)
 
     @property
     def shown(self) -> tuple[Metric, ...]:
@@ -123,6 +127,12 @@ class Evaluation(Generic[Detail]):
         return self.remember(("comparison", (metric or self.metric).name, test), compute)
 
     @property
+    def enough_data(self) -> str:
+        """Where it is too close to call, what gap could be seen, and what a smaller one takes."""
+        comparison = self.comparison()
+        return power_sentence(comparison, self.request.comparing.gap) if comparison else ""
+
+    @property
     def ranked(self) -> list[System]:
         """The systems, best first by the deciding score."""
         comparison = self.comparison()
@@ -151,7 +161,7 @@ class Evaluation(Generic[Detail]):
         best = self.ranked[0]
         meaning = best.meanings.get(self.metric.name) or best.meaning
         selections = (selection.sentence for selection in self.outcome.selections)
-        sentences = [*selections, meaning, self._dissent()]
+        sentences = [*selections, meaning, self._dissent(), self.enough_data]
         return [sentence for sentence in sentences if sentence and sentence != self.verdict]
 
     def leaders(self, metric: Metric) -> list[str]:

@@ -69,7 +69,7 @@ def old_task(
                 files.trail.readings["", reading.file] = reading
                 files.trail.decisions["", reading.file] = Decisions("", roles=reading.roles)
         worked = replace(outcome, working=lambda system: working(outcome, system))
-        return TestSet(truth=worked, outputs={})
+        return TestSet(truth=worked, outputs={}, items=outcome.items)
 
     schema: Schema[Any] = Schema("", tuple(Role(*role) for role in column_roles.items()))
     task: Task[Any, Any, Detail] = Task(

@@ -5,24 +5,33 @@ from dataclasses import replace
 
 from core.findings import InputError
 from engine.request import Request
-from engine.runner import input_files
+from engine.runner import evaluate
+from engine.splitting import split_by_folders
+from engine.stages import input_files
 from inputs.files import Trail
+from inputs.layouts import ONE_TEST_SET
 
 
 def with_decisions(request: Request, trail: Trail | None = None) -> Request:
-    """The request with how each file is read written into it. Without a `trail`, it is read now."""
+    """The request with how each file is read written into it. Without a `trail`, it is run now."""
     if trail is None:
         try:
-            files = input_files(request)
-            request.task.read(files)
+            trail = evaluate(request).trail
         except InputError:
             return request  # There is no number to keep, and an open question must stay open.
-        trail = files.trail
     sources = tuple(
         replace(source, recorded=trail.decisions.get((source.role, source.name)))
         for source in request.sources
     )
     return replace(request, sources=sources)
+
+
+def as_one_test_set(request: Request) -> Request:
+    """Format 1 knew no test sets, whatever its files' folders were."""
+    with suppress(InputError):
+        if len(split_by_folders(request).parts) == 1:
+            return request
+    return request.with_settings({"layout": ONE_TEST_SET})
 
 
 def without_stale_columns(request: Request) -> Request:

@@ -98,7 +98,7 @@ class Request:
             k: v for k, v in self.settings.items() if declared[k].stage in ("reading", stage)
         }
         sources = tuple(
-            (s.role, s.name, s.checksum, repr(sorted(s.settings.items())), repr(s.recorded))
+            (s.role, s.name, s.stem, s.checksum, repr(sorted(s.settings.items())), repr(s.recorded))
             for s in self.sources
         )
         return self.task.name, self.origin, sources, repr(sorted(relevant.items()))

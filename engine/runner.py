@@ -1,22 +1,23 @@
-"""Running a request: read, count, review. A stage is repeated only if its inputs changed."""
+"""Running a request: split it into test sets and seeds, evaluate each, and put them together."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import Any, TypeAlias
+from typing import Any
 
-from core.findings import InputError
-from core.wording import listed
-from engine.counted import Counted, with_selections
+from core.findings import Finding, Fix, InputError
 from engine.evaluation import Evaluation
+from engine.isolating import Attempt, attempt
+from engine.means import Means
+from engine.merging import merged_trail
 from engine.request import Request
-from engine.scorer import Progress, Scorer
-from inputs.files import InputFiles, Trail
-from inputs.test_set import TestSet
-
-Report: TypeAlias = Callable[[str, float], None]
-"""Takes what is being done and the share of the whole that is done. It raises to cancel."""
-
-_READING_SHARE = 0.3
+from engine.seeds import DifferentItemsError, offer_seeds, over_seeds
+from engine.splitting import Split, layout_fixes, split_by_columns, split_by_folders
+from engine.stages import Report, Stages, input_files
+from engine.test_sets import over_test_sets
+from inputs.files import Trail
+from inputs.parts import SEED, TEST_SET, PartName, SeveralPartsError
+from inputs.pooling import pooling_findings
+from inputs.schema import IGNORE, Evidence
 
 
 def _silently(stage: str, share: float) -> None:
@@ -27,16 +28,17 @@ class Runner:
     """Runs one request after another, and keeps the stages of the latest alone.
 
     After an error or a cancellation, the stages that were finished stay for the next run.
-
-    Attributes:
-        trail: How the latest request's files were read, even if it then failed.
     """
 
     def __init__(self) -> None:
-        self.trail = Trail()
         self._latest: tuple[Hashable, Evaluation[Any]] | None = None
-        self._read: tuple[Hashable, TestSet[Any, Any], Trail] | None = None
-        self._counts: dict[Hashable, Any] = {}
+        self._split: tuple[Hashable, Split] | None = None
+        self._stages: dict[PartName, Stages] = {}
+
+    @property
+    def trail(self) -> Trail:
+        """How the latest request's files were read, even if it then failed."""
+        return merged_trail(stages.trail for stages in self._stages.values())
 
     def has_result(self, request: Request) -> bool:
         """Whether running a request would take no time."""
@@ -51,43 +53,61 @@ class Runner:
         return replace(self._latest[1], request=request)
 
     def _evaluate(self, request: Request, report: Report) -> Evaluation[Any]:
-        files = input_files(request, _part(report, "Reading", 0, _READING_SHARE))
-        test_set = self._test_set(request, files)
-        scorers = list(_scorers(request, test_set))
-        share = (1 - _READING_SHARE) / max(len(scorers), 1)
-        wanted = {(s, test_set.fingerprint(name)) for s in scorers for name in test_set.outputs}
-        self._counts = {key: result for key, result in self._counts.items() if key in wanted}
-        counts = {}
-        for number, scorer in enumerate(scorers):
-            start = _READING_SHARE + number * share
-            progress = _part(report, f"Counting {scorer.label}", start, share)
-            counts[scorer] = self._results(scorer, test_set, progress)
-        report("Checking the data", 1.0)
-        outcome = request.task.review(Counted(files, test_set, counts))
-        return Evaluation(request, with_selections(outcome, test_set.selections), self.trail)
+        key, kept = request.fingerprint("reading"), self._stages
+        if self._split is None or self._split[0] != key:
+            self._split = key, split_by_folders(request)
+        try:
+            attempts = self._attempts(request, self._split[1], kept, report)
+        except SeveralPartsError:
+            self._split = key, split_by_columns(request, self._split[1])
+            attempts = self._attempts(request, self._split[1], kept | self._stages, report)
+        trail = self.trail
+        try:
+            evaluation = _combined(request, attempts)
+        except DifferentItemsError as error:
+            return self._pooled(request, error, report)
+        files = input_files(replace(request, sources=()))
+        replace(files, sources=request.sources, trail=trail).refuse_unknown_columns()
+        offers = offer_seeds(evaluation.outcome.names) if request.task.ranks else ()
+        findings = (*self._split[1].findings, *offers, *_other_test_sets(request, evaluation))
+        return replace(_with_findings(evaluation, findings), trail=trail)
 
-    def _test_set(self, request: Request, files: InputFiles[Any]) -> TestSet[Any, Any]:
-        key = request.fingerprint("reading")
-        if self._read is None or self._read[0] != key:
-            self._read, self.trail = None, files.trail
-            test_set = request.task.read(files)
-            files.refuse_unknown_columns()
-            self._read = key, test_set, files.trail
-        _, test_set, self.trail = self._read
-        return test_set
-
-    def _results(
-        self, scorer: Scorer[Any, Any], test_set: TestSet[Any, Any], progress: Progress
-    ) -> Mapping[str, Any]:
-        keys = {name: (scorer, test_set.fingerprint(name)) for name in test_set.outputs}
-        new = {
-            name: own for name, own in test_set.outputs.items() if keys[name] not in self._counts
+    def _pooled(self, request: Request, error: InputError, report: Report) -> Evaluation[Any]:
+        """A column that is only called `seed` holds no runs if each seed has items of its own."""
+        columns = {
+            name: reading.evidence.get(name)
+            for reading in self.trail.readings.values()
+            for name, role in reading.roles.items()
+            if role == SEED
         }
-        if new:
-            progress(0.0)
-            results = scorer.count(replace(test_set, outputs=new), progress)
-            self._counts |= {keys[name]: result for name, result in results.items()}
-        return {name: self._counts[key] for name, key in keys.items() if key in self._counts}
+        as_sets = Fix("Score each seed as a test set", {"column": dict.fromkeys(columns, TEST_SET)})
+        if set(columns.values()) != {Evidence.NAME}:
+            raise InputError(str(error), [as_sets] if columns else []) from error
+        role = "slice" if "slice" in request.task.schema.labels else IGNORE
+        pooled = request.with_settings({"column": dict.fromkeys(columns, role)})
+        message = f"{error} So all rows are pooled. If they repeat items, the verdict is too sure."
+        warning = Finding("pooled_seeds", "warning", message, fixes=(as_sets,))
+        return _with_findings(self._evaluate(pooled, report), [warning])
+
+    def _attempts(
+        self, request: Request, split: Split, kept: Mapping[PartName, Stages], report: Report
+    ) -> dict[PartName, Attempt]:
+        """Evaluate each part. An error marks its own cell, unless there is only one test set."""
+        attempts = {}
+        self._stages = {name: kept.get(name) or Stages() for name in split.parts}
+        several = len({name.test_set for name in split.parts}) > 1
+        for place, (name, part) in enumerate(split.parts.items()):
+            stages, own = self._stages[name], _share(report, name, place, len(split.parts))
+            if several:
+                attempts[name] = attempt(stages, request, part, own)
+                continue
+            try:
+                found = stages.run(replace(request, sources=part.sources), part.prepared, own)
+            except InputError as error:
+                offered = layout_fixes(request) if len(split.parts) == 1 else []
+                raise InputError(str(error), [*error.fixes, *offered]) from error
+            attempts[name] = Attempt(found, {})
+        return attempts
 
 
 def evaluate(request: Request) -> Evaluation[Any]:
@@ -95,24 +115,50 @@ def evaluate(request: Request) -> Evaluation[Any]:
     return Runner().run(request)
 
 
-def input_files(request: Request, progress: Progress = lambda share: None) -> InputFiles[Any]:
-    """A checked request's files, as its task's reader takes them."""
-    # A typing box that was left blank is no input. An empty file is one, and is reported.
-    sources = tuple(s for s in request.sources if request.origin != "typed" or s.data.strip())
-    files = InputFiles(sources, request.values, request.origin == "files", progress)
-    for slot in request.task.slots:
-        if not slot.many and len(files.of(slot.role)) > 1:
-            names = listed(source.name for source in files.of(slot.role))
-            raise InputError(f"'{slot.label}' takes one file, but has {names}. Keep one of them.")
-    return files
+def _combined(request: Request, attempts: Mapping[PartName, Attempt]) -> Evaluation[Any]:
+    by_set: dict[str, dict[str, Evaluation[Any]]] = {name.test_set: {} for name in attempts}
+    for name, own in attempts.items():
+        if own.evaluation:
+            items = own.evaluation.outcome.items
+            doubts = pooling_findings(items) if items else ()
+            by_set[name.test_set][name.seed] = _with_findings(own.evaluation, doubts)
+    failed = [(n, source, e) for n, own in attempts.items() for source, e in own.errors.items()]
+    if not any(by_set.values()):
+        raise failed[0][2]
+    test_sets = {
+        name: over_seeds(by_seed, request.comparing.seeds) if by_seed else None
+        for name, by_seed in by_set.items()
+    }
+    if len(test_sets) == 1:
+        return next(own for own in test_sets.values() if own)
+    errors = {(name.test_set, source.stem): str(error) for name, source, error in failed}
+    findings = {
+        (name, str(error)): _not_scored(name, source.name, error) for name, source, error in failed
+    }
+    return over_test_sets(test_sets, errors, list(findings.values()))
 
 
-def _scorers(request: Request, test_set: TestSet[Any, Any]) -> Iterator[Scorer[Any, Any]]:
-    for kind in request.task.scorers:
-        asked = not kind.also or kind.also in request.values.also
-        if asked and (scorer := kind.configured(request.values, test_set)) is not None:
-            yield scorer
+def _other_test_sets(request: Request, evaluation: Evaluation[Any]) -> Iterator[Finding]:
+    """Files that were scored as one test set, with warnings, may each be a test set."""
+    warned = any(finding.severity == "warning" for finding in evaluation.outcome.findings)
+    if warned and not isinstance(evaluation, Means) and (fixes := layout_fixes(request)):
+        message = "The files do not hold the same items, so they may be different test sets."
+        yield Finding("other_test_sets", "warning", message, fixes=tuple(fixes))
 
 
-def _part(report: Report, stage: str, start: float, share: float) -> Progress:
-    return lambda done: report(stage, start + share * min(max(done, 0.0), 1.0))
+def _not_scored(part: PartName, file: str, error: InputError) -> Finding:
+    seed = f", seed {part.seed}" if part.seed else ""
+    message = f"Not scored on {part.test_set}{seed}: {error}"
+    return Finding("not_scored", "warning", message, file, fixes=error.fixes)
+
+
+def _with_findings(evaluation: Evaluation[Any], findings: Iterable[Finding]) -> Evaluation[Any]:
+    if not (more := tuple(findings)):
+        return evaluation
+    outcome = replace(evaluation.outcome, findings=(*more, *evaluation.outcome.findings))
+    return replace(evaluation, outcome=outcome)
+
+
+def _share(report: Report, name: PartName, place: int, parts: int) -> Report:
+    where = f" ({name.test_set})" if name.test_set else ""
+    return lambda stage, done: report(stage + where, (place + done) / parts)

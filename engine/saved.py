@@ -10,7 +10,7 @@ from typing import Any, get_args
 
 from core.findings import InputError
 from core.version import VERSION
-from engine.recording import with_decisions, without_stale_columns
+from engine.recording import as_one_test_set, with_decisions, without_stale_columns
 from engine.request import Origin, Request
 from engine.task import AnyTask
 from inputs.source import Decisions, Source
@@ -118,7 +118,7 @@ def _work(archive: zipfile.ZipFile, find_task: Callable[[str], AnyTask]) -> Save
         raise ValueError("incomplete")
     requests = [_request(entry, inputs, find_task(entry["job"])) for entry in entries]
     if manifest["format"] == 1:
-        requests = list(map(without_stale_columns, requests))
+        requests = [without_stale_columns(as_one_test_set(request)) for request in requests]
     on_screen = len(manifest["open"])
     return SavedWork(tuple(requests[:on_screen]), tuple(requests[on_screen:]))
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from inputs.layouts import LAYOUTS
 from inputs.setting import setting
 
 
@@ -28,6 +29,30 @@ class ComparingSettings:
         "The system that the others are measured from. By default, the first.",
         place="page",
         stage="display",
+    )
+    gap: float | None = setting(
+        None,
+        "Gap to detect",
+        "Say how many items it takes to detect this gap, in the units shown (points, for a "
+        "percentage).",
+        least=1e-6,
+        place="page",
+        stage="display",
+    )
+    layout: str | None = setting(
+        None,
+        "Folders and test sets",
+        "What folders and file names stand for. Left alone, it is found from references, ids and "
+        "texts.",
+        choices=LAYOUTS,
+        place="fix",
+    )
+    seeds: bool = setting(
+        False,
+        "Numbered runs are seeds",
+        "Average systems whose names differ only in a number, such as bert-seed1 and bert-seed2.",
+        place="fix",
+        stage="scoring",
     )
     test: Literal["auto", "randomisation", "bootstrap"] = setting(
         "auto",

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from core.arrays import Ints
 from core.comparison.slices import Slice, by_length, by_value, score_slices
 from engine.evaluation import Evaluation
 
@@ -18,12 +19,17 @@ def slice_choices(evaluation: Evaluation[Any]) -> list[str]:
 
 def slices(evaluation: Evaluation[Any], by: str) -> list[Slice]:
     """Each system's score and interval on each slice. `by` is one of `slice_choices`."""
-    items = evaluation.outcome.items
-    assert items is not None
 
     def compute() -> list[Slice]:
-        lengths = None if by in items.slices else items.lengths
-        parts = by_value(items.slices[by]) if lengths is None else by_length(lengths)
+        parts = slice_items(evaluation, by)
         return score_slices(evaluation.statistics(), parts, evaluation.documents)
 
     return evaluation.remember(("slices", evaluation.metric.name, by), compute)
+
+
+def slice_items(evaluation: Evaluation[Any], by: str) -> dict[str, Ints]:
+    """The items of each slice."""
+    items = evaluation.outcome.items
+    assert items is not None
+    lengths = None if by in items.slices else items.lengths
+    return by_value(items.slices[by]) if lengths is None else by_length(lengths)

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Generic, TypeAlias
+from typing import Any, Generic, Literal, TypeAlias
 
 from engine.counted import Counted
 from engine.outcome import Convention, Detail, Outcome
 from engine.scorer import Scorer
 from engine.settings import ComparingSettings
 from inputs.files import InputFiles
+from inputs.parts import PART_ROLES
 from inputs.schema import Schema
 from inputs.setting import Setting, declared
 from inputs.settings import Settings
@@ -44,6 +45,13 @@ class Slot:
     table: bool = False
     short: bool = False
     typed_only: bool = False
+
+    @property
+    def side(self) -> Literal["outputs", "truths", "others"]:
+        """What its files are to a test set: the systems, what they are scored against, or more."""
+        if self.flag in ("--ref", "--gold") or not (self.flag or self.many):
+            return "truths"
+        return "outputs" if self.flag in ("", "--logprobs") else "others"
 
 
 @dataclass(frozen=True)
@@ -106,10 +114,15 @@ class Task(Generic[Settings, AnyTestSet, Detail]):
     def settings(self) -> dict[str, Setting]:
         """Its settings by key, with the choices that follow from its schema and its scorers."""
         settings = dict(declared(self.settings_class))
-        settings["column"] = replace(settings["column"], choices=self.schema.labels)
+        settings["column"] = replace(settings["column"], choices=self.column_roles)
         if further := {scorer.also: scorer.label for scorer in self.scorers if scorer.also}:
             settings["also"] = replace(settings["also"], choices=further)
         return settings
+
+    @property
+    def column_roles(self) -> dict[str, str]:
+        """The label of each role that a column can be given, by key."""
+        return self.schema.labels | (PART_ROLES if self.ranks else {})
 
     @property
     def ranks(self) -> bool:

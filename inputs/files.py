@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic
+from typing import Any, Generic, TypeAlias
 
 from core.findings import Fix, InputError
 from core.wording import listed, quoted
@@ -10,13 +10,17 @@ from inputs.binding import Binding, bind
 from inputs.formats.format import Content
 from inputs.formats.registry import find_format
 from inputs.names import find_column
-from inputs.schema import Context, Evidence, Schema
+from inputs.parts import SeveralPartsError, part_columns
+from inputs.schema import IGNORE, Context, Evidence, Schema
 from inputs.setting import with_values
 from inputs.settings import Settings
 from inputs.source import Decisions, Source
 from inputs.table import Table
 
 _PREVIEW_ROWS = 5
+
+Prepared: TypeAlias = Mapping[tuple[str, str], tuple[Sequence[Table], Decisions]]
+"""Tables that were read and split beforehand, by slot and file name."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,9 @@ class InputFiles(Generic[Settings]):
         settings: Those for all files. What is `per_file` comes from `settings_for`.
         uploaded: Whether these are the user's files, and not typed text or an example.
         progress: Takes the share done, from 0 to 1.
+        named_parts: The roles, of test set and seed, that a column can have by its name alone.
+        prepared: One test set's and seed's share of the tables. While it is None, a table with
+            several raises `SeveralPartsError`.
     """
 
     sources: tuple[Source, ...]
@@ -55,6 +62,8 @@ class InputFiles(Generic[Settings]):
     uploaded: bool = True
     progress: Callable[[float], None] = lambda share: None
     trail: Trail = field(default_factory=Trail)
+    named_parts: Sequence[str] = ()
+    prepared: Prepared | None = field(default_factory=dict)
 
     def of(self, slot: str) -> tuple[Source, ...]:
         """The files in one slot, in the order given."""
@@ -67,6 +76,9 @@ class InputFiles(Generic[Settings]):
 
     def tables(self, source: Source, schema: Schema[Any]) -> Sequence[Table]:
         """A file's tables, in whichever of the schema's formats it has."""
+        if self.prepared and (ready := self.prepared.get((source.role, source.name))):
+            tables, self.trail.decisions[source.role, source.name] = ready
+            return tables
         content = self._content(source, schema)
         try:
             tables, decisions = _read(content, schema.kind)
@@ -79,7 +91,15 @@ class InputFiles(Generic[Settings]):
         assert decisions is not None
         self.trail.decisions[source.role, source.name] = decisions
         self.progress(len(self.trail.decisions) / len(self.sources))
+        if self.prepared is None and any(self.part_columns(source, table) for table in tables):
+            raise SeveralPartsError
         return tables
+
+    def part_columns(self, source: Source, table: Table) -> dict[str, tuple[str, Evidence]]:
+        """A table's columns of test sets and seeds, each with its role and the evidence."""
+        chosen = _chosen_roles(self.settings_for(source.name).column, source, table.names)
+        saved = source.recorded.roles if source.recorded else {}
+        return part_columns(table, {**saved, **chosen}, self.named_parts)
 
     def bind(
         self,
@@ -91,12 +111,16 @@ class InputFiles(Generic[Settings]):
     ) -> Binding[Context]:
         """A table's roles, or the question about them as an `InputError`."""
         chosen = _chosen_roles(self.settings_for(source.name).column, source, table.names)
+        parts = self.part_columns(source, table)
+        chosen |= dict.fromkeys(parts, IGNORE)
         binding = bind(table, schema, context, chosen, supplied)
         saved = source.recorded.roles if source.recorded else {}
         kept = {name: saved[name] for name in table.names if saved.get(name) in schema.labels}
         if kept and (binding.question or not (kept | chosen).items() <= binding.roles.items()):
             binding = bind(table, schema, context, kept | chosen, supplied)
-        self._note(source, binding)
+        roles = {**binding.roles, **{name: role for name, (role, _) in parts.items()}}
+        evidence = {**binding.evidence, **{name: rank for name, (_, rank) in parts.items()}}
+        self._note(source, replace(binding, roles=roles, evidence=evidence))
         if binding.question:
             raise binding.question
         return binding

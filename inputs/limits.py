@@ -43,6 +43,10 @@ CELLS = Limit(150_000_000, "cells", _TRIM)
 SHEET_CELLS = Limit(20_000_000, "cells a sheet", "Delete stray cells, or save the sheet as CSV.")
 CLASSES = Limit(5_000, "classes", "Check that this column holds labels, not free text or ids.")
 RUNS = Limit(200, "training runs", "Keep the runs that are to be compared.")
+FILES = Limit(5_000, "files", "Give the folders of the systems that are to be compared.")
+FOLDER_SIZE = Limit(1024 * MEGABYTE, "MB a folder or unpacked ZIP", "Give fewer files at once.")
+TEST_SETS = Limit(250, "test sets", "Check what names the test sets, or score fewer at once.")
+SEEDS = Limit(100, "seeds", "Check that this column holds the seeds of whole runs.")
 SEGMENT_LENGTH = Limit(
     1_000_000, "characters a segment", "Check that the file has one segment a line."
 )

@@ -2,9 +2,10 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import takewhile
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -30,6 +31,7 @@ class Source:
     Attributes:
         settings: Its own repairs and choices, which overrule the request's.
         recorded: How it was read when it was saved, which overrules any later guess.
+        system: Its system's name, where its folders give that and its own name does not.
     """
 
     role: str
@@ -37,6 +39,7 @@ class Source:
     data: bytes = field(repr=False)
     settings: Mapping[str, Any] = field(default_factory=dict, hash=False)
     recorded: Decisions | None = field(default=None, compare=False)
+    system: str = ""
 
     @cached_property
     def checksum(self) -> str:
@@ -47,6 +50,12 @@ class Source:
         """The file with these settings of its own. If they are no change, it keeps its checksum."""
         return self if settings == self.settings else replace(self, settings=settings)
 
+    def for_system(self, system: str) -> "Source":
+        """The file as the output of a system. It keeps its checksum."""
+        named = replace(self, system=system)
+        vars(named)["checksum"] = self.checksum
+        return named
+
     @property
     def path(self) -> PurePosixPath:
         """The name as a path, whichever way its slashes lean."""
@@ -55,7 +64,13 @@ class Source:
     @property
     def stem(self) -> str:
         """The name without its folder and its usual endings: 'GPT-4' for 'out/GPT-4.txt.gz'."""
-        return file_stem(self.name)
+        return self.system or file_stem(self.name)
+
+
+def shared_folders(sources: Iterable[Source]) -> tuple[str, ...]:
+    """The folders that all the files are in, from the outermost."""
+    levels = zip(*(source.path.parts[:-1] for source in sources), strict=False)
+    return tuple(level[0] for level in takewhile(lambda level: len(set(level)) == 1, levels))
 
 
 def system_names(sources: Sequence[Source]) -> tuple[str, ...]:

@@ -8,33 +8,30 @@ from typing import Any
 
 import numpy as np
 
-from core.comparison.result import Comparison, Pair
+from core.comparison.power import sensitivity_of
+from core.comparison.result import Comparison, Pair, Standing
 from core.findings import Finding
 from core.version import VERSION
 from engine.command import command, fix_flags
 from engine.evaluation import Evaluation
 from engine.matching import Match
+from engine.means import Means, seed_deviation
 from engine.outcome import System
+from engine.power import items_needed
+from engine.slicing import slice_choices, slice_items, slices
+from engine.test_sets import SetMeans
+
+_NO_RESULTS: dict[str, Any] = {"systems": [], "comparisons": []}
 
 
 def result_object(evaluation: Evaluation[Any]) -> dict[str, Any]:
     """Scores, findings, comparisons with the baseline, and what it takes to repeat them."""
-    request, baseline = evaluation.request, evaluation.baseline
-    compared = [c for metric in evaluation.shown if (c := evaluation.comparison(metric))]
+    request = evaluation.request
     return {
         "scoreglass": VERSION,
         "job": request.task.name,
-        "verdict": evaluation.verdict,
-        "systems": [_system(system, compared) for system in evaluation.outcome.systems],
+        **_results(evaluation),
         "findings": [_finding(evaluation, finding) for finding in evaluation.outcome.findings],
-        "comparisons": [
-            _pair(comparison, comparison.pair(baseline, name))
-            for comparison in compared
-            for names in [list(evaluation.statistics(comparison.metric))]
-            for name in names
-            if baseline in names and name != baseline
-        ],
-        "rankings": {comparison.metric.name: _ranking(comparison) for comparison in compared},
         "columns": {reading.file: dict(reading.roles) for reading in evaluation.readings},
         "settings": evaluation.settings_by_key,
         "inputs": [
@@ -74,6 +71,90 @@ def _strict(value: object) -> object:
     if isinstance(value, float) and not math.isfinite(value):
         return None if math.isnan(value) else str(value)
     return value
+
+
+def _results(evaluation: Evaluation[Any]) -> dict[str, Any]:
+    """What the whole has, and each of its test sets too."""
+    baseline = evaluation.baseline
+    compared = [c for metric in evaluation.shown if (c := evaluation.comparison(metric))]
+    results = {
+        "verdict": evaluation.verdict,
+        "systems": [
+            _system(system, compared) | _seeds(evaluation, system.name)
+            for system in evaluation.outcome.systems
+        ],
+        "comparisons": [
+            _pair(comparison, comparison.pair(baseline, name))
+            for comparison in compared
+            for names in [list(evaluation.statistics(comparison.metric))]
+            for name in names
+            if baseline in names and name != baseline
+        ],
+        "rankings": {comparison.metric.name: _ranking(comparison) for comparison in compared},
+        "power": _power(evaluation),
+        "slices": {by: _slices(evaluation, by) for by in slice_choices(evaluation)},
+    }
+    return results | (_test_sets(evaluation) if isinstance(evaluation, SetMeans) else {})
+
+
+def _test_sets(evaluation: SetMeans) -> dict[str, Any]:
+    comparison = evaluation.comparison()
+    leader, *rivals = [standing.name for standing in comparison.standings] if comparison else [""]
+    return {
+        "test_sets": [
+            {"name": name}
+            | (_results(evaluation.part(name)) if name in evaluation.parts else _NO_RESULTS)
+            | {"errors": {s: why for (own, s), why in evaluation.errors.items() if own == name}}
+            for name in evaluation.test_sets
+        ],
+        "averaged_over": {metric.name: evaluation.having(metric) for metric in evaluation.shown},
+        "records": [
+            {"system": leader, "against": rival, **asdict(evaluation.record(leader, rival))}
+            for rival in rivals
+        ],
+    }
+
+
+def _seeds(evaluation: Evaluation[Any], system: str) -> dict[str, Any]:
+    runs = evaluation.runs[system] if isinstance(evaluation, Means) else {}
+    if len(runs) < 2:
+        return {}
+    scores = evaluation.outcome.system(system).scores
+    return {
+        "sd": {score: seed_deviation(evaluation, system, score) for score in scores},
+        "seeds": {seed: run.scores for seed, run in runs.items()},
+    }
+
+
+def _power(evaluation: Evaluation[Any]) -> dict[str, Any] | None:
+    comparison, gap = evaluation.comparison(), evaluation.request.comparing.gap
+    sensitivity = sensitivity_of(comparison) if comparison else None
+    if comparison is None or sensitivity is None:
+        return None
+    return {
+        "systems": [sensitivity.leader, sensitivity.rival],
+        "detectable_gap": sensitivity.detectable_gap(),
+        "gap": gap and gap / comparison.metric.scale,
+        "items_needed": gap and items_needed(comparison, sensitivity, gap),
+    }
+
+
+def _slices(evaluation: Evaluation[Any], by: str) -> dict[str, Any]:
+    """Every shown score on each slice, and the deciding one's interval."""
+    items, shown = slice_items(evaluation, by), [metric.name for metric in evaluation.shown]
+
+    def entry(standing: Standing, part: str) -> dict[str, Any]:
+        own = evaluation.outcome.system(standing.name).statistics
+        return {
+            "name": standing.name,
+            "scores": {name: own[name].take(items[part]).score for name in shown if name in own},
+            "intervals": {evaluation.metric.name: standing.interval},
+        }
+
+    return {
+        part.name: {"size": part.size, "systems": [entry(s, part.name) for s in part.standings]}
+        for part in slices(evaluation, by)
+    }
 
 
 def _system(system: System, compared: list[Comparison]) -> dict[str, Any]:

@@ -38,7 +38,7 @@ def _guess(task: AnyTask, reading: Reading) -> str:
     columns: dict[str, list[str]] = {}
     for column, role in reading.roles.items():
         if role != "ignore":
-            columns.setdefault(task.schema.labels[role], []).append(quoted(column))
+            columns.setdefault(task.column_roles[role], []).append(quoted(column))
     parts = [f"{role.lower()} {listed(names, most=2)}" for role, names in columns.items()]
     return " · ".join(parts) or "no column was recognised"
 
@@ -56,8 +56,8 @@ def _roles(task: AnyTask, group: Sequence[Reading], number: int) -> None:
             key = f"{task.name}.role.{number}.{column}"
             st.selectbox(
                 escape_markdown(shortened(column, 24)) or "(no name)",
-                list(task.schema.labels),
-                format_func=task.schema.labels.__getitem__,
+                list(task.column_roles),
+                format_func=task.column_roles.__getitem__,
                 width=210,
                 **bound(key, reading.roles[column], partial(store, column)),
             )

@@ -1,15 +1,20 @@
 """How much a score or a gap varies by chance: over the items, and between a system's seeds."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class Variance:
-    """An estimated variance, and the degrees of freedom that it rests on."""
+    """An estimated variance, and the degrees of freedom that it rests on.
+
+    `by_item` is the part of a variance between seeds that comes from their differing at random
+    on single items. More items average it out.
+    """
 
     size: float
     freedom: float
+    by_item: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,7 @@ class Noise:
         return float(2 * stdtr(self.freedom, -abs(gap) / self.standard_error))
 
     def with_items(self, times: float) -> "Noise":
-        """The noise on so many times the items. More items do nothing for the seeds' share."""
+        """The noise on so many times the items. The luck of a seed on all items stays."""
         units = (self.items.freedom + 1) * times
-        return replace(self, items=Variance(self.items.size / times, max(units - 1, 1)))
+        seeds = (Variance(s.size - s.by_item * (1 - 1 / times), s.freedom) for s in self.seeds)
+        return Noise(Variance(self.items.size / times, max(units - 1, 1)), tuple(seeds))

@@ -18,6 +18,7 @@ class Sensitivity:
     """What a test of two systems can see, if new items are like the present ones.
 
     `level` is the p-value that the pair must go under, once corrected for the other pairs.
+    `step` is what one item moves the score by, where an exact test must clear a whole step.
     """
 
     leader: str
@@ -25,11 +26,12 @@ class Sensitivity:
     noise: Noise
     level: float
     items: int
+    step: float = 0.0
 
     def detectable_gap(self, times: float = 1.0) -> float:
         """The smallest true gap that is found 80% of the time, on so many times the items."""
         noise = self.noise.with_items(times)
-        return noise.quantile(1 - self.level / 2) + noise.quantile(POWER)
+        return noise.quantile(1 - self.level / 2) + noise.quantile(POWER) + self.step / times
 
     def items_needed(self, gap: float) -> int | None:
         """The items that it takes to detect a gap, or `None` if more items cannot be enough."""
@@ -50,4 +52,5 @@ def sensitivity_of(comparison: Comparison) -> Sensitivity | None:
         return None
     # Holm's correction multiplies a p-value by the number of pairs that are still open.
     still_open = sum(pair.p_value is not None and not pair.winner for pair in comparison.pairs)
-    return Sensitivity(leader, rivals[0], noise, LEVEL / still_open, comparison.items)
+    step = 1 / comparison.items if comparison.test == "mcnemar" else 0.0
+    return Sensitivity(leader, rivals[0], noise, LEVEL / still_open, comparison.items, step)

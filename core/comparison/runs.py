@@ -12,8 +12,10 @@ from ..arrays import Floats, Ints
 from ..statistics import Formula, Statistics
 from .compare import are_identical, paired, resampler_of
 from .noise import Variance
-from .resampling import Resampler
+from .resampling import Resampler, bootstrap
 from .units import Units, side_by_side
+
+_RESAMPLES_OF_RUNS = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +49,18 @@ class SetRuns:
         first, second = self.runs[one].values(), self.runs[other].values()
         return len(first) == len(second) and all(map(are_identical, first, second))
 
+    @cached_property
+    def seed_variance_by_item(self) -> dict[str, float]:
+        """For each system, the variance of its mean that its runs' differing on items explains."""
+        by_run = resampler_of(self.statistics, self.documents, 0)
+        samples, variances = iter(bootstrap([by_run], _RESAMPLES_OF_RUNS)), {}
+        for system, runs in self.runs.items():
+            own = np.array(list(islice(samples, len(runs))))
+            with np.errstate(invalid="ignore"):
+                deviations = (own - own.mean(axis=0)).var(axis=1)
+            variances[system] = float(deviations.sum()) / max(len(runs) * (len(runs) - 1), 1)
+        return variances
+
     def resampler(self, documents: Ints | None, seed: Sequence[int]) -> Resampler:
         """Each system, ready to be resampled as the mean of its runs."""
         by_run = resampler_of(self.statistics, documents, seed)
@@ -77,9 +91,12 @@ def between_seeds(test_sets: Sequence[SetRuns], system: str) -> tuple[Variance, 
         return ()
     if all(own.keys() == seeds[0].keys() for own in seeds):
         averages = np.mean([[own[seed].score for seed in seeds[0]] for own in seeds], axis=0)
-        return (Variance(float(averages.var(ddof=1)) / len(averages), len(averages) - 1),)
-    errors = [scores.std(ddof=1) / np.sqrt(len(scores)) for scores in several]
-    return (Variance(float(sum(errors) / len(test_sets)) ** 2, min(map(len, several)) - 1),)
+        size = float(averages.var(ddof=1)) / len(averages)
+    else:
+        errors = [scores.std(ddof=1) / np.sqrt(len(scores)) for scores in several]
+        size = float(sum(errors) / len(test_sets)) ** 2
+    by_item = sum(own.seed_variance_by_item[system] for own in test_sets) / len(test_sets) ** 2
+    return (Variance(size, min(map(len, several)) - 1, float(np.fmin(size, by_item))),)
 
 
 def _mean_of_runs(formulas: Sequence[Formula], totals: Floats) -> Floats:

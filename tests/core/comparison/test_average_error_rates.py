@@ -4,6 +4,8 @@ Items are right or wrong. Each has a difficulty that all systems share, each met
 suit it whatever its seed, and each seed has luck of its own on all items.
 """
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.special import ndtr, ndtri
@@ -92,13 +94,20 @@ def test_an_average_names_few_false_winners_and_covers(design):
 @pytest.mark.parametrize("smaller", [False, True], ids=["detectable gap", "items needed"])
 def test_the_gap_said_to_be_detectable_is_found_four_times_in_five(smaller, seeds, spread):
     rng = np.random.default_rng(1)
-    pilots = (compare_means([as_runs(draw_set(rng, 300, 0, seeds, spread))]) for _ in range(40))
-    found = [own for own in map(sensitivity_of, pilots) if own]
+
+    def compared(items, gap):
+        systems = draw_set(rng, items, gap, seeds, spread)
+        if seeds > 1:
+            return compare_means([as_runs(systems)])
+        right = {name: mean_statistics(ACCURACY, own[0]) for name, own in systems.items()}
+        return compare({name: replace(own, right_or_wrong=True) for name, own in right.items()})
+
+    found = [own for _ in range(60) if (own := sensitivity_of(compared(300, 0)))]
     gap, items = np.median([own.detectable_gap() for own in found]), 300
     if smaller:
         gap *= 0.7
         items = int(np.median([own.items_needed(gap) or np.inf for own in found]))
-    power = share_of_winners(lambda rng: [as_runs(draw_set(rng, items, gap, seeds, spread))], 500)
+    power = np.mean([compared(items, gap).winner is not None for _ in range(500)])
     print(f"{seeds} seeds: a gap of {gap:.3f} on {items} items is found {power:.0%} of the time")
     assert 0.74 <= power <= 0.9
 

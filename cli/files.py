@@ -1,0 +1,79 @@
+"""The files, folders and ZIPs that a command line names."""
+
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from core.findings import InputError
+from engine.folders import place_folder
+from engine.task import AnyTask, Slot
+from inputs.folders import check_folder, holds_data, is_hidden, is_zip, natural_order, unzip
+from inputs.source import Source
+
+
+def read_sources(task: AnyTask, slot: Slot, word: str) -> list[Source]:
+    """What one argument stands for: a file, or all those in a folder or a ZIP."""
+    if slot.short:
+        return [Source(slot.role, slot.label, word.encode(errors="replace"))]
+    if _is_folder(word):
+        return place_folder(task, _read_folder(word), slot.role)
+    if is_zip(word):
+        return place_folder(task, unzip(word, read_file(word)), slot.role)
+    return [Source(slot.role, "stdin" if word == "-" else word, _read_file_or_member(word))]
+
+
+def read_file(path: str) -> bytes:
+    """A file's bytes, or standard input for `-`."""
+    try:
+        return sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
+    except OSError as error:
+        raise InputError(f"{path} cannot be read ({error.strerror}). Check the path.") from error
+
+
+def _is_folder(word: str) -> bool:
+    try:
+        return bool(word) and Path(word).is_dir()
+    except (OSError, ValueError):
+        return False  # Reading it will say what is wrong with the path.
+
+
+def _read_file_or_member(word: str) -> bytes:
+    """A ZIP's files are named `outputs.zip/de.csv`, and the command in a report names them so."""
+    path = Path(word)
+    archive = next((up for up in path.parents if is_zip(up.name) and up.is_file()), None)
+    if archive is None:
+        return read_file(word)
+    return unzip(str(archive), read_file(str(archive)), path.relative_to(archive).as_posix())[
+        0
+    ].data
+
+
+def _read_folder(folder: str) -> list[Source]:
+    paths: list[str] = []
+
+    def sizes() -> Iterator[int]:
+        for path in _walk(folder):
+            paths.append(path.as_posix())
+            yield path.stat().st_size
+
+    check_folder(folder, sizes())
+    return [Source("", path, read_file(path)) for path in sorted(paths, key=natural_order)]
+
+
+def _walk(folder: str) -> Iterator[Path]:
+    """Links to folders are followed, each folder once."""
+
+    def refuse(error: OSError) -> None:
+        raise InputError(f"{error.filename} cannot be read ({error.strerror}). Check the path.")
+
+    seen = set()
+    for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
+        seen.add(os.path.realpath(parent))
+        folders[:] = [
+            name
+            for name in folders
+            if not is_hidden(name) and os.path.realpath(Path(parent, name)) not in seen
+        ]
+        paths = (Path(parent, name) for name in names if holds_data(name))
+        yield from filter(Path.is_file, paths)

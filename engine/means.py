@@ -1,0 +1,111 @@
+"""Evaluations whose scores are means: over the seeds of one test set, or over test sets."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from statistics import stdev
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from core.comparison.average import compare_means
+from core.comparison.result import Comparison
+from core.comparison.runs import SetRuns, mean_score
+from core.metric import Metric
+from core.statistics import mean_statistics
+from engine.evaluation import Evaluation
+from engine.outcome import System
+from inputs.test_set import Items
+
+Runs: TypeAlias = Mapping[str, Mapping[str, System]]
+"""Each system's runs, by seed."""
+
+
+@dataclass(frozen=True, eq=False)
+class Means(Evaluation[None], ABC):
+    """Its systems hold mean scores and no items, so only `comparison` can resample them.
+
+    Attributes:
+        parts: What it is the mean of, by name. `part` gives one that can be shown.
+        runs: Each system's scores for each seed. A system with no seeds has one run, named "".
+        items: Those of its first part.
+    """
+
+    parts: Mapping[str, Evaluation[Any]]
+    runs: Runs
+    items: Items | None
+
+    @abstractmethod
+    def counts(self, metric: Metric) -> Sequence[SetRuns]:
+        """The statistics behind a score, for the systems that have its mean."""
+
+    def part(self, name: str) -> Evaluation[Any]:
+        """One part, under the same request and ranked by the same score."""
+        return replace(self.parts[name], request=self.request, ranked_by=self.metric.name)
+
+    def comparison(self, metric: Metric | None = None) -> Comparison | None:
+        """Intervals and tests for a mean score, or `None` if no system has it."""
+        chosen, test = metric or self.metric, self.request.comparing.test
+        if not self.statistics(chosen):
+            return None
+
+        def compute() -> Comparison:
+            found = compare_means(self.counts(chosen), test)
+            return (
+                replace(found, nouns=(self.items.noun, self.items.nouns)) if self.items else found
+            )
+
+        return self.remember(("comparison", chosen.name, test), compute)
+
+    @property
+    def verdict(self) -> str:
+        """The one sentence on top."""
+        comparison = self.comparison()
+        return comparison.verdict if comparison else self.outcome.headline or ""
+
+
+def runs_of(evaluation: Evaluation[Any]) -> Runs:
+    """Each system's runs: its seeds, or else the one that it has."""
+    if isinstance(evaluation, Means):
+        return evaluation.runs
+    return {system.name: {"": system} for system in evaluation.outcome.systems}
+
+
+def seed_scores(evaluation: Evaluation[Any], system: str, metric: str) -> dict[str, float]:
+    """A system's score for each seed. Empty unless it has several."""
+    runs = runs_of(evaluation).get(system, {})
+    scores = {seed: run.scores[metric] for seed, run in runs.items() if metric in run.scores}
+    return scores if len(scores) > 1 else {}
+
+
+def seed_deviation(evaluation: Evaluation[Any], system: str, metric: str) -> float | None:
+    """The standard deviation of a system's score over its seeds, if it has several."""
+    scores = list(seed_scores(evaluation, system, metric).values())
+    if not scores:
+        return None
+    return stdev(scores) if all(map(math.isfinite, scores)) else math.nan
+
+
+def mean_system(name: str, by_score: Mapping[str, Sequence[System]]) -> System:
+    """A system in which each score is its mean over some runs or test sets."""
+    statistics, facts, signatures = {}, {}, {}
+    for score, parts in by_score.items():
+        mean = mean_score(float(part.scores[score]) for part in parts)
+        if all(score in part.statistics for part in parts):
+            statistics[score] = mean_statistics(parts[0].statistics[score].metric, np.array([mean]))
+        else:
+            facts[score] = mean
+        signatures[score] = _common([part.signatures.get(score, part.signature) for part in parts])
+    signature = _common([part.signature for parts in by_score.values() for part in parts])
+    own = {score: signed for score, signed in signatures.items() if signed != signature}
+    return System(name, signature, "", statistics, facts, own)
+
+
+def _common(signatures: Sequence[str]) -> str:
+    """One signature for several, with each value that a setting has: `tok:13a,zh`."""
+    values: dict[str, dict[str, None]] = {}
+    for signature in dict.fromkeys(signatures):
+        for key, _, value in (entry.partition(":") for entry in signature.split("|")):
+            values.setdefault(key, {})[value] = None
+    return "|".join(f"{key}:{','.join(own)}".removesuffix(":") for key, own in values.items())

@@ -1,0 +1,65 @@
+"""What the parts of an evaluation found and offer, put together."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from core.findings import Finding
+from core.metric import Metric
+from core.wording import listed
+from engine.evaluation import Evaluation
+from engine.outcome import Outcome, System
+from inputs.files import Trail
+from inputs.source import Decisions
+
+
+def merged_outcome(
+    systems: Iterable[System],
+    metrics: Sequence[Metric],
+    parts: Mapping[str, Evaluation[Any]],
+    findings: Iterable[Finding],
+) -> Outcome[None]:
+    """An outcome of mean scores, with every choice and selection that any part has."""
+    choices: dict[str, dict[str, None]] = {}
+    for part in parts.values():
+        for key, own in part.outcome.choices.items():
+            choices.setdefault(key, {}).update(dict.fromkeys(own))
+    selections = _by_parts({name: part.outcome.selections for name, part in parts.items()})
+    return Outcome(
+        tuple(systems),
+        tuple(metrics),
+        None,
+        tuple(findings),
+        choices={key: list(own) for key, own in choices.items()},
+        selections=tuple(replace(own, sentence=where + own.sentence) for own, where in selections),
+    )
+
+
+def merged_findings(parts: Mapping[str, Evaluation[Any]]) -> list[Finding]:
+    """Each finding once, after the names of the parts that have it unless all do."""
+    by_message = {f.message: f for part in parts.values() for f in part.outcome.findings}
+    messages = {name: [f.message for f in part.outcome.findings] for name, part in parts.items()}
+    return [replace(by_message[own], message=where + own) for own, where in _by_parts(messages)]
+
+
+def merged_trail(trails: Iterable[Trail]) -> Trail:
+    """How every file was read, in whichever parts it has."""
+    whole = Trail()
+    for trail in trails:
+        whole.readings |= {k: own for k, own in trail.readings.items() if k not in whole.readings}
+        for key, decisions in trail.decisions.items():
+            roles = whole.decisions.get(key, Decisions("")).roles
+            whole.decisions[key] = replace(decisions, roles={**decisions.roles, **roles})
+    return whole
+
+
+def _by_parts(entries: Mapping[str, Iterable[Any]]) -> list[tuple[Any, str]]:
+    """Each distinct entry, with the words that say which parts it is about."""
+    having: dict[Any, dict[str, None]] = {}
+    for name, own in entries.items():
+        for entry in own:
+            having.setdefault(entry, {})[name] = None
+    return [
+        (entry, "" if len(names) == len(entries) else f"{listed(names, most=3)}: ")
+        for entry, names in having.items()
+    ]

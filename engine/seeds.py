@@ -1,0 +1,122 @@
+"""The runs of one test set, as each system's mean over its seeds."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from core.arrays import Ints
+from core.comparison.runs import SetRuns
+from core.comparison.units import group_codes
+from core.findings import Finding, Fix, InputError
+from core.metric import Metric
+from core.wording import listed, quoted
+from engine.evaluation import Evaluation
+from engine.means import Means, mean_system
+from engine.merging import merged_findings, merged_outcome
+from engine.outcome import System
+from inputs.identity import order_of_run
+
+# `bert-seed1`, `bert/run_2`, `s3_bert`; or else a last number that stands apart: `bert_42`.
+_NAMED_RUN = re.compile(r"(?<![a-z])(?:seed|run|trial|rep|s)[-_=. ]?([0-9]+)(?![a-z0-9])", re.I)
+_NUMBERED_RUN = re.compile(r"(?:(?<=[^\W\d])|[-_/ ])([0-9]+)$")
+_SEPARATORS = "-_./ "
+
+
+class DifferentItemsError(InputError):
+    """The seeds of a test set were not run on the same items."""
+
+
+@dataclass(frozen=True, eq=False)
+class SeedMeans(Means):
+    """One test set. Its parts are the seeds, or one part in which every run is a system."""
+
+    def counts(self, metric: Metric) -> Sequence[SetRuns]:
+        """Every run's statistics, in the order of the first run's items."""
+        runs = {
+            system: {seed: run.statistics[metric.name] for seed, run in self.runs[system].items()}
+            for system in self.statistics(metric)
+        }
+        documents = self.items.documents if self.items else None
+        return [SetRuns(runs, None if documents is None else group_codes(documents)[0])]
+
+
+def over_seeds(by_seed: Mapping[str, Evaluation[Any]], by_name: bool) -> Evaluation[Any]:
+    """One test set's evaluation, from that of each seed. `by_name` takes numbered systems too."""
+    first = next(iter(by_seed.values()))
+    runs: dict[str, dict[str, System]] = {}
+    for seed, evaluation in by_seed.items():
+        order = _order(by_seed, seed)
+        places = numbered_runs(evaluation.outcome.names) if by_name else {}
+        for run in evaluation.outcome.systems:
+            system, number = places.get(run.name, (run.name, ""))
+            own_seed = "/".join(filter(None, [number, seed]))
+            runs.setdefault(system, {})[own_seed] = run if order is None else _in_order(run, order)
+    if len(by_seed) == 1 and all(len(own) == 1 for own in runs.values()):
+        return first
+    systems = [mean_system(name, _by_score(list(own.values()))) for name, own in runs.items()]
+    parts = {f"Seed {seed}" if seed else "Every run": own for seed, own in by_seed.items()}
+    outcome = merged_outcome(systems, first.outcome.metrics, parts, merged_findings(parts))
+    return SeedMeans(first.request, outcome, first.trail, parts, runs, first.outcome.items)
+
+
+def numbered_runs(names: Iterable[str]) -> dict[str, tuple[str, str]]:
+    """The system and seed of each name that differs from another in a run's number alone."""
+    names = list(names)
+    named = _alike(names, _NAMED_RUN)
+    return named or _alike(names, _NUMBERED_RUN)
+
+
+def offer_seeds(names: Sequence[str]) -> Iterator[Finding]:
+    """Names that look like seeds. A bare number counts only if several systems have the same."""
+    places = numbered_runs(names)
+    numbers: dict[str, list[str]] = {}
+    for system, number in places.values():
+        numbers.setdefault(system, []).append(number)
+    repeated = len(numbers) > 1 and len({frozenset(own) for own in numbers.values()}) == 1
+    if places and (repeated or _alike(names, _NAMED_RUN)):
+        message = (
+            f"{listed(map(quoted, places), most=3)} are named like runs of "
+            f"{'one system' if len(numbers) == 1 else f'{len(numbers):,} systems'}, but each is "
+            "ranked on its own. If they are seeds, a gap between them is the luck of the seed."
+        )
+        fix = Fix("Average them as seeds", {"seeds": True})
+        yield Finding("numbered_runs", "notice", message, fixes=(fix,))
+
+
+def _alike(names: Sequence[str], pattern: re.Pattern[str]) -> dict[str, tuple[str, str]]:
+    groups: dict[str, dict[str, str]] = {}
+    for name in names:
+        if found := pattern.search(name):
+            before, after = name[: found.start()], name[found.end() :].lstrip(_SEPARATORS)
+            system = (before + after).strip(_SEPARATORS) or "System"
+            groups.setdefault(system, {})[name] = found[1]
+    return {
+        name: (system, number)
+        for system, own in groups.items()
+        if len(set(own.values())) == len(own) > 1
+        for name, number in own.items()
+    }
+
+
+def _order(by_seed: Mapping[str, Evaluation[Any]], seed: str) -> Ints | None:
+    first_seed = next(iter(by_seed))
+    first, own = by_seed[first_seed].outcome.items, by_seed[seed].outcome.items
+    if first is None or own is None or seed == first_seed:
+        return None
+    order = order_of_run(first, own)
+    if order is None:
+        sizes = f" ({own.count:,} against {first.count:,})" if own.count != first.count else ""
+        raise DifferentItemsError(
+            f"Seed {quoted(seed)} does not have the same {own.nouns} as seed {quoted(first_seed)}"
+            f"{sizes}. Runs can be averaged only on the same {own.nouns}, in one order or with ids."
+        )
+    return order
+
+
+def _in_order(run: System, order: Ints) -> System:
+    return replace(run, statistics={name: own.take(order) for name, own in run.statistics.items()})
+
+
+def _by_score(runs: Sequence[System]) -> dict[str, Sequence[System]]:
+    return {score: runs for score in runs[0].scores if all(score in run.scores for run in runs)}

@@ -1,0 +1,146 @@
+"""Splitting a request into parts, one for each test set and seed, by folders and by columns."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from core.findings import Finding, Fix, InputError
+from core.wording import distinct_names
+from engine.request import Request
+from engine.stages import input_files
+from inputs import limits
+from inputs.files import InputFiles, Prepared
+from inputs.layouts import Files, find_layout, other_layouts
+from inputs.parts import PartedTable, PartName, part_alike, part_table
+from inputs.source import Source
+from inputs.table import Table
+from inputs.test_set import Items, TestSet
+
+# An offer is not worth reading large files a second time.
+_FILES_READ_AGAIN, _MOST_READ_AGAIN = 2, 10 * limits.MEGABYTE
+
+
+@dataclass(frozen=True)
+class Part:
+    """The files of one test set and seed. `prepared` is None until their columns were looked at."""
+
+    sources: tuple[Source, ...]
+    prepared: Prepared | None = None
+
+
+@dataclass(frozen=True)
+class Split:
+    """A request's parts by name, and what there is to say about how they were found."""
+
+    parts: Mapping[PartName, Part]
+    findings: tuple[Finding, ...] = ()
+
+
+def split_by_folders(request: Request) -> Split:
+    """A part for each test set that the files' paths show, or else one of all the files."""
+    whole = Split({PartName(): Part(request.sources)})
+    if not request.task.ranks or request.origin == "typed":
+        return whole
+    files = _files(request)
+    if not files.outputs and len(files.truths) > 1 and files.others:
+        return Split(dict(_text_by_text(files)))
+    layout = find_layout(files, request.comparing.layout, partial(_items_alone, request))
+    parts = {PartName(name): Part(sources) for name, sources in layout.test_sets.items()}
+    return Split(parts or whole.parts, layout.findings)
+
+
+def split_by_columns(request: Request, split: Split) -> Split:
+    """The parts split further, by the columns of their tables that hold test sets and seeds."""
+    parts = {}
+    for folder, part in split.parts.items():
+        own = dict(_by_columns(request, part.sources))
+        several = len({name.test_set for name in own}) > 1
+        for name, smaller in own.items():
+            names = (folder.test_set, name.test_set if several or not folder.test_set else "")
+            parts[PartName("/".join(filter(None, names)), name.seed)] = smaller
+    limits.TEST_SETS.check("The input", len({name.test_set for name in parts}))
+    return replace(split, parts=parts)
+
+
+def layout_fixes(request: Request) -> list[Fix]:
+    """Layouts to offer where a request's files cannot be read as one test set."""
+    size = sum(len(source.data) for source in request.sources[:_FILES_READ_AGAIN])
+    if not request.task.ranks or request.origin == "typed" or size > _MOST_READ_AGAIN:
+        return []
+    return other_layouts(_files(request), partial(_items_alone, request))
+
+
+def outputs_of(request: Request, sources: Sequence[Source]) -> list[Source]:
+    """The files that hold systems."""
+    return [source for source in sources if request.task.slot(source.role).side == "outputs"]
+
+
+def _files(request: Request) -> Files:
+    def side(name: str) -> list[Source]:
+        return [s for s in request.sources if request.task.slot(s.role).side == name]
+
+    return Files(side("outputs"), side("truths"), side("others"))
+
+
+def _items_alone(request: Request, source: Source) -> Items | None:
+    try:
+        test_set: TestSet[Any, Any] = request.task.read(
+            input_files(replace(request, sources=(source,)))
+        )
+    except InputError:
+        return None
+    return test_set.items
+
+
+def _text_by_text(files: Files) -> Iterator[tuple[PartName, Part]]:
+    """Models that are not yet run on any text are run on each."""
+    limits.TEST_SETS.check("The input", len(files.truths))
+    names = distinct_names(truth.stem for truth in files.truths)
+    for name, truth in zip(names, files.truths, strict=True):
+        yield PartName(name), Part((truth, *files.others))
+
+
+def _by_columns(request: Request, sources: Sequence[Source]) -> Iterator[tuple[PartName, Part]]:
+    files = replace(input_files(replace(request, sources=())), sources=tuple(sources))
+    tables = _parted_tables(request, files)
+    found = dict.fromkeys(name for own in tables.values() for t in own for name in t.names)
+    # Rows with a test set but no seed, such as the references, make no part of their own.
+    names = [name for name in found if all(name) or sum(map(name.covers, found)) == 1]
+    for name in names or [PartName()]:
+        kept, prepared = [], {}
+        for source in sources:
+            key = source.role, source.name
+            rows = [
+                own for table in tables.get(key, ()) if (own := table.rows_of(name)) is not None
+            ]
+            if rows:
+                prepared[key] = rows, files.trail.decisions[key]
+            if rows or key not in tables:
+                kept.append(source)
+        if outputs_of(request, kept) or not outputs_of(request, sources):
+            yield name, Part(tuple(kept), prepared)
+
+
+def _parted_tables(
+    request: Request, files: InputFiles[Any]
+) -> dict[tuple[str, str], list[PartedTable]]:
+    """Every file's tables with each row's part. A file that gives none is left to its reader."""
+    tables = {}
+    for source in files.sources:
+        with suppress(InputError):
+            tables[source] = files.tables(source, request.task.schema)
+    parted = {
+        (source.role, source.name): [part_table(t, _part_roles(files, source, t)) for t in own]
+        for source, own in tables.items()
+    }
+    guide = next((t for own in parted.values() for t in own if len(t.names) > 1), None)
+    return {
+        key: [part_alike(t.table, guide) if guide and t.codes is None else t for t in own]
+        for key, own in parted.items()
+    }
+
+
+def _part_roles(files: InputFiles[Any], source: Source, table: Table) -> dict[str, str]:
+    return {name: role for name, (role, _) in files.part_columns(source, table).items()}

@@ -1,0 +1,104 @@
+"""What the paths of some files say about the system and the test set of each."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from inputs.names import name_words
+from inputs.source import Source, shared_folders
+
+_RUN = re.compile(r"(seed|run|trial|rep|s)[-_=. ]?\d+", re.IGNORECASE)
+_SEPARATORS = "-_. "
+
+
+class Place(NamedTuple):
+    """A file's cell in the results table."""
+
+    test_set: str
+    system: str
+
+
+class Path(NamedTuple):
+    """The folders and name that tell a file from the others, and apart from them any run's name."""
+
+    pieces: tuple[str, ...]
+    runs: tuple[str, ...]
+
+    def place(self, test_set: str, *system: str) -> Place:
+        """Its cell. A piece such as `seed1` is never a test set, and stays with the system."""
+        return Place(test_set, "/".join((*system, *self.runs)))
+
+
+def telling_paths(sources: Sequence[Source]) -> list[Path]:
+    """Each file's path, less whatever all the paths have."""
+    depth = len(shared_folders(sources))
+    folders = [source.path.parts[depth:-1] for source in sources]
+    stems = [_without(source.stem, own) for source, own in zip(sources, folders, strict=True)]
+    paths = [(*own, stem) for own, stem in zip(folders, _telling_stems(stems), strict=True)]
+    in_all = set.intersection(*map(set, paths))
+    telling = [[piece for piece in path if piece not in in_all] or [path[-1]] for path in paths]
+    return [
+        Path(
+            tuple(piece for piece in path if not _RUN.fullmatch(piece)),
+            tuple(piece for piece in path if _RUN.fullmatch(piece)),
+        )
+        for path in telling
+    ]
+
+
+def sets_by_folder(paths: Sequence[Path], lone: str) -> list[Place]:
+    """`<set>/<system>`. `lone` names the system where the paths name only test sets."""
+    even = len({len(path.pieces) for path in paths}) == 1
+    names = Counter((path.pieces[0], path.pieces[-1], path.runs) for path in paths)
+    short = not even and max(names.values()) == 1
+    return [
+        path.place(path.pieces[0], *(path.pieces[1:][-1 if short else 0 :] or [lone]))
+        for path in paths
+    ]
+
+
+def sets_by_name(paths: Sequence[Path], lone: str) -> list[Place]:
+    """`<system>/<set>`."""
+    return [path.place(path.pieces[-1], *(path.pieces[:-1] or [lone])) for path in paths]
+
+
+def sets_by_file(paths: Sequence[Path], lone: str) -> list[Place]:
+    """Each file is a test set."""
+    return [path.place("/".join(path.pieces), lone) for path in paths]
+
+
+def split_at_dot(paths: Sequence[Path], last: bool) -> list[Path]:
+    """`GPT-4.en-de` as if it were `GPT-4/en-de`."""
+    split = str.rsplit if last else str.split
+    return [Path(tuple(split(path.pieces[0], ".", 1)), path.runs) for path in paths]
+
+
+def named_set(text: str, test_sets: Collection[str]) -> str | None:
+    """The test set that a path names: of several, the one with most words, and then the last."""
+    words = name_words(text)
+    found = [
+        (len(own), start, name)
+        for name in test_sets
+        for own in [name_words(name)]
+        for start in range(len(words))
+        if own and words[start : start + len(own)] == own
+    ]
+    return max(found)[-1] if found else None
+
+
+def _without(stem: str, folders: Sequence[str]) -> str:
+    """`en-de/GPT-4.en-de` says no more than `en-de/GPT-4`."""
+    for folder in folders:
+        edge = f"[{_SEPARATORS}]"
+        stem = re.sub(f"^{re.escape(folder)}{edge}(?=.)|(?<=.){edge}{re.escape(folder)}$", "", stem)
+    return stem
+
+
+def _telling_stems(stems: Sequence[str]) -> list[str]:
+    """`wmt.en-de.hyp` and `wmt.en-zh.hyp` give `en-de` and `en-zh`. Numbers keep their points."""
+    parts = [re.split(r"(?<!\d)\.|\.(?!\d)", stem) for stem in stems]
+    for end in (-1, 0):
+        while min(map(len, parts)) > 1 and len({own[end] for own in parts}) == 1:
+            parts = [own[:-1] if end else own[1:] for own in parts]
+    return [".".join(own) for own in parts]

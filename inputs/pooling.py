@@ -1,0 +1,105 @@
+"""Signs that one table holds several test sets: the classes or the script change with a column."""
+
+import math
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+import pyarrow.compute as pc
+
+from core.arrays import Ints
+from core.comparison.units import group_codes
+from core.findings import Finding, Fix
+from core.wording import listed, quoted
+from inputs.parts import TEST_SET
+from inputs.test_set import Column, Items
+from inputs.text_checks.sampling import sample, spread
+
+_MOST_ROWS = 20_000
+_MOST_VALUES = 60
+_MOST_CLASSES = 500
+# A class is missing from a slice by chance far more often than this, if it is merely rare.
+_CHANCE_OF_ABSENCE = 1e-4
+_FEWEST_ROWS_OF_A_CLASS = 3
+_TEXTS_SAMPLED, _LETTERS_SAMPLED = 20, 60
+_SHARE_OF_A_SCRIPT = 0.5
+
+
+def pooling_findings(items: Items) -> Iterator[Finding]:
+    """A warning, with the column on offer, for the first slice that looks like a test set."""
+    if not items.slices or not items.outputs or not items.columns:
+        return
+    rows = spread(0, items.count, _MOST_ROWS)
+    outputs = _sampled(next(iter(items.outputs.values())), rows)
+    true = _true_labels(items, outputs, rows)
+    for heading, column in items.slices.items():
+        codes, values = group_codes(_sampled(column, rows))
+        if not 1 < len(values) <= min(_MOST_VALUES, len(rows) // 2):
+            continue
+        groups = {str(value): np.flatnonzero(codes == code) for code, value in enumerate(values)}
+        sign = _classes_change(true, outputs, groups) if true else _script_changes(outputs, groups)
+        if sign:
+            message = (
+                f"The column {quoted(heading)} seems to hold separate tasks or test sets: {sign}. "
+                "They are pooled into one score here, which may mean little."
+            )
+            fix = Fix(f"Score each {quoted(heading)} on its own", {"column": {heading: TEST_SET}})
+            yield Finding("pooled_test_sets", "warning", message, fixes=(fix,))
+            return
+
+
+def _sampled(column: Column, rows: Ints) -> list[str]:
+    cells = column if len(rows) == len(column) else pc.take(column, rows)
+    return [cell or "" for cell in cells.to_pylist()]
+
+
+def _true_labels(items: Items, outputs: Sequence[str], rows: Ints) -> list[str]:
+    """The column of labels that the outputs are drawn from, if they are labels."""
+    classes = set(outputs)
+    if len(classes) > min(_MOST_CLASSES, len(outputs) // 2):
+        return []
+    columns = (_sampled(column, rows) for column in items.columns.values())
+    return next((own for own in columns if sum(map(classes.__contains__, own)) * 2 > len(own)), [])
+
+
+def _classes_change(
+    true: Sequence[str], predicted: Sequence[str], groups: Mapping[str, Ints]
+) -> str:
+    """A group has several classes, but others of the table are neither true nor predicted there."""
+    sizes = Counter(true)
+    for name, rows in groups.items():
+        own = {true[row] for row in rows}
+        seen = own | {predicted[row] for row in rows}
+        absent = [
+            c for c, size in sizes.items() if c not in seen and size >= _FEWEST_ROWS_OF_A_CLASS
+        ]
+        common = [c for c in absent if sizes[c] * len(rows) / len(true) >= _FEWEST_ROWS_OF_A_CLASS]
+        others = len(true) - sum(sizes[label] for label in common)
+        log_chance = _log_choose(others, len(rows)) - _log_choose(len(true), len(rows))
+        if len(own) > 1 and log_chance < math.log(_CHANCE_OF_ABSENCE / len(groups)):
+            return f"{quoted(name)} has no row of class {listed(map(quoted, absent), 3, 'or')}"
+    return ""
+
+
+def _log_choose(total: int, chosen: int) -> float:
+    return math.lgamma(total + 1) - math.lgamma(chosen + 1) - math.lgamma(total - chosen + 1)
+
+
+def _script_changes(texts: Sequence[str], groups: Mapping[str, Ints]) -> str:
+    scripts = {_script([texts[row] for row in rows]): name for name, rows in groups.items()}
+    written = [
+        f"{quoted(name)} is in {script} script" for script, name in scripts.items() if script
+    ]
+    return listed(written[:2]) if len(written) > 1 else ""
+
+
+def _script(texts: Sequence[str]) -> str:
+    """The script of most of the letters, as Unicode names it."""
+    letters = "".join(text[:_LETTERS_SAMPLED] for text in sample(texts, _TEXTS_SAMPLED))
+    names = (unicodedata.name(sign, "").partition(" ")[0] for sign in letters if sign.isalpha())
+    counts = Counter("CJK" if name in ("HIRAGANA", "KATAKANA") else name for name in names)
+    for name, count in counts.most_common(1):
+        if count > _SHARE_OF_A_SCRIPT * counts.total():
+            return "Chinese or Japanese" if name == "CJK" else name.capitalize()
+    return ""
