@@ -80,11 +80,12 @@ def with_selections(outcome: Outcome[Detail], selections: Sequence[Selection]) -
     """The outcome with every signature saying which items and references were scored."""
     if not selections:
         return outcome
-    parts = [f"{selection.key}:{selection.value}" for selection in selections]
+    parts = dict.fromkeys(f"{selection.key}:{selection.value}" for selection in selections)
 
     def signed(signature: str) -> str:
         settings, mark, version = signature.partition("scoreglass:")
-        return "|".join(filter(None, [settings.rstrip("|"), *parts, mark + version]))
+        new = [part for part in parts if part not in settings.split("|")]
+        return "|".join(filter(None, [settings.rstrip("|"), *new, mark + version]))
 
     systems = tuple(
         replace(

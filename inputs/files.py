@@ -74,14 +74,14 @@ class InputFiles(Generic[Settings]):
         own = (source.settings for source in self.sources if source.name == file)
         return with_values(self.settings, next(own, {}))
 
-    def tables(self, source: Source, schema: Schema[Any]) -> Sequence[Table]:
-        """A file's tables, in whichever of the schema's formats it has."""
+    def tables(self, source: Source, schema: Schema[Any], form: str = "") -> Sequence[Table]:
+        """A file's tables, in the format of that name or else whichever of the schema's it has."""
         if self.prepared and (ready := self.prepared.get((source.role, source.name))):
             tables, self.trail.decisions[source.role, source.name] = ready
             return tables
         content = self._content(source, schema)
         try:
-            tables, decisions = _read(content, schema.kind)
+            tables, decisions = _read(content, schema.kind, form)
         except InputError:
             if source.recorded is None:
                 raise

@@ -9,10 +9,10 @@ import numpy as np
 from core.findings import InputError
 from engine.request import Request
 from inputs.decoding import decode, sniff, unpack
+from inputs.formats.arpa import ARPA
 from inputs.formats.fairseq import is_fairseq
 from inputs.formats.format import Content
 from inputs.formats.registry import tool_format
-from inputs.language_models.arpa import DATA_HEADING
 from inputs.legacy import read_table
 from inputs.logs.schema import is_log
 from inputs.names import name_words
@@ -73,7 +73,9 @@ def _clue(file: Source) -> _Clue:
         return _table_clue(read_table(file.name, data))
     text = _head(file.name, data)
     lines = text.splitlines()[:_ROWS]
-    if DATA_HEADING.search(text) or (form == "json" and re.search(r'logprobs?"\s*:', text)):
+    if ARPA.recognises(Content(file.name, data)) or (
+        form == "json" and re.search(r'logprobs?"\s*:', text)
+    ):
         return _Clue("perplexity", _SURE)
     if is_fairseq(lines):
         return _Clue("bleu", _SURE)

@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..arrays import Floats
+from ..log_likelihood import count_nll, nats_formula, perplexity_formula
 from ..metric import Metric
 from ..statistics import Statistics
-from ..surprise import nats_formula, perplexity_formula, surprise_counts
 from .result import Perplexity
 
 MEAN_OF_LINES = Metric(
@@ -33,6 +33,6 @@ def line_averages(result: Perplexity) -> dict[str, Statistics]:
 
 
 def _once_a_line(values: Floats) -> Floats:
-    counts = surprise_counts(values)
+    counts = count_nll(values)
     counts[np.isnan(values)] = 0
     return counts

@@ -52,7 +52,7 @@ class BackoffModel(LanguageModel):
         )
         return replace(self, reading=reading)
 
-    def surprise(self, steps: list[TrieStep]) -> Floats:
+    def negative_log_likelihood(self, steps: list[TrieStep]) -> Floats:
         """The longest listed n-gram's probability, with the back-off of each longer context."""
         unigrams = self.log_probabilities[0][steps[0].ngrams]
         log10 = np.where(np.isnan(unigrams), MISSING_UNKNOWN, unigrams)

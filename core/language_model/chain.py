@@ -100,7 +100,7 @@ def chain(model: LanguageModel, line: str) -> Chain:
         ]
     history = [SPECIAL[START]] * reading.start_marker + words
     factors = []
-    for place, nats in enumerate(model.surprise(steps).tolist()):
+    for place, nats in enumerate(model.negative_log_likelihood(steps).tolist()):
         end = place + reading.start_marker
         context = tuple(history[max(0, end - model.order + 1) : end])
         unknown = bool(numbers[place] == UNKNOWN)

@@ -46,5 +46,5 @@ def grid(model: LanguageModel, line: str) -> BigramGrid:
     counts = None
     if isinstance(model, NgramModel) and model.source != PROBABILITY_TABLE:
         counts = model.observed(steps)[0].reshape(shape)
-    probabilities = np.exp(-model.surprise(steps)).reshape(shape)
+    probabilities = np.exp(-model.negative_log_likelihood(steps)).reshape(shape)
     return BigramGrid(tuple(map(" ".join, contexts)), tuple(words), probabilities, counts, path)

@@ -39,7 +39,7 @@ class LanguageModel(ABC):
         return ()
 
     @abstractmethod
-    def surprise(self, steps: list[TrieStep]) -> Floats:
+    def negative_log_likelihood(self, steps: list[TrieStep]) -> Floats:
         """Minus the natural logarithm of each token's probability."""
 
     def __repr__(self) -> str:
@@ -60,7 +60,7 @@ class LanguageModel(ABC):
     def distribution(self, history: list[int]) -> Floats:
         """The probability of each word of the vocabulary, in a line that began with `history`."""
         steps = self.trie.fan_out(history, self.order, self.reading.start_marker)
-        probabilities = np.exp(-self.surprise(steps))
+        probabilities = np.exp(-self.negative_log_likelihood(steps))
         probabilities[START] *= self.reading.start_marker
         probabilities[END] *= self.reading.end_marker
         return probabilities

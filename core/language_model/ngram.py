@@ -94,7 +94,7 @@ class NgramModel(LanguageModel):
         """What smoothing adds to every count."""
         return self.smoothing.k if self.smoothing.method == "add-k" else 0.0
 
-    def surprise(self, steps: list[TrieStep]) -> Floats:
+    def negative_log_likelihood(self, steps: list[TrieStep]) -> Floats:
         """Minus the natural logarithm of each token's probability."""
         if self.is_mixture:
             probabilities = mixed(self._layers, steps, self.entries - self.reading.start_marker)
@@ -163,7 +163,7 @@ def ngram_model(
         end_marker: Predict `</s>` after each line, and count it in N.
         repeat_end_marker: Predict it `order` − 1 times, as NLTK's padding does.
         tokenize: `whitespace`, `ascii-whitespace` (KenLM's), `punctuation` (marks are split off
-            words) or `char`.
+            words), `words` (marks are dropped) or `char`.
         lowercase: Ignore case, here and in the texts that the model scores.
         normalize: Bring accents to one Unicode form (NFC), in the same texts.
         score_empty_lines: Take an empty line as a sentence of no words, as KenLM and NLTK do.

@@ -8,9 +8,9 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, ratio
 from ..findings import InputError
+from ..log_likelihood import bits_formula, count_nll, nll_statistics, perplexity_formula
 from ..metric import Metric
 from ..statistics import Statistics
-from ..surprise import bits_formula, perplexity_formula, surprise_counts, surprise_statistics
 from ..wording import listed
 from .sentences import END, NumberedText, blocks, without_markers
 
@@ -44,7 +44,7 @@ UNKNOWN_RATE = Metric(
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Perplexity:
-    """A text's perplexity under one model, with every token's surprise. The items are lines.
+    """A text's perplexity under one model, with every token's −ln p. The items are lines.
 
     Attributes:
         nats: Minus the natural logarithm of each token's probability, all lines end to end.
@@ -77,7 +77,7 @@ class Perplexity:
 
     @property
     def cross_entropy(self) -> float:
-        """The mean surprise of a token, in nats."""
+        """The mean negative log-likelihood of a token, in nats."""
         return self.statistics("cross_entropy").score
 
     @property
@@ -115,7 +115,7 @@ class Perplexity:
         return found
 
     def line_nats(self, line: int) -> Floats:
-        """The surprise of each token of one line, counted from 0."""
+        """The negative log-likelihood of each token of one line, counted from 0."""
         return self.nats[self.offsets[line] : self.offsets[line + 1]]
 
     def place(self, token: int) -> tuple[int, int]:
@@ -137,13 +137,13 @@ class Perplexity:
 
     @cached_property
     def _by_token(self) -> dict[str, Statistics]:
-        return surprise_statistics(self._line_counts())
+        return nll_statistics(self._line_counts())
 
     def _line_counts(self, left_out: Bools | None = None) -> Floats:
         counts = np.zeros((len(self.offsets) - 1, 3))
         parts = []
         for span, firsts in blocks(self.offsets):
-            rows = surprise_counts(self.nats[span])
+            rows = count_nll(self.nats[span])
             if left_out is not None:
                 rows[left_out[span]] = 0
             parts.append(np.add.reduceat(rows, firsts))

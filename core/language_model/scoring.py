@@ -31,7 +31,7 @@ def perplexity(model: LanguageModel, lines: Iterable[str]) -> Perplexity:
     nats, unknown = np.empty(len(tokens.ids)), np.empty(len(tokens.ids), bool)
     for span, firsts in blocks(tokens.offsets):
         words = numbers[tokens.ids[span]]
-        nats[span] = model.surprise(model.walk(words, firsts))
+        nats[span] = model.negative_log_likelihood(model.walk(words, firsts))
         unknown[span] = words == UNKNOWN
     signed = signature({}, model.signature)
     return Perplexity(frozen(nats), tokens.offsets, signed, text, tokens, frozen(unknown))

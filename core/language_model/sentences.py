@@ -22,11 +22,13 @@ SPACE = "␣"
 
 BLOCK_TOKENS = 1 << 14
 _OUTER_MARKERS = re.compile(r"\A\s*(?:<s>\s*)+|(?:</s>\s*)+\Z")
+_WORD = r"<unk>|\w+(?:['’-]\w+|(?<=\d)[.,]\d+)*"
 
 TOKENISERS: dict[str, Callable[[str], list[str]]] = {
     "whitespace": str.split,
     "ascii-whitespace": re.compile(r"\S+", re.ASCII).findall,
-    "punctuation": regex.compile(r"<unk>|\w+(?:['’-]\w+|(?<=\d)[.,]\d+)*|\S").findall,
+    "punctuation": regex.compile(rf"{_WORD}|\S").findall,
+    "words": regex.compile(_WORD).findall,
     "char": lambda line: list(SPACE.join(line.split())),
 }
 

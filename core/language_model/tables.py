@@ -56,7 +56,8 @@ def count_table_model(
     if corpus_size is not None and corpus_size < own.sum():
         raise InputError(
             f"The corpus is said to have {corpus_size:,} words, but the table alone counts "
-            f"{own.sum():,.0f}. Give the size of the whole corpus."
+            f"{own.sum():,.0f}. Give the size of the whole corpus.",
+            [Fix("Take the table as the whole corpus", {"corpus_size": None})],
         )
     counts = Counts((own, cells), (np.array([float(corpus_size or own.sum())]), out_of))
     source = f"{COUNT_TABLE}|totals:{'rows' if unigrams is None else 'unigrams'}"

@@ -6,9 +6,9 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..findings import InputError
+from ..log_likelihood import count_nll, nats_formula
 from ..metric import Metric
 from ..statistics import Statistics
-from ..surprise import nats_formula, surprise_counts
 from .forecast import Forecast
 from .sequences import SequenceGroups
 from .truth import Truth
@@ -93,4 +93,4 @@ def brier_statistics(
 ) -> Statistics:
     """The Brier score pools over rows and sequences just as surprise does."""
     items = None if sequences is None else sequences.codes
-    return Statistics(BRIER, surprise_counts(squared_errors(truth, forecast), items), nats_formula)
+    return Statistics(BRIER, count_nll(squared_errors(truth, forecast), items), nats_formula)

@@ -10,8 +10,8 @@ import numpy as np
 
 from ..arrays import Floats, Ints, frozen
 from ..findings import InputError
+from ..log_likelihood import CROSS_ENTROPY, count_nll, nll_statistics
 from ..statistics import Statistics
-from ..surprise import CROSS_ENTROPY, surprise_counts, surprise_statistics
 from ..version import signature
 from ..wording import counted, listed
 from .arguments import gathered
@@ -70,7 +70,7 @@ class CrossEntropy:
     @cached_property
     def _surprise(self) -> dict[str, Statistics]:
         items = None if self.sequences is None else self.sequences.codes
-        return surprise_statistics(surprise_counts(self.losses, items))
+        return nll_statistics(count_nll(self.losses, items))
 
     @cached_property
     def _brier(self) -> Statistics:

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Floats
+from ..log_likelihood import count_nll, nats_formula
 from ..metric import Metric
 from ..statistics import Statistics
-from ..surprise import nats_formula, surprise_counts
 from .loss import CrossEntropy
 
 TOTAL_LOSS = Metric(
@@ -31,7 +31,7 @@ def other_reductions(result: CrossEntropy) -> dict[str, Statistics]:
     pooled = result.statistics()
     reductions = [replace(pooled, metric=TOTAL_LOSS, formula=_total)]
     if result.sequences is not None:
-        counts = surprise_counts(pooled.item_scores)
+        counts = count_nll(pooled.item_scores)
         reductions.append(Statistics(SEQUENCE_MEAN, counts, nats_formula))
     return {counts.metric.name: counts for counts in reductions}
 

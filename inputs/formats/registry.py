@@ -1,8 +1,14 @@
 """Every format, the most particular first."""
 
+from inputs.formats.arpa import ARPA
 from inputs.formats.console import CONSOLE
+from inputs.formats.count_tables import BIGRAM_TABLE, UNIGRAM_TABLE
 from inputs.formats.events import EVENTS
+from inputs.formats.fairseq_scores import FAIRSEQ_SCORES
 from inputs.formats.format import Content, Format
+from inputs.formats.logprob_json import LOGPROB_JSON, NUMBER_JSON
+from inputs.formats.number_lines import LOGPROB_LINES, NUMBER_LINES
+from inputs.formats.sentences import SENTENCES
 from inputs.formats.tables import TABLE_FORMATS
 from inputs.formats.trackers import MLFLOW_METRIC, TENSORBOARD_CSV, TRAINER_STATE
 
@@ -10,6 +16,15 @@ FORMATS: tuple[Format, ...] = (
     # Texts
     # Classifiers
     # Language models
+    ARPA,
+    FAIRSEQ_SCORES,
+    LOGPROB_LINES,
+    NUMBER_LINES,
+    LOGPROB_JSON,
+    NUMBER_JSON,
+    SENTENCES,
+    BIGRAM_TABLE,
+    UNIGRAM_TABLE,
     # Training logs
     EVENTS,
     TRAINER_STATE,

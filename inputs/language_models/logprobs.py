@@ -1,77 +1,186 @@
-"""Per-token log-probabilities, from whichever format they came in."""
+"""Log-probabilities from a table: a row a token, or a row a text with its numbers in one cell."""
 
 import re
+from dataclasses import replace
+from typing import Any
 
-from core.findings import Finding
-from inputs import limits
-from inputs.arrow import text_array
-from inputs.decoding import decode, sniff, strip_code_fence
-from inputs.formats.json_values import read_json
-from inputs.formats.lines import with_line_feeds
-from inputs.language_models.columns import Options
-from inputs.language_models.logprob_json import json_logprobs
-from inputs.language_models.logprob_table import HEADER_WORDS, table_logprobs
-from inputs.language_models.reshaping import without_total_row
-from inputs.language_models.token_values import (
-    NUMBER_WRAPPERS,
-    TokenValues,
-    finished,
-    line_place,
-    number_lists,
-)
+import numpy as np
+import pyarrow.compute as pc
 
-_NUMBER_LINE = re.compile(
-    rf"""\s*+(?:{NUMBER_WRAPPERS}|"""
-    r"""[-−+\d.,;|"'\[\]() \t\xa0]|(?<=[\d.])e|inf(?:inity)?|nan|none|null)++(?:\n|\Z)""",
-    re.IGNORECASE,
-)
-_ID_AND_NUMBER = re.compile(r"(?:\d++[,\t;]-[\d.]++(?:e-?\d+)?(?:\n|\Z))++")
+from core.arrays import Ints
+from core.findings import Finding, InputError
+from core.wording import listed, quoted
+from inputs.arrow import float_values
+from inputs.binding import Binding
+from inputs.cells import parse_list
+from inputs.fields import parse_number_lists
+from inputs.files import InputFiles
+from inputs.formats.count_tables import without_total_row
+from inputs.formats.logprob_json import API_COLUMN
+from inputs.language_models.columns import bind_file, optional_column, required_column
+from inputs.language_models.logprob_roles import LOGPROBS, VALUE_ROLES, holds_lists
+from inputs.language_models.masks import masked_in_table
+from inputs.language_models.token_values import TokenValues, drop_unscored, line_place
+from inputs.limits import ROWS, Limit
+from inputs.names import has_word, name_key
+from inputs.schema import IGNORE
+from inputs.source import Source
+from inputs.table import Table
 
-
-def read_logprobs(name: str, data: bytes, options: Options) -> list[TokenValues]:
-    """Read lines of numbers, a table, or JSON. A table may hold several models."""
-    kind, found = sniff(name, data), None
-    if kind in ("text", "json") and not options.header:
-        found = _number_lines(name, data, options.encoding, kind == "json")
-    if kind == "json" and found is None:
-        found = json_logprobs(read_json(name, data, encoding=options.encoding))
-    if found is not None:
-        return [finished(found)]
-    table = options.table(name, data, header_words=HEADER_WORDS)
-    return [finished(model) for model in table_logprobs(without_total_row(table), options)]
+_BASE = re.compile(r"log(2|10)|(bits|nats)$")
+_MODELS = Limit(200, "models", "Check that this column holds the names of models.")
 
 
-def starts_with_numbers(text: str) -> bool:
-    """Whether the first line that is not blank holds numbers and nothing else."""
-    return bool(_NUMBER_LINE.match(text))
+def read_logprobs(files: InputFiles[Any], source: Source) -> list[TokenValues]:
+    """One model for each column of numbers, and for each name in a column of models."""
+    binding = bind_file(files, source, LOGPROBS)
+    table, columns = binding.table, binding.having(*VALUE_ROLES)
+    if table.fixed_layout and not table.roles:
+        raise InputError(f"{table.name} is an ARPA model, not log-probabilities. Add it as one.")
+    if not columns:
+        numeric = [name for name in binding.having(IGNORE) if table.is_numeric(name)]
+        raise binding.ask(
+            f"{table.name} has no column of log-probabilities among "
+            f"{listed(map(quoted, table.names))}. Name one 'logprob', or say which it is.",
+            ({name: role} for name in numeric for role in VALUE_ROLES),
+        )
+    models = [
+        replace(
+            _read_column(part, column),
+            column=" ".join(filter(None, [model, column * (len(columns) > 1)])),
+            kind=binding.roles[column],
+            base=_named_base(column),
+            from_api=table.fixed_layout and column == API_COLUMN,
+        )
+        for model, part in _split_models(replace(binding, table=without_total_row(table))).items()
+        for column in columns
+    ]
+    return list(map(drop_unscored, models))
 
 
-def _number_lines(name: str, data: bytes, encoding: str | None, json: bool) -> TokenValues | None:
-    """A line a text. That takes in a list a line, as Python prints them, but no nested JSON."""
-    decoded = decode(name, data, encoding=encoding)
-    text = with_line_feeds(strip_code_fence(decoded.text))
-    if not starts_with_numbers(text) or (json and not re.match(r"\s*\[[^\[\n]*\]", text)):
+def _split_models(binding: Binding[None]) -> dict[str, Binding[None]]:
+    table, column = binding.table, optional_column(binding, "model")
+    if column is None:
+        return {"": binding}
+    names, codes = table.column(column).unique(), _codes(table, column)
+    _MODELS.check(f"{table.name}, column {quoted(column)},", len(names))
+    return {
+        name: replace(binding, table=table.where(codes == code))
+        for code, name in enumerate(names.to_pylist())
+    }
+
+
+def _named_base(column: str) -> str | None:
+    found = _BASE.search(name_key(column))
+    return found and (found[1] or {"bits": "2", "nats": "e"}[found[2]])
+
+
+def _read_column(binding: Binding[None], column: str) -> TokenValues:
+    if binding.table.fixed_layout or holds_lists(binding.table, column):
+        read = _by_text(binding, column)
+    elif binding.having("length") and not binding.having("word"):
+        read = _by_total(binding, column)
+    else:
+        read = _by_token(binding, column)
+    return replace(read, findings=binding.table.findings + binding.findings + read.findings)
+
+
+def _cells(binding: Binding[None], role: str, rows: Ints | None = None) -> list[str] | None:
+    """The cells of the column with a role, in all rows or in some, if there is such a column."""
+    column = optional_column(binding, role)
+    if column is None:
         return None
-    if _ID_AND_NUMBER.fullmatch(text) and re.search(r"\n[1-9]", text):
+    cells: list[str] = binding.table.column(column).to_pylist()
+    return cells if rows is None else [cells[row] for row in rows]
+
+
+def _by_text(binding: Binding[None], column: str) -> TokenValues:
+    table = binding.table
+
+    def place(row: int) -> str:
+        return table.place(row, None if table.fixed_layout else column)
+
+    values, offsets = parse_number_lists(table.column(column), place)
+    sizes = np.diff(offsets)
+    return TokenValues(
+        table.name,
+        values,
+        offsets,
+        line_place(offsets, place),
+        _listed_tokens(_cells(binding, "word"), sizes),
+        _cells(binding, "text"),
+        masked=masked_in_table(table, binding.having("mask"), sizes),
+    )
+
+
+def _listed_tokens(cells: list[str] | None, sizes: Ints) -> list[str] | None:
+    """The tokens end to end, if every cell lists one for each of its row's numbers."""
+    if cells is None:
         return None
-    limits.SEGMENTS.check(name, text.count("\n"))
-    lines, findings = text.removesuffix("\n").split("\n"), decoded.findings
-    skipped = _has_numbered_columns(name, lines)
-    if skipped:
-        indexed = lines[0].startswith(",")
-        lines = [line.partition(",")[2] if indexed else line for line in lines[1:]]
-        message = f"{name}: the first line was read as column numbers, as pandas writes them."
-        findings += (Finding("numbered_columns", "notice", message, name, 1),)
-
-    def place(line: int) -> str:
-        return f"{name}, line {line + 1 + skipped:,}"
-
-    values, offsets = number_lists(text_array(lines), place)
-    return TokenValues(name, values, offsets, line_place(offsets, place), findings=findings)
+    lists = [parse_list(cell) or [] for cell in cells]
+    tokens = [token for own in lists for token in own if isinstance(token, str)]
+    if list(map(len, lists)) != sizes.tolist() or len(tokens) != sizes.sum():
+        return None
+    return [token.encode("utf-8", "replace").decode() for token in tokens]
 
 
-def _has_numbered_columns(name: str, lines: list[str]) -> bool:
-    """Whether a CSV file starts with 0,1,2. A lone 0 counts only over numbers with fractions."""
-    cells = lines[0].removeprefix(",").split(",")
-    numbered = cells == list(map(str, range(len(cells))))
-    return numbered and ".csv" in name.lower() and len(lines) > 1 and "." in lines[1]
+def _by_total(binding: Binding[None], column: str) -> TokenValues:
+    """One number a text beside its number of tokens, which is all that perplexity needs."""
+    table, length = binding.table, required_column(binding, "length")
+    counts = table.numbers(length)
+    for row in np.flatnonzero(~((counts >= 1) & (counts == np.floor(counts))))[:1]:
+        raise InputError(f"{table.place(int(row), length)}: give a whole number of 1 or more.")
+    ROWS.check(f"{table.name}, with a row a token,", int(min(counts.sum(), 1e18)))
+    if binding.roles[column] == "probability":
+        raise InputError(f"{table.name}: give each text's log-probability, not its probability.")
+    is_mean = has_word(column, {"mean", "avg", "average", "loss"})
+    is_mean &= not has_word(column, {"total", "sum"})
+    rows = np.repeat(np.arange(len(table)), counts.astype(int))
+    message = (
+        f"{table.name} has one number a text. {quoted(column)} was read as the "
+        f"{'mean' if is_mean else 'sum'} over its tokens, which all show the same probability. If "
+        f"it is not, put '{'total' if is_mean else 'mean'}' in the column's name."
+    )
+    return TokenValues(
+        table.name,
+        (table.numbers(column) / (1 if is_mean else counts))[rows],
+        np.concatenate([[0], np.cumsum(counts.astype(int))]),
+        lambda value: table.place(int(rows[value]), column),
+        texts=_cells(binding, "text"),
+        findings=(Finding("text_totals", "notice", message, table.name),),
+    )
+
+
+def _by_token(binding: Binding[None], column: str) -> TokenValues:
+    table, groups = binding.table, _text_numbers(binding)
+    position = optional_column(binding, "position")
+    rows = np.lexsort([table.numbers(position), groups] if position else [groups])
+    offsets = np.concatenate([[0], np.cumsum(np.bincount(groups))])
+    masked = masked_in_table(table, binding.having("mask"), np.ones(len(table), int))
+    return TokenValues(
+        table.name,
+        table.numbers(column)[rows],
+        offsets,
+        lambda value: table.place(int(rows[value]), column),
+        _cells(binding, "word", rows),
+        _cells(binding, "text", rows[offsets[:-1]]),
+        masked=None if masked is None else masked[rows],
+    )
+
+
+def _text_numbers(binding: Binding[None]) -> Ints:
+    """Each row's text: by its id, by its position starting again, or by its text changing."""
+    table = binding.table
+    if sequence := optional_column(binding, "sequence"):
+        return _codes(table, sequence)
+    if position := optional_column(binding, "position"):
+        starts = np.diff(table.numbers(position)) <= 0
+    elif text := optional_column(binding, "text"):
+        starts = np.diff(_codes(table, text)) != 0
+    else:
+        starts = np.zeros(len(table) - 1, bool)
+    return np.concatenate([[0], np.cumsum(starts)])
+
+
+def _codes(table: Table, column: str) -> Ints:
+    return float_values(pc.dictionary_encode(table.column(column)).indices).astype(np.int64)

@@ -1,5 +1,6 @@
 """Masks that say which of a text's numbers belong to real tokens."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,8 +10,9 @@ import pyarrow.compute as pc
 from core.arrays import Bools, Ints
 from core.findings import InputError
 from core.wording import counted, quoted
-from inputs.language_models.token_values import number_lists
+from inputs.fields import parse_number_lists
 from inputs.names import name_key
+from inputs.profile import Profile
 from inputs.table import Table
 
 _ZERO_IS_OUT = {
@@ -18,19 +20,15 @@ _ZERO_IS_OUT = {
     for kind in ("", "attention", "attn", "loss", "token", "target", "completion", "response")
 }
 _ONE_IS_OUT = {"ispad", "ispadding"}
-_FLAGS = r"(?i)^(tensor)?[\[(\s]*(([01](\.0*)?|true|false)([\])\s,;]+|$))+$"
+_FLAGS = re.compile(r"(tensor)?[\[(\s]*+(([01](\.0*)?|true|false)([\])\s,;]++|$))++", re.IGNORECASE)
+
+MASK_NAMES = frozenset(_ZERO_IS_OUT | _ONE_IS_OUT)
+"""The names that say which value marks padding."""
 
 
-def is_mask(name: str) -> bool:
-    """Whether a key or column is named as a mask, in a way that says which value is padding."""
-    return name_key(name) in _ZERO_IS_OUT | _ONE_IS_OUT
-
-
-def holds_mask(table: Table, column: str) -> bool:
+def holds_flags(column: Profile) -> bool:
     """Whether a column is named as a mask and holds only flags, one a cell or a list of them."""
-    if not is_mask(column):
-        return False
-    return bool(pc.all(pc.match_substring_regex(table.column(column), _FLAGS)).as_py())
+    return column.key in MASK_NAMES and all(map(_FLAGS.fullmatch, column.cells))
 
 
 def masked_in_record(file: str, record: Mapping[str, Any], size: int) -> Bools | None:
@@ -38,7 +36,9 @@ def masked_in_record(file: str, record: Mapping[str, Any], size: int) -> Bools |
     found = [
         _fitted(_ruled_out(key, flags), size, f"{file}, {quoted(key)}")
         for key, flags in record.items()
-        if isinstance(flags, list) and is_mask(key) and all(flag in (0, 1) for flag in flags)
+        if name_key(key) in MASK_NAMES
+        and isinstance(flags, list)
+        and all(flag in (0, 1) for flag in flags)
     ]
     return np.any(found, axis=0) if found else None
 
@@ -53,7 +53,7 @@ def _in_column(table: Table, column: str, sizes: Ints) -> Bools:
     cells = pc.utf8_lower(table.column(column))
     for word, digit in (("true", "1"), ("false", "0"), (",", " ")):
         cells = pc.replace_substring(cells, word, digit)
-    flags, offsets = number_lists(cells, lambda row: table.place(row, column))
+    flags, offsets = parse_number_lists(cells, lambda row: table.place(row, column))
     out = _ruled_out(column, flags)
     if np.array_equal(np.diff(offsets), sizes):
         return out

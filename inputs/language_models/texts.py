@@ -1,21 +1,24 @@
 """A text to train on or to score: one sentence a line, or a table with a column of them."""
 
-import json
-import re
 from collections.abc import Mapping
-from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import Any
 
 import pyarrow as pa
 
 from core.findings import Finding
-from inputs.decoding import sniff
-from inputs.formats.lines import read_lines
-from inputs.language_models.columns import Columns, Options
-from inputs.names import has_word
-from inputs.table import Table
+from inputs.binding import Binding
+from inputs.cells import parse_list
+from inputs.files import InputFiles
+from inputs.formats.sentences import SENTENCES
+from inputs.language_models.columns import bind_file, optional_column, required_column
+from inputs.language_models.roles import ROLES
+from inputs.names import word_set
+from inputs.profile import Profile
+from inputs.schema import Cue, Evidence, Rule, Schema
+from inputs.source import Source
 
-_TABLE_NAME = re.compile(r"\.(csv|tsv|jsonl?|ndjson)(\.gz)?$", re.IGNORECASE)
+_TEXT_NAMES = word_set("text sentence")
 _MOST_SLICES = 50
 
 
@@ -26,48 +29,53 @@ class Text:
     name: str
     lines: list[str]
     findings: tuple[Finding, ...]
-    documents: pa.Array | None = None
-    slices: Mapping[str, pa.Array] = field(default_factory=dict)
+    documents: pa.Array | None
+    slices: Mapping[str, pa.Array]
 
 
-def read_text(name: str, data: bytes, options: Options) -> Text:
-    """Prose can look like CSV or JSON, so only a file's ending or a binary format makes a table."""
-    if _TABLE_NAME.search(name) or sniff(name, data) in ("excel", "parquet"):
-        return _from_table(options.table(name, data), options)
-    read = read_lines(name, data, encoding=options.encoding)
-    return Text(name, read.lines, read.findings)
-
-
-def _from_table(table: Table, options: Options) -> Text:
-    columns = Columns.settled(table, _guess(table), options)
-    document = columns.optional("document")
+def read_text(files: InputFiles[Any], source: Source) -> Text:
+    """Read a file of sentences, or a table of them."""
+    binding = bind_file(files, source, TEXTS)
+    table, document = binding.table, optional_column(binding, "document")
+    cells = table.texts(required_column(binding, "text"))
     return Text(
         table.name,
-        _joined(table.texts(columns.required("text"))),
+        cells if table.fixed_layout else _join_token_lists(cells),
         table.findings,
         table.column(document) if document else None,
-        {name: table.column(name) for name in columns.named("slice")},
+        {name: table.column(name) for name in binding.having("slice")},
     )
 
 
-def _joined(cells: list[str]) -> list[str]:
-    """Where every cell is a JSON list of tokens, those tokens with spaces between them."""
-    if all(cell.startswith("[") for cell in cells):
-        with suppress(ValueError, TypeError, RecursionError):
-            return [" ".join(json.loads(cell)) for cell in cells]
-    return cells
+def _join_token_lists(cells: list[str]) -> list[str]:
+    """Where every cell is a list of tokens, those tokens with spaces between them."""
+    lines = []
+    for tokens in map(parse_list, cells):
+        if tokens is None or not all(isinstance(token, str) for token in tokens):
+            return cells
+        lines.append(" ".join(map(str, tokens)))
+    return lines
 
 
-def _guess(table: Table) -> dict[str, str]:
-    sizes = {name: sum(map(len, cells)) for name, cells in table.preview(200).items()}
-    prose = [name for name in table.names if not table.is_numeric(name)] or table.names
-    named = [n for n in prose if has_word(n, {"text", "sentence"}) and not has_word(n, {"id"})]
-    text = max(named or prose, key=sizes.__getitem__)
-    roles = {}
-    for name in table.names:
-        distinct = len(table.column(name).unique())
-        if has_word(name, {"doc", "docid", "document"}):
-            roles[name] = "document"
-        elif table.has_header and 1 < distinct <= min(_MOST_SLICES, len(table) // 2):
-            roles[name] = "slice"
-    return roles | {text: "text"}
+def _text_column(binding: Binding[None]) -> dict[str, str]:
+    """The longest column that is named as a text, or else the longest of any."""
+    words = [column for column in binding.free if not column.is_numeric] or binding.free
+    named = [c for c in words if c.has_word(_TEXT_NAMES) and not c.has_word({"id"})]
+    return {max(named or words, key=lambda column: column.length).name: "text"} if words else {}
+
+
+def _slice_columns(binding: Binding[None]) -> dict[str, str]:
+    table = binding.table
+
+    def is_grouping(column: Profile) -> bool:
+        return 1 < len(table.column(column.name).unique()) <= min(_MOST_SLICES, len(table) // 2)
+
+    return {column.name: "slice" for column in binding.free if column.named and is_grouping(column)}
+
+
+TEXTS: Schema[None] = Schema(
+    SENTENCES.kind,
+    ROLES,
+    cues=(Cue("document", word_set("doc docid document"), companions=word_set("id")),),
+    rules=(Rule(Evidence.NAME, _text_column), Rule(Evidence.CONTENT, _slice_columns)),
+)

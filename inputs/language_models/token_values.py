@@ -1,22 +1,22 @@
 """One model's number for each token, as any of the log-probability formats gives it."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from core.arrays import Bools, Floats, Ints
 from core.findings import Finding, InputError
 from core.wording import counted
-from inputs.language_models.fields import split_fields
-from inputs.numbers import DecimalMark, parse_numbers
 from inputs.text_checks.preprocessing import SPECIAL_TOKEN
 
-NUMBER_WRAPPERS = r"np\.float\d+|tensor|array"
 SPACE_SIGNS = str.maketrans({"▁": " ", "Ġ": " ", "Ċ": "\n"})
+
+# Part of a character, as OpenAI's completions and SentencePiece write it.
+_BYTE_TOKEN = re.compile(r"(?:bytes:)?(?P<escaped>.*\\x[89a-f][0-9a-f].*)|<0x(?P<hex>[0-9A-F]{2})>")
+_ESCAPED_BYTE = re.compile(rb"\\x([0-9a-f]{2})")
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,8 +27,8 @@ class TokenValues:
         place: Names where a value stands in the file, from its position in `values`.
         column: The model's column, in a table that holds several models.
         kind: What the file says they are: `logprob`, `probability` or `loss`.
-        natural: The format promises natural logarithms.
-        base: The logarithms' base, if their column's name gives it.
+        from_api: An API wrote them: the logarithms are natural, and tokens show their spaces.
+        base: The logarithms' base, if the format or their column's name gives it.
         masked: The values that the file's own mask rules out, if it has one.
     """
 
@@ -40,7 +40,7 @@ class TokenValues:
     texts: Sequence[str] | None = None
     column: str = ""
     kind: str = "logprob"
-    natural: bool = False
+    from_api: bool = False
     base: str | None = None
     findings: tuple[Finding, ...] = ()
     masked: Bools | None = None
@@ -61,7 +61,7 @@ class TokenValues:
         return replace(self.keeping(np.flatnonzero(~out)), texts=_scored_parts(self, out))
 
 
-def finished(read: TokenValues) -> TokenValues:
+def drop_unscored(read: TokenValues) -> TokenValues:
     """Drop first tokens that have no number, refuse other gaps, and spell out the texts."""
     missing = np.isnan(read.values)
     for value in np.setdiff1d(np.flatnonzero(missing), read.offsets)[:1]:
@@ -78,19 +78,7 @@ def finished(read: TokenValues) -> TokenValues:
         read = replace(read.without(missing), findings=(*read.findings, finding))
     if not len(read.values):
         raise InputError(f"{read.file} holds no log-probabilities. Give one for each token.")
-    return read if read.texts else replace(read, texts=_spelt(read))
-
-
-def number_lists(lines: pa.Array, place: Callable[[int], str]) -> tuple[Floats, Ints]:
-    """The numbers of each line, parted by spaces, commas or semicolons, and their offsets."""
-    lines = pc.replace_substring_regex(lines, NUMBER_WRAPPERS, "")
-    decimal_commas = not pc.any(pc.match_substring_regex(lines, r"\.|,(\D|$)|,\d+,")).as_py()
-    between = r"""[;|"'\[\]()\x{a0}""" + ("]" if decimal_commas else ",]")
-    lines = pc.replace_substring_regex(lines, between, " ")
-    fields = split_fields(pc.replace_substring_regex(lines, r"\b(None|null|NA)\b", "nan"))
-    mark: DecimalMark = "," if decimal_commas else "."
-    values = parse_numbers(fields.cells, lambda cell: place(fields.line_of(cell)), mark)
-    return values, fields.offsets
+    return read if read.texts else replace(read, texts=_join_tokens(read))
 
 
 def line_place(offsets: Ints, place: Callable[[int], str]) -> Callable[[int], str]:
@@ -128,18 +116,33 @@ def _scored_parts(read: TokenValues, out: Bools) -> Sequence[str] | None:
     return texts
 
 
-def _spelt(read: TokenValues) -> list[str] | None:
+def _join_tokens(read: TokenValues) -> list[str] | None:
     """The texts, where the tokens show their own spaces and so can be joined without a guess."""
     if read.tokens is None:
         return None
+    pieces = {token: _token_bytes(token) for token in set(read.tokens)}
+    # A token that was decoded alone has lost its bytes, if it held only part of a character.
+    if any("\ufffd" in token for token in pieces):
+        return None
     texts = [
-        "".join(token for token in read.tokens[start:end] if not SPECIAL_TOKEN.fullmatch(token))
+        b"".join(map(pieces.__getitem__, read.tokens[start:end])).decode("utf-8", "replace")
         for start, end in pairwise(read.offsets)
     ]
     whole = "".join(texts)
-    if read.natural or sum(token.startswith(" ") for token in read.tokens) * 4 >= len(read.tokens):
+    if read.from_api or sum(token.startswith(" ") for token in read.tokens) * 4 >= len(read.tokens):
         return texts
     # GPT-2's vocabulary disguises every byte past ASCII, as it does the space.
     if "▁" in whole or ("Ġ" in whole and whole.translate(SPACE_SIGNS).isascii()):
         return [text.translate(SPACE_SIGNS).removeprefix(" ") for text in texts]
     return None
+
+
+def _token_bytes(token: str) -> bytes:
+    """What a token adds to its text."""
+    partial = _BYTE_TOKEN.fullmatch(token)
+    if partial is None:
+        return b"" if SPECIAL_TOKEN.fullmatch(token) else token.encode("utf-8", "replace")
+    if partial["hex"]:
+        return bytes.fromhex(partial["hex"])
+    escaped = partial["escaped"].encode("utf-8", "replace")
+    return _ESCAPED_BYTE.sub(lambda found: bytes([int(found[1], 16)]), escaped)

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.log_likelihood import CROSS_ENTROPY, CROSS_ENTROPY_BITS, PERPLEXITY
 from core.probabilities.loss import CrossEntropy, scored
 from core.probabilities.reductions import SEQUENCE_MEAN, TOTAL_LOSS, other_reductions
-from core.surprise import CROSS_ENTROPY, CROSS_ENTROPY_BITS, PERPLEXITY
 from engine.outcome import Convention, Outcome
 from tasks.cross_entropy.checks import SKLEARN_CLIP
 from tasks.cross_entropy.detail import LossDetail

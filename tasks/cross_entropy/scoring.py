@@ -8,12 +8,12 @@ from core.findings import Finding, InputError
 from core.labels.encoding import Labels
 from core.labels.label_sets import LabelSets
 from core.labels.positive import likely_positive
+from core.log_likelihood import CROSS_ENTROPY, CROSS_ENTROPY_BITS, PERPLEXITY
 from core.metric import written
 from core.probabilities.breakdown import class_share_loss
 from core.probabilities.calibration import BRIER, CALIBRATION_ERROR
 from core.probabilities.loss import CrossEntropy, scored
 from core.probabilities.reductions import other_reductions
-from core.surprise import CROSS_ENTROPY, CROSS_ENTROPY_BITS, PERPLEXITY
 from core.version import signature
 from core.wording import counted, listed
 from engine.legacy import Run

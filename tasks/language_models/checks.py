@@ -1,11 +1,12 @@
 """What to say about one model's score, and about the texts."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
-from core.findings import Finding, Fix
+from core.findings import Finding, Fix, InputError
 from core.language_model.backoff import BackoffModel
 from core.language_model.chain import chain
 from core.language_model.ngram import NgramModel
@@ -14,11 +15,21 @@ from core.language_model.sentences import SPECIAL, UNKNOWN, Tokenisation, withou
 from core.language_model.tables import PROBABILITY_TABLE
 from core.wording import counted, listed, quoted
 from inputs.language_models.texts import Text
-from tasks.language_models.entries import Entry, Settings
+from tasks.language_models.entries import Entry
+from tasks.language_models.settings import NgramSettings
 
 _MOSTLY_UNKNOWN = 0.5
 _ENOUGH_WORDS = 20
 _NAMED_WORDS = 3
+# Trying every spelling on this much text takes about a tenth of a second.
+_MOST_CHARACTERS_TO_RECOUNT = 200_000
+_SPELLINGS = (
+    Fix("Ignore case", {"lowercase": True}),
+    Fix("Split off punctuation", {"tokenize": "punctuation"}),
+    Fix("Ignore case and split off punctuation", {"lowercase": True, "tokenize": "punctuation"}),
+    Fix("Ignore punctuation", {"tokenize": "words"}),
+    Fix("Ignore case and punctuation", {"lowercase": True, "tokenize": "words"}),
+)
 
 
 def model_findings(entry: Entry, name: str) -> Iterator[Finding]:
@@ -31,7 +42,7 @@ def model_findings(entry: Entry, name: str) -> Iterator[Finding]:
         yield from _seen_in_training(entry)
 
 
-def text_findings(file: str, lines: Sequence[str], settings: Settings) -> Iterator[Finding]:
+def text_findings(file: str, lines: Sequence[str], settings: NgramSettings) -> Iterator[Finding]:
     """How typed markers and empty lines were read."""
     marked = [n for n, line in enumerate(lines, 1) if without_markers(line).strip() != line.strip()]
     if marked:
@@ -41,7 +52,7 @@ def text_findings(file: str, lines: Sequence[str], settings: Settings) -> Iterat
         )
         yield Finding("typed_markers", "notice", message, file, marked[0])
     empty = [number for number, line in enumerate(lines, 1) if not line.strip()]
-    if empty and not settings["score_empty_lines"] and settings["end_marker"]:
+    if empty and not settings.score_empty_lines and settings.end_marker:
         message = (
             f"{file} has {counted(len(empty), 'empty line')}, from line {empty[0]:,}, which add "
             "nothing to the score. KenLM and NLTK would count each as a sentence of no words."
@@ -71,14 +82,28 @@ def _infinite(entry: Entry, name: str) -> Iterator[Finding]:
         return
     line, place = entry.result.place(int(zeros[0]))
     others = f", the first of {len(zeros):,} such places" if len(zeros) > 1 else ""
-    fixes = _smoothings(entry)
+    spellings, smoothings = _finite_spelling(entry), _smoothings(entry)
     message = (
         f"The perplexity of {name} is infinite because {_cause(entry, line, place)}. It gets "
         f"probability 0 on line {line + 1:,}{others}."
-        + " Smoothing gives unseen words and n-grams a little probability."
-        * bool(fixes)
     )
-    yield Finding("zero_probability", "warning", message, None, line + 1, fixes)
+    if spellings:
+        message += " Only capitals or punctuation set the text apart from what the model knows."
+    if smoothings:
+        message += " Smoothing gives unseen words and n-grams a little probability."
+    yield Finding("zero_probability", "warning", message, None, line + 1, spellings + smoothings)
+
+
+def _finite_spelling(entry: Entry) -> tuple[Fix, ...]:
+    """The least change of case and tokens under which a short text is no longer impossible."""
+    size = sum(map(len, entry.recipe.training)) + sum(map(len, entry.result.lines or ()))
+    if entry.model is None or entry.recipe.rival or size > _MOST_CHARACTERS_TO_RECOUNT:
+        return ()
+    for fix in _SPELLINGS:
+        with suppress(InputError):
+            if np.isfinite(entry.under(**fix.settings).result.nats).all():
+                return (fix,)
+    return ()
 
 
 def _cause(entry: Entry, line: int, place: int) -> str:
@@ -97,7 +122,7 @@ def _cause(entry: Entry, line: int, place: int) -> str:
 
 def _smoothings(entry: Entry) -> tuple[Fix, ...]:
     model = entry.model
-    if not isinstance(model, NgramModel) or model.source == PROBABILITY_TABLE or entry.recipe.own:
+    if not isinstance(model, NgramModel) or model.source == PROBABILITY_TABLE or entry.recipe.rival:
         return ()
     add_one = Fix("Use add-one smoothing", {"smoothing": "add-k", "k": 1.0})
     kneser_ney = Fix("Use Kneser-Ney", {"smoothing": "kneser-ney"})
@@ -106,7 +131,7 @@ def _smoothings(entry: Entry) -> tuple[Fix, ...]:
 
 def _unknown_words(entry: Entry, name: str) -> Iterator[Finding]:
     result, model = entry.result, entry.model
-    if not result.unknown_words or entry.recipe.own:
+    if not result.unknown_words or entry.recipe.rival:
         return
     rate = result.scores[UNKNOWN_RATE.name]
     found = (
@@ -126,7 +151,7 @@ def _unknown_words(entry: Entry, name: str) -> Iterator[Finding]:
             "model's language, case and tokenisation."
         )
         fixes = [Fix("Use single characters as tokens", {"tokenize": "char"})]
-        trained = entry.recipe.slot == "train" and entry.settings["tokenize"] != "char"
+        trained = entry.recipe.slot == "train" and entry.settings.tokenize != "char"
         yield Finding("unknown_words", "warning", message, fixes=tuple(fixes * trained))
     else:
         yield Finding("unknown_words", "notice", found)

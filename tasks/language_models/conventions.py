@@ -1,18 +1,22 @@
 """One model's perplexity under the conventions of other tools and textbooks."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import product
+from typing import TypeAlias
 
 from core.findings import InputError
 from core.language_model.averages import GEOMETRIC_MEAN_OF_LINES, MEAN_OF_LINES, line_averages
 from core.language_model.ngram import NgramModel
-from core.language_model.result import BITS_PER_BYTE, KNOWN_PERPLEXITY, WORD_PERPLEXITY
+from core.language_model.result import BITS_PER_BYTE, KNOWN_PERPLEXITY, WORD_PERPLEXITY, Perplexity
 from core.language_model.sentences import SPECIAL
-from core.surprise import CROSS_ENTROPY, CROSS_ENTROPY_BITS, PERPLEXITY
+from core.log_likelihood import CROSS_ENTROPY, CROSS_ENTROPY_BITS, PERPLEXITY
 from engine.outcome import Convention, Outcome
-from tasks.language_models.entries import Entries, Entry, Settings
-from tasks.language_models.logprobs import BASES
+from tasks.language_models.entries import Entries, Entry
+from tasks.language_models.logprobs import BASES, LogprobRecipe
+
+_Changes: TypeAlias = Mapping[str, object]
 
 _FORMULAS = {
     PERPLEXITY: "Perplexity of all tokens pooled",
@@ -34,12 +38,8 @@ _MARKERS = {
 
 def conventions(outcome: Outcome[Entries], name: str) -> Iterator[Convention]:
     """Each formula under each way of reading the input, less those that only repeat another."""
-    entry, signatures = outcome.detail[name], set()
-    for description, changes in _model_readings(entry) if entry.model else _log_bases(entry):
-        try:
-            result = entry.under(changes).result
-        except InputError:
-            continue
+    signatures = set()
+    for description, changes, result in _rescored(outcome.detail[name]):
         if result.signature in signatures:
             continue
         signatures.add(result.signature)
@@ -52,15 +52,22 @@ def conventions(outcome: Outcome[Entries], name: str) -> Iterator[Convention]:
                 yield Convention(metric, f"{formula}, {description}", value, settings)
 
 
-def _log_bases(entry: Entry) -> Iterator[tuple[str, Settings]]:
-    for base in dict.fromkeys([*BASES, entry.settings["log_base"] or "e"]):
-        yield f"logarithms to base {base}", {"log_base": base}
+def _rescored(entry: Entry) -> Iterator[tuple[str, _Changes, Perplexity]]:
+    recipe = entry.recipe
+    if isinstance(recipe, LogprobRecipe):
+        for base in dict.fromkeys([*BASES, recipe.read.base or "e"]):
+            result = recipe.in_base(base).score(entry.settings).result
+            yield f"logarithms to base {base}", {"log_base": base}, result
+        return
+    for description, changes in _model_readings(entry):
+        with suppress(InputError):
+            yield description, changes, entry.under(**changes).result
 
 
-def _model_readings(entry: Entry) -> Iterator[tuple[str, Settings]]:
+def _model_readings(entry: Entry) -> Iterator[tuple[str, _Changes]]:
     model = entry.model
     assert model is not None
-    sizes: dict[str, int | None] = {"": entry.settings["vocabulary_size"]}
+    sizes: dict[str, int | None] = {"": entry.settings.vocabulary_size}
     if isinstance(model, NgramModel) and model.added:
         words = len(model.words) - len(SPECIAL)
         choices = [*sizes.values(), None, words, words + 1, words + 2]
@@ -80,5 +87,5 @@ def _model_readings(entry: Entry) -> Iterator[tuple[str, Settings]]:
 
 def _is_possible(entry: Entry, start: bool, end: bool) -> bool:
     """A marker that the model lacks cannot be switched on."""
-    lacking = {finding.kind for finding in entry.scoring.findings}
+    lacking = {finding.kind for finding in entry.findings}
     return not ((start and "no_start_marker" in lacking) or (end and "no_end_marker" in lacking))

@@ -1,72 +1,60 @@
-"""A model with its score: what the page's tabs and the task's checks work from."""
+"""A model as it was read, and with its score: what the page's tabs and the checks work from."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, TypeAlias
 
 from core.findings import Finding
 from core.language_model.model import LanguageModel
 from core.language_model.result import Perplexity
-
-Settings: TypeAlias = Mapping[str, Any]
-
-
-@dataclass(frozen=True, eq=False)
-class Scoring:
-    """A result, the model behind it if it can be queried, and what was assumed on the way."""
-
-    result: Perplexity
-    model: LanguageModel | None = None
-    findings: tuple[Finding, ...] = ()
+from inputs.language_models.texts import Text
+from inputs.test_set import TestSet
+from tasks.language_models.settings import NgramSettings
 
 
-@dataclass(frozen=True, eq=False)
-class Recipe:
-    """A model as it was read, ready to be scored under any settings.
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Recipe(ABC):
+    """A model with the text that it is to score, ready to be scored under any settings.
 
     Attributes:
         slot: The kind of input that it came from.
-        own: The settings in which it differs from the page's.
         training: Its training text, if it has one.
+        rival: The order and smoothing that it has in place of the page's.
     """
 
-    name: str
+    slot: ClassVar[str]
     file: str
-    slot: str
-    score: Callable[[Settings], Scoring]
-    findings: tuple[Finding, ...]
-    own: Settings | None = None
     training: Sequence[str] = ()
+    rival: tuple[int, str] | None = None
+
+    @abstractmethod
+    def score(self, settings: NgramSettings) -> "Entry":
+        """Score the text."""
 
 
 @dataclass(frozen=True, eq=False)
 class Entry:
-    """One model as the page shows it."""
+    """One model as the page shows it.
+
+    Attributes:
+        model: The n-gram model, which can be asked about other texts.
+        findings: What was assumed on the way.
+    """
 
     recipe: Recipe
-    settings: Settings
-    scoring: Scoring
+    settings: NgramSettings
+    result: Perplexity
+    model: LanguageModel | None = None
+    findings: tuple[Finding, ...] = ()
 
-    @classmethod
-    def scored(cls, recipe: Recipe, page_settings: Settings) -> "Entry":
-        """Score a recipe."""
-        settings = {**page_settings, **(recipe.own or {})}
-        return cls(recipe, settings, recipe.score(settings))
-
-    @property
-    def result(self) -> Perplexity:
-        """Its score of the text."""
-        return self.scoring.result
-
-    @property
-    def model(self) -> LanguageModel | None:
-        """The model, unless only its log-probabilities were given."""
-        return self.scoring.model
-
-    def under(self, changes: Settings) -> Scoring:
+    def under(self, **changes: Any) -> "Entry":
         """The same input, scored under other settings."""
-        return self.recipe.score({**self.settings, **changes})
+        return self.recipe.score(replace(self.settings, **changes))
 
 
 Entries: TypeAlias = Mapping[str, Entry]
 """The page's detail: each model by name."""
+
+ModelSet: TypeAlias = TestSet[Text | None, Recipe]
+"""The text, unless every model brought its own, and the models."""

@@ -7,8 +7,8 @@ import numpy as np
 
 from core.findings import Finding
 from core.language_model.result import BITS_PER_BYTE, Perplexity
+from core.log_likelihood import PERPLEXITY
 from core.metric import Metric
-from core.surprise import PERPLEXITY
 from tasks.language_models.checks import same_text
 from tasks.language_models.entries import Entries
 

@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -12,14 +11,12 @@ from core.arrays import Floats
 from core.findings import Finding, Fix, InputError
 from core.language_model.logprobs import ROUNDING, perplexity_from_logprobs
 from core.wording import counted, quoted
-from engine.legacy import Run
-from inputs.language_models.logprobs import read_logprobs
+from inputs.language_models.padding import drop_fillers
 from inputs.language_models.texts import Text
 from inputs.language_models.token_values import TokenValues
-from inputs.source import Source
-from tasks.language_models.entries import Recipe, Scoring, Settings
-from tasks.language_models.inputs import options
-from tasks.language_models.padding import without_fillers
+from inputs.test_set import Selection
+from tasks.language_models.entries import Entry, Recipe
+from tasks.language_models.settings import ModelFileSettings, NgramSettings
 
 BASES = ("e", "2", "10")
 
@@ -30,16 +27,51 @@ _RANGES = {
 }
 _READ_AS = {"logprob": "log-probabilities", "loss": "losses", "probability": "probabilities"}
 _OPENAI_FLOOR = -9999.0
+_ASSUMED_BASE = "assumed_log_base"
 
 
-def from_logprobs(run: Run, source: Source, name: str, text: Text | None) -> list[Recipe]:
-    """One recipe for each model in the file."""
-    recipes = []
-    for read in read_logprobs(source.name, source.data, options(run, source)):
-        matched = _beside(read, text) if text and read.texts is None else read
-        score = partial(_score, matched)
-        recipes.append(Recipe(read.column or name, read.file, "logprobs", score, matched.findings))
-    return recipes
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LogprobRecipe(Recipe):
+    """A model's numbers for its own tokens, checked and repaired."""
+
+    slot = "logprobs"
+    read: TokenValues
+
+    def score(self, settings: NgramSettings) -> Entry:
+        """Pool the numbers. No setting of an n-gram model has any say."""
+        read = self.read
+        spans = [slice(start, end) for start, end in pairwise(read.offsets.tolist())]
+        logs, tokens = _logarithms(read.values, read.kind), read.tokens
+        result = perplexity_from_logprobs(
+            [logs[span] for span in spans],
+            base=_parse_base(read.base or "e"),
+            lines=read.texts,
+            tokens=None if tokens is None else [tokens[span] for span in spans],
+        )
+        return Entry(self, settings, result)
+
+    def in_base(self, base: str) -> "LogprobRecipe":
+        """The same numbers as logarithms to another base, unless they cannot be."""
+        return replace(self, read=_with_base(self.read, base))
+
+
+def logprob_recipe(
+    read: TokenValues, text: Text | None, settings: ModelFileSettings
+) -> tuple[LogprobRecipe, list[Selection]]:
+    """One model's numbers under its file's repairs, and what those left out."""
+    if text is not None and read.texts is None:
+        read = _beside(read, text)
+    read = _with_base(replace(read, kind=settings.values or read.kind), settings.log_base)
+    read, selections = drop_fillers(read, settings.drop_padding, settings.drop_first_zeros)
+    _check_range(read)
+    said = [f for f in read.findings if f.kind != _ASSUMED_BASE or not settings.log_base]
+    findings = (*said, *_floored(read), *_too_few(read), *_assumed_base(read))
+    return LogprobRecipe(file=read.file, read=replace(read, findings=findings)), selections
+
+
+def _with_base(read: TokenValues, base: str | None) -> TokenValues:
+    is_natural = read.kind == "probability" or read.from_api
+    return replace(read, base="e" if is_natural else base or read.base)
 
 
 def _beside(read: TokenValues, text: Text) -> TokenValues:
@@ -64,41 +96,21 @@ def _beside(read: TokenValues, text: Text) -> TokenValues:
     )
 
 
-def _score(read: TokenValues, settings: Settings) -> Scoring:
-    kind = settings["values"] or read.kind
-    read, fillers = without_fillers(read, kind, settings)
-    _check_range(read, kind)
-    spans = [slice(start, end) for start, end in pairwise(read.offsets.tolist())]
-    logs, tokens = _logarithms(read.values, kind), read.tokens
-    base = "e" if kind == "probability" or read.natural else settings["log_base"] or read.base
-    result = perplexity_from_logprobs(
-        [logs[span] for span in spans],
-        base=_base(base),
-        lines=read.texts,
-        tokens=None if tokens is None else [tokens[span] for span in spans],
-    )
-    findings = [*_floored(read), *_too_few(read)]
-    if not base:
-        findings.append(_ASSUMED_BASE)
-    return Scoring(result, findings=(*findings, *fillers))
+def _assumed_base(read: TokenValues) -> Iterator[Finding]:
+    if read.base is None:
+        message = (
+            f"The numbers in {read.file} were taken as natural logarithms, as neural toolkits "
+            "write them. KenLM and SRILM write base 10, and the base changes the score greatly."
+        )
+        fixes = tuple(Fix(f"Base {base}", {"log_base": base}, (read.file,)) for base in BASES)
+        yield Finding(_ASSUMED_BASE, "notice", message, read.file, fixes=fixes)
 
 
-_ASSUMED_BASE = Finding(
-    "assumed_log_base",
-    "notice",
-    "The numbers were taken as natural logarithms, as neural toolkits write them. KenLM and SRILM "
-    "write base 10, and the base changes the score greatly.",
-    fixes=tuple(Fix(f"Base {base}", {"log_base": base}) for base in BASES),
-)
-
-
-def _base(typed: str | None) -> float:
+def _parse_base(typed: str) -> float:
     try:
-        return math.e if typed in (None, "e") else float(str(typed))
+        return math.e if typed == "e" else float(typed)
     except ValueError:
-        raise InputError(
-            f"{quoted(str(typed))} is no log base. Give e, 2, 10 or a number."
-        ) from None
+        raise InputError(f"{quoted(typed)} is no log base. Give e, 2, 10 or a number.") from None
 
 
 def _logarithms(values: Floats, kind: str) -> Floats:
@@ -108,12 +120,12 @@ def _logarithms(values: Floats, kind: str) -> Floats:
     return -values if kind == "loss" else values
 
 
-def _check_range(read: TokenValues, kind: str) -> None:
-    least, most, what = _RANGES[kind]
+def _check_range(read: TokenValues) -> None:
+    least, most, what = _RANGES[read.kind]
     lowest, highest = read.values.min(initial=0), read.values.max(initial=0)
     for place in np.flatnonzero((read.values < least) | (read.values > most))[:1]:
         fixes = [
-            Fix(f"Read them as {_READ_AS[other]}", {"values": other})
+            Fix(f"Read them as {_READ_AS[other]}", {"values": other}, (read.file,))
             for other, (low, high, _) in _RANGES.items()
             if low <= lowest and highest <= high
         ]

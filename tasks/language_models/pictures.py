@@ -8,7 +8,7 @@ from charts.picture import Picture
 from core.language_model.grid import MOST_STEPS, grid
 from core.language_model.sweeps import Sweep
 from core.metric import written
-from tasks.language_models.declarations import ORDERS, SMOOTHINGS
+from tasks.language_models.settings import ORDERS, SMOOTHINGS
 from tasks.language_models.views import Models, line_tokens, sweeps, swept_smoothing
 
 
@@ -52,7 +52,7 @@ def sweep_pictures(evaluation: Models, name: str) -> Iterator[Picture]:
     """A trained model's perplexity against its order, and against add-k's k."""
     by_order, by_k = sweeps(evaluation, name)
     method = SMOOTHINGS[swept_smoothing(evaluation, name)]
-    order = ORDERS[evaluation.detail[name].settings["order"]].lower()
+    order = ORDERS[evaluation.detail[name].settings.order].lower()
     yield Picture(sweep_lines(by_order), f"By order, with {method}", _best(by_order, "order "))
     yield Picture(sweep_lines(by_k), f"By k, for an add-k {order} model", _best(by_k, "k = "))
 

@@ -19,14 +19,15 @@ to        2     0     0    90     3     5
 drink     0     0    12     0    60    40
 tea       4     0     8     1     0    75
 """
-_UNIGRAMS = "<s> 1000\nwe 600\nwant 400\nto 900\ndrink 240\ntea 150\n</s> 1000\n"
+EXAMPLE_UNIGRAMS = "<s> 1000\nwe 600\nwant 400\nto 900\ndrink 240\ntea 150\n</s> 1000\n"
+EXAMPLE_CORPUS_SIZE = 10_000
 _FROM_TEXT = (
     ("train", "Training text", _TRAINING),
     ("text", "Text to score", "the dog sat on the mat"),
 )
 _FROM_COUNTS = (
     ("counts", "Bigram counts", _COUNTS),
-    ("unigrams", "Unigram counts", _UNIGRAMS),
+    ("unigrams", "Unigram counts", EXAMPLE_UNIGRAMS),
     ("text", "Text to score", "we want to drink tea"),
 )
 
@@ -44,7 +45,7 @@ EXAMPLES = (
         "An excerpt of the counts of a 10,000-word corpus, so its "
         "rows are divided by the unigram counts. The counts are invented.",
         _FROM_COUNTS,
-        {"corpus_size": 10_000},
+        {"corpus_size": EXAMPLE_CORPUS_SIZE},
     ),
     Preset(
         "recipes",

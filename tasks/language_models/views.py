@@ -8,12 +8,14 @@ import numpy as np
 
 from core.findings import InputError
 from core.language_model.chain import Chain, chain
+from core.language_model.model import LanguageModel
 from core.language_model.ngram import NgramModel
 from core.language_model.result import Perplexity
 from core.language_model.smoothing import MAX_ORDER
 from core.language_model.sweeps import Sweep, k_sweep, order_sweep
 from engine.evaluation import Evaluation
 from tasks.language_models.entries import Entries
+from tasks.language_models.working import vocabulary
 
 Models: TypeAlias = Evaluation[Entries]
 
@@ -38,15 +40,24 @@ def other_form(evaluation: Models, name: str, line: str) -> Chain:
     Raises:
         InputError: The model cannot give that form.
     """
+    return chain(_other_model(evaluation, name), line)
+
+
+def other_vocabulary(evaluation: Models, name: str) -> str:
+    """What add-k's V counts in that other form, where it has <s> more or less."""
+    return vocabulary(_other_model(evaluation, name))
+
+
+def _other_model(evaluation: Models, name: str) -> LanguageModel:
     entry = evaluation.detail[name]
     assert entry.model is not None
     wanted = not entry.model.reading.start_marker
     model = evaluation.remember(
-        ("other form", name), lambda: entry.under({"start_marker": wanted}).model
+        ("other form", name), lambda: entry.under(start_marker=wanted).model
     )
     if model is None or model.reading.start_marker != wanted:
         raise InputError("The model has no <s> to predict a first word from.")
-    return chain(model, line)
+    return model
 
 
 def sweeps(evaluation: Models, name: str) -> tuple[Sweep, Sweep]:
@@ -56,11 +67,11 @@ def sweeps(evaluation: Models, name: str) -> tuple[Sweep, Sweep]:
     def compute() -> tuple[Sweep, Sweep]:
         method = swept_smoothing(evaluation, name)
         full = entry.under(
-            {"order": MAX_ORDER, "smoothing": method, "weights": None, "repeat_end_marker": False}
+            order=MAX_ORDER, smoothing=method, weights=None, repeat_end_marker=False
         ).model
         assert isinstance(full, NgramModel)
         texts = _sampled(entry.recipe.training), _sampled(entry.result.lines or ())
-        own = replace(full, order=entry.settings["order"])
+        own = replace(full, order=entry.settings.order)
         return order_sweep(full, *texts), k_sweep(own, *texts)
 
     return evaluation.remember(("sweeps", name), compute)
@@ -68,7 +79,7 @@ def sweeps(evaluation: Models, name: str) -> tuple[Sweep, Sweep]:
 
 def swept_smoothing(evaluation: Models, name: str) -> str:
     """The smoothing of the sweep over orders. Without any, held-out text is nearly always ∞."""
-    method: str = evaluation.detail[name].settings["smoothing"]
+    method = evaluation.detail[name].settings.smoothing
     return "add-k" if method == "none" else method
 
 

@@ -9,19 +9,18 @@ from core.language_model.mixtures import FALLBACK_DISCOUNTS
 from core.language_model.model import LanguageModel
 from core.language_model.ngram import NgramModel
 from core.language_model.result import BITS_PER_BYTE, KNOWN_PERPLEXITY, WORD_PERPLEXITY, Perplexity
+from core.language_model.sentences import END, SPECIAL, START
 from core.language_model.tables import PROBABILITY_TABLE
 from core.metric import written
-from core.wording import counted
-from engine.outcome import Outcome
+from core.wording import counted, listed
 from engine.working import Step, tex_number, tex_text
-from tasks.language_models.entries import Entries
+from tasks.language_models.entries import Entry
 
 _MOST_FACTORS = 12
 
 
-def working(outcome: Outcome[Entries], name: str) -> list[Step]:
+def working(entry: Entry) -> list[Step]:
     """From counts to factors, from factors to perplexity, then the scores derived from it."""
-    entry = outcome.detail[name]
     result, steps = entry.result, []
     if entry.model is not None and result.lines is not None:
         line = result.place(0)[0]
@@ -56,12 +55,26 @@ def method(model: LanguageModel) -> str:
             "the highest order) and shares it out by how many different contexts a word follows."
         )
     add_k = (
-        f" Add-k adds k = {model.added:g} above the line and k × V below it, with a vocabulary "
-        f"of V = {model.vocabulary_size:,}."
+        f" Add-k adds k = {model.added:g} above the line and k × V below it. {vocabulary(model)}"
     )
     return (
         "P(b | a) is how often b followed a, out of all the times that a occurred."
         f"{add_k if model.added else ''}"
+    )
+
+
+def vocabulary(model: LanguageModel) -> str:
+    """What add-k's V counts, which changes with the markers. Empty for any other model."""
+    if not isinstance(model, NgramModel) or not model.added:
+        return ""
+    if model.smoothing.vocabulary_size:
+        return f"The vocabulary size is set to V = {model.vocabulary_size:,}."
+    parts = [counted(len(model.words) - len(SPECIAL), "word")]
+    parts += [SPECIAL[START]] * model.reading.start_marker + [
+        SPECIAL[END]
+    ] * model.reading.end_marker
+    return (
+        f"V = {model.vocabulary_size:,} counts {listed([*parts, 'one entry for unknown words'])}."
     )
 
 

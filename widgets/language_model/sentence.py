@@ -10,7 +10,7 @@ from core.language_model.chain import Chain, chain
 from core.language_model.sentences import END, SPECIAL
 from core.wording import shortened
 from tasks.language_models.pictures import surprise_picture, table_pictures
-from tasks.language_models.views import Models, other_form, scored_lines
+from tasks.language_models.views import Models, other_form, other_vocabulary, scored_lines
 from tasks.language_models.working import method, product, root, what_n_counts
 from widgets.controls import pick
 from widgets.escape import escape_markdown
@@ -82,9 +82,9 @@ def _show_other_form(evaluation: Models, name: str, text: str, has_start: bool) 
     source = "how sentences begin" if has_start else "how common it is anywhere"
     note, entry = f"The first word is then predicted from {source}.", evaluation.detail[name]
     from_counts = entry.recipe.slot == "counts" and found.factors[0].quotient is not None
-    if from_counts and not has_start and not entry.settings["corpus_size"]:
+    if from_counts and not has_start and not entry.settings.corpus_size:
         note += " The table is taken as the whole corpus; for an excerpt, set the corpus's size."
-    _show_chain(_FORMS[has_start], found, note)
+    _show_chain(_FORMS[has_start], found, f"{note} {other_vocabulary(evaluation, name)}")
 
 
 def _show_chain(title: str, found: Chain, note: str) -> None:

@@ -8,9 +8,9 @@ from scipy import stats
 from core import InputError, bleu, classification, compare
 from core.comparison.resampling import holm
 from core.comparison.slices import by_length, by_value, score_slices
+from core.log_likelihood import count_nll, nll_statistics
 from core.metric import Metric
 from core.statistics import mean_statistics
-from core.surprise import surprise_counts, surprise_statistics
 
 SCORE = Metric("score", "Score")
 
@@ -20,7 +20,7 @@ def noise(size, seed=0):
 
 
 def perplexity_of(nats):
-    return surprise_statistics(surprise_counts(np.array(nats, dtype=float)))["perplexity"]
+    return nll_statistics(count_nll(np.array(nats, dtype=float)))["perplexity"]
 
 
 def test_randomisation_agrees_with_trying_every_swap():

@@ -10,11 +10,13 @@ import pytest
 
 from core.findings import InputError
 from core.language_model.scoring import perplexity
+from inputs.files import InputFiles
 from inputs.language_models.arpa import read_arpa
 from inputs.language_models.bigram_tables import read_bigrams, read_unigrams
-from inputs.language_models.columns import Options
 from inputs.language_models.logprobs import read_logprobs
 from inputs.language_models.texts import read_text
+from inputs.settings import ReadingSettings
+from inputs.source import Source
 from tests.support import close, shared
 
 ARPA = """\
@@ -103,12 +105,17 @@ LOGPROBS = [
 ]
 
 
+def read(reader, name, data):
+    source = Source("", name, data)
+    return reader(InputFiles((source,), ReadingSettings()), source)
+
+
 def log10(model, line):
     return (perplexity(model, [line]).nats / -math.log(10)).tolist()
 
 
 def logprobs(text):
-    return read_logprobs("f", text.encode(), Options())
+    return read(read_logprobs, "f", text.encode())
 
 
 @pytest.mark.parametrize(
@@ -121,7 +128,7 @@ def logprobs(text):
     ],
 )
 def test_arpa_backs_off_as_defined(data):
-    model, _ = read_arpa("m", data)
+    model, _ = read(read_arpa, "m", data)
     assert log10(model, "hot té\u00a0vert") == close([-0.2, -0.1, -0.4])
     assert log10(model, "té\u00a0vert cold") == close([-0.5 - 0.7, 0.125 - 2, -1])
     assert log10(model, "hot hot") == close([-0.2, -0.0625 - 0.25 - 0.6, -0.05])
@@ -136,7 +143,7 @@ def test_arpa_backs_off_as_defined(data):
     ],
 )
 def test_real_arpa_files(file, line, total, score):
-    model, findings = read_arpa(file, shared(f"wild/{file}.arpa").read_bytes())
+    model, findings = read(read_arpa, file, shared(f"wild/{file}.arpa").read_bytes())
     assert sum(log10(model, line)) == pytest.approx(total, abs=5e-5)
     assert perplexity(model, [line]).score == pytest.approx(score, rel=3e-5)
     assert not findings
@@ -157,12 +164,12 @@ def test_real_arpa_files(file, line, total, score):
 )
 def test_damaged_arpa_files_are_explained(old, new, message):
     with pytest.raises(InputError, match=message):
-        read_arpa("m", ARPA.replace(old, new).encode())
+        read(read_arpa, "m", ARPA.replace(old, new).encode())
 
 
 @pytest.mark.parametrize("text", TABLES)
 def test_every_layout_of_a_bigram_table(text):
-    table = read_bigrams("t", text.encode(), Options())
+    table = read(read_bigrams, "t", text.encode())
     assert {pair: count for pair, count in table.bigrams.items() if count} == CELLS
     assert table.unigrams in (None, {"<s>": 120, "we": 90, "like": 2})
     assert not table.holds_probabilities
@@ -184,12 +191,12 @@ def test_every_layout_of_a_bigram_table(text):
     ],
 )
 def test_words_that_look_like_headers_or_numbers(text, cells):
-    found = read_bigrams("t", text.encode(), Options()).bigrams
+    found = read(read_bigrams, "t", text.encode()).bigrams
     assert {pair: count for pair, count in found.items() if count} == cells
 
 
 def test_a_word_with_only_zeros_stays_in_the_table():
-    found = read_bigrams("t", b",a,b\nc,1,0\nd,0,0\n", Options()).bigrams
+    found = read(read_bigrams, "t", b",a,b\nc,1,0\nd,0,0\n").bigrams
     assert {word for pair in found for word in pair} == set("abcd")
 
 
@@ -202,7 +209,7 @@ def test_a_word_with_only_zeros_stays_in_the_table():
     ],
 )
 def test_unigram_counts_inside_the_table(text):
-    assert read_bigrams("t", text.encode(), Options()).unigrams == {"we": 300, "like": 150}
+    assert read(read_bigrams, "t", text.encode()).unigrams == {"we": 300, "like": 150}
 
 
 @pytest.mark.parametrize(
@@ -216,7 +223,7 @@ def test_unigram_counts_inside_the_table(text):
     ],
 )
 def test_every_layout_of_unigram_counts(text):
-    assert read_unigrams("u", text.encode(), Options())[0] == {"we": 300, "word": 150}
+    assert read(read_unigrams, "u", text.encode())[0] == {"we": 300, "word": 150}
 
 
 @pytest.mark.parametrize(
@@ -232,22 +239,22 @@ def test_every_layout_of_unigram_counts(text):
 )
 def test_bad_tables_name_the_place(text, message):
     with pytest.raises(InputError, match=message):
-        read_bigrams("t", text.encode(), Options())
+        read(read_bigrams, "t", text.encode())
 
 
 @pytest.mark.parametrize("text", LOGPROBS)
 def test_every_format_of_log_probabilities(text):
-    (read,) = logprobs(text)
-    assert (read.values.tolist(), read.offsets.tolist()) == ([-0.5, -1.25, -2], [0, 2, 3])
+    (found,) = logprobs(text)
+    assert (found.values.tolist(), found.offsets.tolist()) == ([-0.5, -1.25, -2], [0, 2, 3])
     if text in WITH_TOKENS:
-        assert (read.tokens, read.texts) == (["Hi", " you", "é"], ["Hi you", "é"])
+        assert (found.tokens, found.texts) == (["Hi", " you", "é"], ["Hi you", "é"])
 
 
 def test_a_real_chat_completion():
-    (read,) = logprobs(shared("wild/openai-chat-completion-logprobs.json").read_text("utf-8"))
-    assert len(read.values) == 17 and read.natural
-    assert read.values.sum() == pytest.approx(-0.099704, abs=5e-7)
-    assert json.loads(read.texts[0])["name"] == "Science Fair"
+    (found,) = logprobs(shared("wild/openai-chat-completion-logprobs.json").read_text("utf-8"))
+    assert len(found.values) == 17 and found.from_api
+    assert found.values.sum() == pytest.approx(-0.099704, abs=5e-7)
+    assert json.loads(found.texts[0])["name"] == "Science Fair"
 
 
 def test_a_table_may_hold_several_models():
@@ -275,10 +282,10 @@ def test_bad_log_probabilities_name_the_place(text, message):
 
 def test_a_text_is_a_table_only_by_its_name():
     data = b'doc,domain,text\n1,news,"a, b"\n1,news,c d\n2,chat,e f\n2,chat,g\n'
-    table = read_text("t.csv", data, Options())
+    table = read(read_text, "t.csv", data)
     assert table.lines == ["a, b", "c d", "e f", "g"] and list(table.slices) == ["domain"]
     assert table.documents.to_pylist() == ["1", "1", "2", "2"]
-    assert len(read_text("t.txt", data, Options()).lines) == 5
+    assert len(read(read_text, "t.txt", data).lines) == 5
 
 
 def damaged(text, rng):
@@ -292,19 +299,19 @@ def damaged(text, rng):
 
 
 @pytest.mark.parametrize(
-    ("read", "samples"),
+    ("reader", "samples"),
     [
-        (lambda data: perplexity(read_arpa("m", data)[0], ["hot cold hot"]), [ARPA]),
-        (lambda data: read_bigrams("t", data, Options()), TABLES),
-        (lambda data: read_unigrams("u", data, Options()), ["a 1\nb 2\n", "a,b\n1,2\n", *TABLES]),
-        (lambda data: read_logprobs("f", data, Options()), LOGPROBS),
-        (lambda data: read_text("t.csv", data, Options()), [*TABLES, *LOGPROBS]),
+        (lambda data: perplexity(read(read_arpa, "m", data)[0], ["hot cold hot"]), [ARPA]),
+        (lambda data: read(read_bigrams, "t", data), TABLES),
+        (lambda data: read(read_unigrams, "u", data), ["a 1\nb 2\n", "a,b\n1,2\n", *TABLES]),
+        (lambda data: read(read_logprobs, "f", data), LOGPROBS),
+        (lambda data: read(read_text, "t.csv", data), [*TABLES, *LOGPROBS]),
     ],
     ids=["arpa", "bigrams", "unigrams", "logprobs", "text"],
 )
-def test_fuzzing_gives_a_result_or_our_own_error(read, samples):
+def test_fuzzing_gives_a_result_or_our_own_error(reader, samples):
     rng, results = random.Random(0), 0
     for _ in range(250):
         with suppress(InputError):
-            results += read(damaged(rng.choice(samples), rng)) is not None
+            results += reader(damaged(rng.choice(samples), rng)) is not None
     assert 0 < results < 250

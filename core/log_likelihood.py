@@ -1,4 +1,4 @@
-"""The statistics that perplexity and cross-entropy share: surprise summed, then divided by N."""
+"""What perplexity and cross-entropy share: negative log-likelihood (NLL), summed and over N."""
 
 import math
 
@@ -30,8 +30,8 @@ CROSS_ENTROPY_BITS = Metric(
 )
 
 
-def surprise_counts(nats: Floats, items: Ints | None = None, size: int = 0) -> Floats:
-    """One row an item: finite surprise in nats, predictions counted, predictions at infinity.
+def count_nll(nats: Floats, items: Ints | None = None, size: int = 0) -> Floats:
+    """One row an item: finite NLL in nats, predictions counted, predictions at infinity.
 
     `items` gives each prediction's item (its line or sequence), out of `size`. Without it each
     prediction is an item. Infinity has a column of its own because a resample that leaves an
@@ -45,23 +45,23 @@ def surprise_counts(nats: Floats, items: Ints | None = None, size: int = 0) -> F
 
 
 def nats_formula(totals: Floats) -> Floats:
-    """Mean surprise in nats."""
+    """Mean NLL in nats."""
     return np.where(totals[..., 2] > 0, np.inf, ratio(totals[..., 0], totals[..., 1], np.nan))
 
 
 def bits_formula(totals: Floats) -> Floats:
-    """Mean surprise in bits."""
+    """Mean NLL in bits."""
     return nats_formula(totals) / math.log(2)
 
 
 def perplexity_formula(totals: Floats) -> Floats:
-    """e to the mean surprise."""
+    """e to the mean NLL."""
     with np.errstate(over="ignore"):
         return np.exp(nats_formula(totals))
 
 
-def surprise_statistics(counts: Floats) -> dict[str, Statistics]:
-    """Perplexity and cross-entropy over the rows of `surprise_counts`, by score name."""
+def nll_statistics(counts: Floats) -> dict[str, Statistics]:
+    """Perplexity and cross-entropy over the rows of `count_nll`, by score name."""
     formulas = {
         PERPLEXITY: perplexity_formula,
         CROSS_ENTROPY: nats_formula,

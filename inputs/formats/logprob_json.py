@@ -1,22 +1,35 @@
 """Log-probabilities in JSON: OpenAI's responses, and plain lists of numbers."""
 
+import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
 from core.arrays import Bools
 from core.findings import InputError
 from core.wording import counted, quoted
+from inputs.formats.format import Content, Format
 from inputs.formats.json_values import JsonValues
+from inputs.formats.tables import read_table
+from inputs.formats.vllm import has_prompt_logprobs, prompt_tokens
 from inputs.language_models.masks import masked_in_record
-from inputs.language_models.token_values import TokenValues, line_place
-from inputs.language_models.vllm import has_prompt_logprobs, prompt_tokens
+from inputs.language_models.roles import KIND
 from inputs.names import name_key
+from inputs.table import Table, fixed_table
 
+API_COLUMN = "API logprobs"
+"""The column of numbers where an API wrote them, and so they are natural logarithms."""
+
+_ROLES = {
+    API_COLUMN: "logprob",
+    "logprobs": "logprob",
+    "tokens": "word",
+    "text": "text",
+    "is_padding": "mask",
+}
+_LOGPROB_KEY = re.compile(r'logprobs?"\s*:\s*[-\[{]')
 _QUOTED_NUMBER = re.compile(r"-?(\d+(\.\d*)?(e[-+]?\d+)?|inf(inity)?)", re.IGNORECASE | re.ASCII)
 _LIST_KEYS = {"tokenlogprobs", "logprobs", "logprob", "logprobabilities", "logps"}
 
@@ -26,51 +39,57 @@ class _Text:
     values: list[Any]
     tokens: Any = None
     text: Any = None
-    natural: bool = False
+    from_api: bool = False
     masked: Bools | None = None
 
 
-def json_logprobs(document: JsonValues) -> TokenValues | None:
-    """Every text in the document, or None if it is better read as a table."""
-    name, texts, places = document.name, [], []
+def _read(content: Content) -> list[Table]:
+    """A row a text. JSON that holds several models, or no list of numbers, is a plain table."""
+    name, document = content.name, content.json
     if _holds_several_models(document):
-        return None
+        return [read_table(content)]
     found = [list(_texts(name, value, bare=True)) for value in document.values]
     if not any(found):
-        return None
-    for line, own in zip(document.lines, found, strict=True):
-        if not own:
-            raise InputError(f"{name}, line {line:,} has no log-probabilities. Mend or delete it.")
-        texts += own
-        place = f"{name}, line {line:,}" if len(found) > 1 else name
-        places += [
-            f"{place}, text {n:,}" if len(own) > 1 else place for n in range(1, len(own) + 1)
-        ]
-    offsets = np.cumsum([0, *(len(text.values) for text in texts)])
-    place_of = line_place(offsets, places.__getitem__)
-    values = [value for text in texts for value in text.values]
-    for position, value in enumerate(values):
+        return [read_table(content)]
+    if not all(found):
+        line = document.lines[found.index([])]
+        raise InputError(f"{name}, line {line:,} has no log-probabilities. Correct or delete it.")
+    texts = [text for own in found for text in own]
+    one_a_line = len(texts) == len(found) > 1
+    unit, rows = ("line", document.lines) if one_a_line else ("text", range(1, len(texts) + 1))
+    for text, row in zip(texts, rows, strict=True):
+        _check(text, f"{name}, {unit} {row:,}")
+    columns = _columns(texts)
+    roles = {column: _ROLES[column] for column in columns}
+    return [replace(fixed_table(name, columns, rows, roles, document.findings), unit=unit)]
+
+
+def _check(text: _Text, place: str) -> None:
+    for position, value in enumerate(text.values, 1):
         if not _is_number(value):
-            raise InputError(f"{place_of(position)}: {quoted(str(value))} is not a number.")
-    return TokenValues(
-        name,
-        np.array([np.nan if value is None else float(value) for value in values]),
-        offsets,
-        place_of,
-        _tokens(texts, places),
-        [text.text for text in texts] if all(isinstance(t.text, str) for t in texts) else None,
-        natural=all(text.natural for text in texts),
-        findings=document.findings,
-        masked=_masked(texts),
-    )
+            raise InputError(f"{place}, token {position:,}: {quoted(str(value))} is not a number.")
+    if isinstance(text.tokens, list) and len(text.tokens) != len(text.values):
+        raise InputError(
+            f"{place} has {counted(len(text.tokens), 'token')} but "
+            f"{counted(len(text.values), 'number')}. Give one for each, or null for the first."
+        )
 
 
-def _masked(texts: list[_Text]) -> Bools | None:
-    if all(text.masked is None for text in texts):
-        return None
-    return np.concatenate(
-        [np.zeros(len(t.values), bool) if t.masked is None else t.masked for t in texts]
-    )
+def _columns(texts: list[_Text]) -> dict[str, list[str]]:
+    numbers = API_COLUMN if all(text.from_api for text in texts) else "logprobs"
+    columns = {numbers: [" ".join(map(str, text.values)) for text in texts]}
+    if all(isinstance(text.tokens, list) for text in texts):
+        columns["tokens"] = [json.dumps(text.tokens) for text in texts]
+    if all(isinstance(text.text, str) for text in texts):
+        columns["text"] = [text.text for text in texts]
+    if any(text.masked is not None for text in texts):
+        masks = ([False] * len(t.values) if t.masked is None else t.masked.tolist() for t in texts)
+        columns["is_padding"] = list(map(str, masks))
+    return columns
+
+
+def _names_logprobs(content: Content) -> bool:
+    return content.container == "json" and any(map(_LOGPROB_KEY.search, content.head))
 
 
 def _holds_several_models(document: JsonValues) -> bool:
@@ -151,7 +170,7 @@ def _reply_or_prompt(name: str, record: dict[str, Any]) -> list[_Text]:
         if replies := list(_texts(name, record | {"prompt_logprobs": None})):
             return replies
     values, tokens = prompt_tokens(name, record)
-    return [_Text(values, tokens, record.get("prompt"), natural=True)]
+    return [_Text(values, tokens, record.get("prompt"), from_api=True)]
 
 
 def _holds_numbers(entries: list[Any]) -> bool:
@@ -184,23 +203,12 @@ def _chat_text(entries: list[dict[str, Any]]) -> _Text:
     if all(_are_bytes(piece) for piece in pieces):
         text = b"".join(bytes(entry["bytes"]) for entry in entries).decode("utf-8", "replace")
     tokens = [entry.get("token") for entry in entries]
-    return _Text([entry["logprob"] for entry in entries], tokens, text, natural=True)
+    return _Text([entry["logprob"] for entry in entries], tokens, text, from_api=True)
 
 
 def _are_bytes(piece: Any) -> bool:
     return isinstance(piece, list) and all(type(byte) is int and 0 <= byte < 256 for byte in piece)
 
 
-def _tokens(texts: list[_Text], places: list[str]) -> list[str] | None:
-    if not all(isinstance(text.tokens, list) for text in texts):
-        return None
-    for text, place in zip(texts, places, strict=True):
-        if len(text.tokens) != len(text.values):
-            raise InputError(
-                f"{place} has {counted(len(text.tokens), 'token')} but "
-                f"{counted(len(text.values), 'number')}. Give one for each, or null for the first."
-            )
-    tokens = [token for text in texts for token in text.tokens]
-    if not all(isinstance(token, str) for token in tokens):
-        return None
-    return [token.encode("utf-8", "replace").decode() for token in tokens]
+LOGPROB_JSON = Format("log-probability JSON", _names_logprobs, _read, KIND, "logprobs")
+NUMBER_JSON = Format("number JSON", lambda content: content.container == "json", _read, KIND)

@@ -1,4 +1,4 @@
-"""Bringing the ways in which people write their tables to one form."""
+"""Tables of n-gram counts, brought from the ways in which people write them to one form."""
 
 import re
 from dataclasses import replace
@@ -9,6 +9,8 @@ import pyarrow.compute as pc
 
 from core.findings import Finding
 from inputs.arrow import text_array
+from inputs.formats.format import Content, Format
+from inputs.formats.tables import read_table
 from inputs.names import name_key
 from inputs.numbers import is_number
 from inputs.table import Table
@@ -23,14 +25,56 @@ _WRAPPED_WORDS = {
 _WHOLE = r"^ *(\d*|[1-9]\d?\d?(,\d\d\d)+|[1-9]\d?\d?(\.\d\d\d)+) *$"
 
 
-def turned(table: Table) -> Table:
+def _read_bigrams(content: Content) -> list[Table]:
+    table = _read(content)
+    if _is_one_wide_row(table) and any(len(title.split()) == 2 for title in table.names):
+        return [_transposed(table)]
+    if not table.has_header and content.header is None and not _has_a_row_a_bigram(table):
+        table = _read(replace(content, header=True))
+    return [table]
+
+
+def _read_unigrams(content: Content) -> list[Table]:
+    table = _read(content)
+    if len(table) == 1 and len(table.names) > 2 and not table.is_numeric(table.names[0]):
+        table = replace(table, names=table.names[1:], columns=table.columns[1:])
+    return [_transposed(table) if _is_one_wide_row(table) else table]
+
+
+def _read(content: Content) -> Table:
+    table = read_table(content)
+    if len(table.names) == 1:
+        content = replace(content, separator=" ")
+        table = read_table(content)
+    # Words such as 'the word' or 'true story' on the first row can pass for column names.
+    short = len(table.names) <= 3 and not table.names[0].startswith("column ")
+    if content.header is None and short and is_number(table.names[-1]):
+        table = read_table(replace(content, header=False))
+    return without_total_row(_with_plain_numbers(_with_plain_words(table)))
+
+
+def _is_one_wide_row(table: Table) -> bool:
+    return len(table) == 1 and table.has_header and all(map(table.is_numeric, table.names))
+
+
+def _has_a_row_a_bigram(table: Table) -> bool:
+    """Without a header. Anything else is a matrix, whose first row is words whatever they are."""
+    words = [name for name in table.names if not table.is_numeric(name)]
+    if len(table.names) == 2 and len(words) == 1:
+        return any(" " in cell.strip() for cell in table.texts(words[0]))
+    if len(words) < 2:
+        return len(table.names) == 3
+    return len(words) == 2 or len(words) < len(table.names)
+
+
+def _transposed(table: Table) -> Table:
     """One row of counts under their words, as a row for each word."""
     columns = (text_array(table.names), pa.concat_arrays(table.columns))
     places = np.arange(1, len(table.names) + 1)
     return Table(table.name, ("word", "count"), columns, places, True, table.findings, "entry")
 
 
-def with_plain_words(table: Table) -> Table:
+def _with_plain_words(table: Table) -> Table:
     """`('we', 'like')` and `we like:` as `we like`, where a whole column is written so."""
 
     def plain(cells: pa.Array) -> pa.Array:
@@ -42,7 +86,7 @@ def with_plain_words(table: Table) -> Table:
     return replace(table, columns=tuple(map(plain, table.columns)))
 
 
-def with_plain_numbers(table: Table) -> Table:
+def _with_plain_numbers(table: Table) -> Table:
     """2/3 as a decimal, and 1,200 or 1.200 as 1200 in a table where every number can be whole."""
     first, *rest = table.columns
     table = replace(table, columns=(first, *(_decimals(_without_dashes(c)) for c in rest)))
@@ -92,3 +136,7 @@ def _decimals(column: pa.Array) -> pa.Array:
         for cell in column.to_pylist()
     ]
     return text_array(cells) if all(is_number(c) for c in cells if c.strip()) else column
+
+
+BIGRAM_TABLE = Format("bigram table", lambda content: True, _read_bigrams, "bigrams")
+UNIGRAM_TABLE = Format("unigram table", lambda content: True, _read_unigrams, "unigrams")

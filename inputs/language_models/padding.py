@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -10,32 +11,43 @@ from core.arrays import Bools, Ints
 from core.findings import Finding, Fix
 from core.wording import counted
 from inputs.language_models.token_values import TokenValues
+from inputs.test_set import Selection
 from inputs.text_checks.preprocessing import SPECIAL_TOKEN
-from tasks.language_models.entries import Settings
 
 _FILLERS = (0.0, -100.0)
 _PAD = re.compile(r"<pad>|\[pad\]|<\|(\w+_)?pad(ding)?(_\w+)?\|>", re.IGNORECASE)
-_DROP_PADDING = Fix("Leave them out", {"drop_padding": True})
 
 
-def without_fillers(
-    read: TokenValues, kind: str, settings: Settings
-) -> tuple[TokenValues, list[Finding]]:
-    """The values less what the settings leave out, and a warning of each kind that stays in."""
+def drop_fillers(
+    read: TokenValues, drop_padding: bool, drop_first_zeros: bool
+) -> tuple[TokenValues, list[Selection]]:
+    """The values less what is to be left out, with a warning of each kind that stays in."""
+    is_probability = read.kind == "probability"
     marked = _marked(read)
-    guessed = read.masked is None and not marked.any() and kind != "probability"
+    guessed = read.masked is None and not marked.any() and not is_probability
     padding = _trailing_fillers(read) if guessed else np.flatnonzero(marked)
-    firsts = _certain_firsts(read, padding, 1.0 if kind == "probability" else 0.0)
-    out, findings = np.zeros(len(read.values), bool), list[Finding]()
-    if settings["drop_padding"]:
+    firsts = _certain_firsts(read, padding, 1.0 if is_probability else 0.0)
+    out, findings, selections = np.zeros(len(read.values), bool), list(read.findings), []
+    if len(padding) and drop_padding:
         out[padding] = True
+        selections.append(_left_out(read, "padding", counted(len(padding), "padding token")))
     elif len(padding):
         findings += _filled_up(read, padding) if guessed else [_padded(read, padding)]
-    if settings["drop_first_zeros"]:
+    if len(firsts) and drop_first_zeros:
         out[firsts] = True
+        selections.append(_left_out(read, "first-zeros", counted(len(firsts), "first token")))
     elif len(firsts):
         findings.append(_unscored(read, firsts))
-    return read.without(out) if out.any() else read, findings
+    return replace(read.without(out) if out.any() else read, findings=tuple(findings)), selections
+
+
+def _left_out(read: TokenValues, key: str, tokens: str) -> Selection:
+    name = f"{read.file} ({read.column})" if read.column else read.file
+    return Selection(key, "dropped", f"{name} is scored without {tokens}.")
+
+
+def _leave_out(read: TokenValues, setting: str) -> tuple[Fix]:
+    return (Fix("Leave them out", {setting: True}, (read.file,)),)
 
 
 def _marked(read: TokenValues) -> Bools:
@@ -74,7 +86,7 @@ def _certain_firsts(read: TokenValues, padding: Ints, certain: float) -> Ints:
     is_certain = read.values[real] == certain
     others = np.delete(is_certain, starts)
     stand_out = is_certain[starts].all() and len(others) >= 4 and others.mean() < 0.1
-    return real[starts] if stand_out and not read.natural else real[:0]
+    return real[starts] if stand_out and not read.from_api else real[:0]
 
 
 def _padded(read: TokenValues, padding: Ints) -> Finding:
@@ -84,7 +96,7 @@ def _padded(read: TokenValues, padding: Ints) -> Finding:
         f"{read.place(int(padding[0]))}: {what}, but it is scored. Counting "
         f"{counted(len(padding), 'such token')} among {len(read.values):,} distorts the perplexity."
     )
-    return Finding("padding", "warning", message, read.file, fixes=(_DROP_PADDING,))
+    return Finding("padding", "warning", message, read.file, fixes=_leave_out(read, "drop_padding"))
 
 
 def _filled_up(read: TokenValues, padding: Ints) -> Iterator[Finding]:
@@ -94,7 +106,9 @@ def _filled_up(read: TokenValues, padding: Ints) -> Iterator[Finding]:
             f"Every line of {read.file} has {sizes[0]:,} numbers, and {len(padding):,} at their "
             "ends are exactly 0 or -100. If those are padding, they distort N and the perplexity."
         )
-        yield Finding("padding", "warning", message, read.file, fixes=(_DROP_PADDING,))
+        yield Finding(
+            "padding", "warning", message, read.file, fixes=_leave_out(read, "drop_padding")
+        )
 
 
 def _unscored(read: TokenValues, firsts: Ints) -> Finding:
@@ -103,5 +117,5 @@ def _unscored(read: TokenValues, firsts: Ints) -> Finding:
         "exactly 1, which is how minicons and others write a token that was not scored. Counting "
         f"{counted(len(firsts), 'such token')} in N makes the perplexity too low."
     )
-    fix = Fix("Leave them out", {"drop_first_zeros": True})
-    return Finding("first_token_zeros", "warning", message, read.file, fixes=(fix,))
+    fixes = _leave_out(read, "drop_first_zeros")
+    return Finding("first_token_zeros", "warning", message, read.file, fixes=fixes)
