@@ -33,6 +33,20 @@ def ordered(evaluation: Evaluation[Any], names: Sequence[str], direction: int) -
     return np.argsort(-direction * lead, kind="stable") if direction else np.arange(len(lead))
 
 
+def sorted_by(evaluation: Evaluation[Any], chosen: Ints, names: Sequence[str], column: int) -> Ints:
+    """Some items in rising order of a column: their line, a system's score, or one of `texts`."""
+    items = evaluation.outcome.items
+    assert items is not None
+    if column == 0:
+        values = line_numbers(items, chosen)
+    elif column <= len(names):
+        values = evaluation.statistics()[names[column - 1]].item_scores[chosen]
+    else:
+        cells = list(texts(items, names).values())[column - 1 - len(names)].take(chosen)
+        values = _as_sortable(pc.cast(cells, pa.large_string()))
+    return chosen[np.asarray(pc.sort_indices(values))]
+
+
 def typical_first(evaluation: Evaluation[Any]) -> Ints:
     """Items worth showing first: of a readable length, and with a middling score."""
     items, usual = evaluation.outcome.items, evaluation.outcome.metrics[0]
@@ -82,6 +96,14 @@ def item_score(evaluation: Evaluation[Any], name: str, item: int) -> str:
     if counts.right_or_wrong or (counts.index is not None and score in (0.0, 1.0)):
         return "right" if score else "wrong"
     return evaluation.metric.show(score)
+
+
+def _as_sortable(column: Column) -> Column:
+    """Numbers, if every text is one, so that 9 comes before 10."""
+    try:
+        return pc.cast(column, pa.float64())
+    except pa.ArrowInvalid:
+        return pc.utf8_lower(column)
 
 
 def _contains(column: Column, text: str) -> Bools:

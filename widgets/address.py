@@ -37,10 +37,10 @@ def write_address(request: Request) -> None:
     opening = request == Request.from_preset(task, task.examples[0], "example")
     text = None if opening else link_text(request)
     st.session_state["address_written"] = True
-    if text is None and links.PARAMETER in st.query_params:
-        del st.query_params[links.PARAMETER]
-    elif text is not None and st.query_params.get(links.PARAMETER) != text:
-        st.query_params[links.PARAMETER] = text
+    query = f"?{links.PARAMETER}={text}" if text else ""
+    # Setting `st.query_params` would add an entry to the history, which Back could not undo.
+    script = f'history.replaceState(history.state, "", location.pathname + "{query}")'
+    st.html(f"<script>/* {task.name} */ {script}</script>", unsafe_allow_javascript=True)
 
 
 def link_text(request: Request) -> str | None:

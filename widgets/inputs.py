@@ -16,6 +16,7 @@ from widgets.arrival import other_page_control
 from widgets.controls import bound, box_width
 from widgets.escape import escape_markdown
 from widgets.pieces import preload
+from widgets.typed import typing_boxes
 from widgets.uploads import joined, upload_box
 from widgets.work import PageWork, put
 
@@ -51,7 +52,7 @@ def origin_control(work: PageWork) -> None:
 def inputs(work: PageWork, scored: bool) -> None:
     """The typing boxes or the upload boxes. Once files are `scored`, theirs fold into a line."""
     if work.origin == "typed":
-        _typed(work)
+        typing_boxes(work)
     elif work.origin == "files" and not scored:
         _files(work)
     elif work.origin == "files":
@@ -82,49 +83,6 @@ def example_note(work: PageWork) -> None:
 def is_small(request: Request) -> bool:
     """Whether there is little enough data to edit by hand."""
     return sum(len(source.data) for source in request.sources) <= _MOST_TO_EDIT
-
-
-def _typed(work: PageWork) -> None:
-    request = work.request
-    with st.container(horizontal=True):
-        for number, source in enumerate(request.sources):
-            _typing_box(work, number, source)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(escape_markdown(work.presets("typed")[request.preset].note))
-        for slot in work.task.slots:
-            if slot.another and request.of(slot.role):
-                st.button(
-                    f"Add a {slot.another.lower()}",
-                    type="tertiary",
-                    icon=":material/add:",
-                    size="small",
-                    on_click=_add,
-                    args=(work, slot),
-                )
-
-
-def _typing_box(work: PageWork, number: int, source: Source) -> None:
-    def store(text: str) -> None:
-        sources = list(work.request.sources)
-        sources[number] = replace(source, data=text.encode(errors="replace"))
-        put(replace(work.request, sources=tuple(sources)))
-
-    slot, text = work.task.slot(source.role), source.data.decode()
-    keep = bound(f"{work.task.name}.typed.{work.request.preset}.{number}", text, store)
-    label, tip = escape_markdown(source.name), escape_markdown(slot.help)
-    if slot.short:
-        st.text_input(label, help=tip, width=170, **keep)
-        return
-    with st.container(key=f"{'table' if slot.table else 'text'}-box-{number}"):
-        st.text_area(label, help=tip, height=min(200, 76 + 22 * text.count("\n")), **keep)
-
-
-def _add(work: PageWork, slot: Slot) -> None:
-    request = work.request
-    names = {source.name for source in request.sources}
-    numbers = range(len(request.of(slot.role)) + 1, 2 * len(names) + 3)
-    name = next(name for n in numbers if (name := f"{slot.another} {n}") not in names)
-    put(replace(request, sources=(*request.sources, Source(slot.role, name, b""))))
 
 
 def _files(work: PageWork) -> None:

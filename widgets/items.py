@@ -1,10 +1,11 @@
-"""The Items tab: search, order, page through, and open one."""
+"""The Examples tab: search, order, page through, and open one."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeAlias
 
-import pandas as pd
+import numpy as np
 import streamlit as st
 
 from charts.names import abridged_apart
@@ -14,14 +15,36 @@ from engine import item_list
 from engine.evaluation import Evaluation
 from engine.outcome import Detail
 from inputs.test_set import Items
-from widgets.controls import pick, pick_two
+from reports.markup import piece
+from widgets.clickable import clickable
+from widgets.controls import bound, pick, pick_two
 from widgets.escape import escape_markdown
 from widgets.pieces import show_heading
 
 OpenItem: TypeAlias = Callable[[Evaluation[Detail], int, Sequence[str]], None]
 """Draws one item, given by its position, for one or two systems."""
 
-_PAGE = 50
+_PAGE = 8
+
+
+@dataclass
+class _TableView:
+    """Where the visitor is in a list of items."""
+
+    page: int = 1
+    opened: int | None = None
+    column: int | None = None
+    descending: bool = False
+
+    def click(self, value: str) -> None:
+        """Open an item, or sort by a column: up, then down, then not at all."""
+        kind, number = value.split()
+        if kind == "item":
+            self.opened = int(number)
+            return
+        again = self.column == int(number)
+        self.column = None if again and self.descending else int(number)
+        self.descending, self.page, self.opened = again and not self.descending, 1, None
 
 
 def items_tab(evaluation: Evaluation[Detail], open_item: OpenItem[Detail] | None) -> None:
@@ -35,6 +58,7 @@ def items_tab(evaluation: Evaluation[Detail], open_item: OpenItem[Detail] | None
         text = st.text_input(
             "Search", key=f"{task.name}.search", width=180, persist_state="session"
         )
+        line = st.number_input("Go to line", 1, value=None, key=f"{task.name}.line", width=140)
     key = (evaluation.metric.name, *names, direction)
     order = evaluation.remember(
         ("order", key), lambda: item_list.ordered(evaluation, names, direction)
@@ -44,7 +68,9 @@ def items_tab(evaluation: Evaluation[Detail], open_item: OpenItem[Detail] | None
             ("search", text, *names), lambda: item_list.matching(items, names, text)
         )
         order = order[found[order]]
-    item_table(evaluation, order, names, f"{key}{text}", open_item)
+    if line:
+        order = order[item_list.line_numbers(items, order) == line]
+    item_table(evaluation, order, names, f"{key}{text}{line}", open_item)
 
 
 def item_table(
@@ -63,44 +89,34 @@ def item_table(
     if not len(order):
         st.caption(f"There are no such {items.nouns}.")
         return
-    key, table = f"{evaluation.task.name}.items.{key}.{len(order)}", st.container()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        pages = -(-len(order) // _PAGE)
-        page = st.pagination(pages, max_visible_pages=5, key=f"{key}.page") if pages > 1 else 1
-        if len(order) > 1:
-            st.caption(
-                escape_markdown(
-                    f"{counted(len(order), items.noun, items.nouns)}. Select one to open it."
-                )
-            )
-    shown = order[(page - 1) * _PAGE : page * _PAGE]
-    key = f"{key}.{page}"
-    frame, widths = _frame(evaluation, items, shown, names)
-    # The selected cell is where the arrow keys start from.
-    place, column = st.session_state.get(f"{key}.cell", (0, "Line"))
-    st.session_state[key] = {"selection": {"rows": [place], "cells": [(place, column)]}}
-    table.dataframe(
-        frame,
-        height=min(len(shown), 7) * 35 + 38,
-        hide_index=True,
-        column_config=widths,
-        key=key,
-        on_select=partial(_follow, key, place),
-        selection_mode=["single-row-required", "single-cell"],
-        alt=f"The {items.nouns} with their scores",
-    )
+    key = f"{evaluation.task.name}.items.{key}.{len(order)}"
+    view: _TableView = st.session_state.setdefault(f"{key}.view", _TableView())
+    if (column := view.column) is not None:
+        ascending = evaluation.remember(
+            (key, column), lambda: item_list.sorted_by(evaluation, order, names, column)
+        )
+        order = ascending[::-1] if view.descending else ascending
+    shown = order[(view.page - 1) * _PAGE : view.page * _PAGE]
+    opened = view.opened if view.opened in shown.tolist() else int(shown[0])
+    assert opened is not None
+    with st.container(gap="xsmall"):
+        html = _table(evaluation, items, shown, names, view, opened)
+        clickable(html, f"{evaluation.task.name}.items", view.click)
+        _pager(items, len(order), view, key)
     if open_item is not None:
-        show_heading(f"Line {item_list.line_numbers(items, shown)[place]:,}")
-        open_item(evaluation, int(shown[place]), names)
+        show_heading(f"Line {item_list.line_numbers(items, np.array([opened]))[0]:,}")
+        open_item(evaluation, opened, names)
 
 
-def _follow(key: str, before: int) -> None:
-    """Whichever of the tick and the selected cell has moved, the other follows."""
-    now = st.session_state[key]["selection"]
-    row, column = next(iter(now["cells"]), (before, "Line"))
-    if row == before:
-        row = next(iter(now["rows"]), before)
-    st.session_state[f"{key}.cell"] = row, column
+def _pager(items: Items, count: int, view: _TableView, key: str) -> None:
+    pages = -(-count // _PAGE)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if pages > 1:
+            keep = bound(f"{key}.page", view.page, partial(setattr, view, "page"))
+            st.pagination(pages, max_visible_pages=5, width=300, **keep)
+        if count > 1:
+            words = "Select one to open it, or a heading to sort them all."
+            st.caption(escape_markdown(f"{counted(count, items.noun, items.nouns)}. {words}"))
 
 
 def _orders(names: Sequence[str]) -> dict[str, int]:
@@ -110,15 +126,23 @@ def _orders(names: Sequence[str]) -> dict[str, int]:
     return {f"{first} wins most": 1, f"{second} wins most": -1, "As in the file": 0}
 
 
-def _frame(
-    evaluation: Evaluation[Any], items: Items, shown: Ints, names: Sequence[str]
-) -> tuple[pd.DataFrame, dict[str, Any]]:
-    columns: list[tuple[str, Any]] = [("Line", item_list.line_numbers(items, shown))]
-    for name in names:
-        heading = f"{name}: score" if len(names) > 1 else "Score"
-        columns.append((heading, [item_list.item_score(evaluation, name, i) for i in shown]))
-    for heading, column in item_list.texts(items, names).items():
-        columns.append((heading, item_list.cells(column, shown)))
-    cells = dict(zip(distinct_names(h for h, _ in columns), (c for _, c in columns), strict=True))
-    wide = [h for h, texts in cells.items() if max(len(str(text)) for text in texts) > 40]
-    return pd.DataFrame(cells), {heading: st.column_config.Column(width=260) for heading in wide}
+def _table(
+    evaluation: Evaluation[Any],
+    items: Items,
+    shown: Ints,
+    names: Sequence[str],
+    view: _TableView,
+    opened: int,
+) -> str:
+    """The columns are those that `item_list.sorted_by` counts."""
+    texts = item_list.texts(items, names)
+    scores = [f"{name}: score" for name in abridged_apart(names, 24)]
+    headings = ["Line", *(scores if len(names) > 1 else ["Score"]), *abridged_apart([*texts], 30)]
+    columns = [
+        [f"{line:,}" for line in item_list.line_numbers(items, shown)],
+        *([item_list.item_score(evaluation, name, item) for item in shown] for name in names),
+        *(item_list.cells(column, shown) for column in texts.values()),
+    ]
+    rows = zip(shown.tolist(), zip(*columns, strict=True), strict=True)
+    state = view.column, view.descending, opened
+    return piece("items.html", "item_table", headings, 1 + len(names), rows, *state)

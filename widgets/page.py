@@ -74,16 +74,16 @@ def _read_and_score(work: PageWork) -> Evaluation[Any] | None:
             evaluation = run(work) if request.sources else None
         except InputError as error:
             problem = error
-        if problem:
-            show_error(task, problem)
-            show_readings(task, list(work.runner.trail.readings.values()), opened=True)
-        elif evaluation:
-            if request.origin == "files" or (evaluation.readings and request.origin == "typed"):
+        if evaluation:
+            if request.origin != "example":
                 show_readings(task, evaluation.readings, opened=False)
             show_warnings(task, evaluation.outcome.findings)
         elif not request.sources:
             work.runner = Runner()
             st.caption("Drop your files above. They are read as they are, and go nowhere else.")
+    if problem:
+        show_error(task, problem)
+        show_readings(task, list(work.runner.trail.readings.values()), opened=True)
     if work.origin == "files":
         with boxes:
             inputs(work, scored=evaluation is not None)

@@ -52,8 +52,7 @@ def show_steps(steps: Sequence[Step]) -> None:
 
 
 def preload() -> None:
-    """Have the browser fetch its code for charts, tables and formulas while the visitor chooses."""
+    """Have the browser fetch its code for charts and formulas while the visitor chooses."""
     with st.container(key="preload"):
         st.plotly_chart(go.Figure(layout={"template": {}}), key="preload.chart")
-        st.dataframe([0])
         st.latex("0")

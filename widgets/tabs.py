@@ -83,7 +83,7 @@ def _open_tab(
     for container, (label, sections) in zip(containers, tabs.items(), strict=True):
         if container.open:
             with container:
-                section = pick_in_line("Show", list(sections), f"{task.name}.{label}", room=120)
+                section = pick_in_line("Section", list(sections), f"{task.name}.{label}", room=120)
                 with refusals_in_place(task, "tab"):
                     sections[section](evaluation)
 

@@ -26,6 +26,16 @@ _SETTLED = """() => {
     return idle && performance.now() - window.idleSince > 400;
 }"""
 
+_PASTE = """(cell, text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData('text/plain', text);
+    cell.dispatchEvent(new ClipboardEvent('paste', {clipboardData, bubbles: true}));
+}"""
+_SCORES = """rows => rows.map(row => [
+    row.querySelector('bdi')?.textContent,
+    ...[...row.querySelectorAll('.sg-number')].map(cell => cell.firstChild.textContent.trim()),
+])"""
+
 expect.set_options(timeout=30_000)
 
 
@@ -70,7 +80,7 @@ def _wait_for(address, server):
 class Visitor:
     """One person's browser. Each action returns once the page has settled, and is chainable."""
 
-    def __init__(self, browser, address, width=1280, height=900, dark=False, patience=30):
+    def __init__(self, browser, address, width=1280, height=800, dark=False, patience=30):
         self.address = address
         self.context = browser.new_context(
             viewport={"width": width, "height": height}, color_scheme="dark" if dark else "light"
@@ -107,8 +117,8 @@ class Visitor:
     def upload(self, role, *files):
         """Drop files, each a path or (name, text), into the box of a slot ('home' on Home)."""
         box = self.page.locator(f".st-key-upload-{role} input[type=file]")
-        if not self.page.locator("input[type=file]").count():
-            self.way("Upload")
+        if role != "home":
+            self.unfold_files()
         box.wait_for(state="attached")
         before = box.element_handle()
         box.set_input_files([_payload(file) for file in files])
@@ -116,15 +126,37 @@ class Visitor:
         before.dispose()
         return self.settle()
 
+    def unfold_files(self):
+        """Bring the upload boxes and the loaded files into view."""
+        if not self.page.get_by_role("radio", name="Upload", exact=True).is_checked():
+            self.way("Upload")
+        folded = self.page.locator("details:not([open]) > summary", has_text="Add or remove files")
+        if folded.count():
+            folded.click()
+            self.settle()
+        return self
+
     def remove(self, file):
-        self.page.get_by_role("button", name=file).first.click()
+        self.unfold_files()
+        self.page.get_by_test_id("stMenuButton").get_by_role("button", name=file).first.click()
         self.page.get_by_role("menuitem", name="Remove").click()
         return self.settle()
 
     def type(self, label, text):
+        """Put text in a box or, pasted into its first cell, in a grid."""
+        if self.page.get_by_role("table", name=label, exact=True).count():
+            return self.paste(label, text)
         box = self.page.get_by_role("textbox", name=label, exact=True)
         box.fill(text)
         box.blur()
+        return self.settle()
+
+    def cell(self, label, row=1, column=1):
+        """A cell of the grid with that label, counted from 1."""
+        return self.page.get_by_label(f"{label}, row {row}, column {column}", exact=True)
+
+    def paste(self, label, text, row=1, column=1):
+        self.cell(label, row, column).evaluate(_PASTE, text)
         return self.settle()
 
     def choose(self, label, option):
@@ -144,16 +176,27 @@ class Visitor:
         self.page.get_by_role("button", name=label).first.click()
         return self.settle()
 
-    def tab(self, name):
+    def tab(self, name, section=None):
         self.page.get_by_role("tab", name=name, exact=True).click()
+        self.settle()
+        return self.press(section) if section else self
+
+    def press(self, name):
+        """One of some small buttons side by side: a section of a tab, or a system."""
+        self.page.get_by_role("radio", name=name, exact=True).locator("visible=true").click()
         return self.settle()
 
+    def more_scores(self):
+        """Show every score, if some are waiting behind the control."""
+        switch = self.page.locator("label:has(input:not(:checked))", has_text="More scores")
+        if switch.count():
+            switch.click()
+            self.settle()
+        return self
+
     def select_row(self, row):
-        """Tick a row, counted from 0, of the first table in view."""
-        grid = self.page.get_by_test_id("stDataFrame").locator("visible=true").first
-        grid.scroll_into_view_if_needed()
-        box = grid.bounding_box()
-        self.page.mouse.click(box["x"] + 16, box["y"] + 35 * row + 53)
+        """Open a row, counted from 0, of the list of items."""
+        self.page.locator(".sg-items tbody tr:visible").nth(row).click()
         return self.settle()
 
     def export(self, label):
@@ -180,16 +223,15 @@ class Visitor:
     @property
     def scores(self):
         """The numbers on screen by label or, with several systems, by system and then label."""
-        rows = [
-            row.locator("th, td").all_inner_texts()
-            for row in self.page.locator(".sg-scores tr").all()
-        ]
-        if rows:
-            return {row[0]: dict(zip(rows[0][1:], row[1:], strict=True)) for row in rows[1:]}
-        tiles = self.page.locator(".st-key-scores")
-        labels = tiles.get_by_test_id("stMetricLabel").all_inner_texts()
-        values = tiles.get_by_test_id("stMetricValue").all_inner_texts()
-        return {label.strip(): value.strip() for label, value in zip(labels, values, strict=True)}
+        (_, *labels), *rows = self.page.locator(".sg-scores tr").evaluate_all(_SCORES)
+        found = {name: dict(zip(labels, own, strict=True)) for name, *own in rows if name}
+        return found if len(found) > 1 else next(iter(found.values()))
+
+    @property
+    def sections(self):
+        """The sections of the open tab, if it has several."""
+        group = self.page.get_by_role("radiogroup", name="Section").locator("visible=true")
+        return group.get_by_role("radio").all_inner_texts()
 
     def screenshot(self, path):
         """The whole page, however long."""
