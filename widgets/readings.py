@@ -43,7 +43,7 @@ def _guess(task: AnyTask, reading: Reading) -> str:
     columns: dict[str, list[str]] = {}
     for column, role in reading.roles.items():
         if role != "ignore":
-            columns.setdefault(task.settings["column"].choices[role], []).append(quoted(column))
+            columns.setdefault(task.column_roles[role], []).append(quoted(column))
     parts = [f"{role.lower()} {listed(names, most=2)}" for role, names in columns.items()]
     if unused := parts and list(reading.roles.values()).count("ignore"):
         parts.append(f"{counted(unused, 'column')} not used")
@@ -72,7 +72,7 @@ def _role_control(
     task: AnyTask, reading: Reading, column: str, files: tuple[str, ...], key: str
 ) -> None:
     role = reading.roles[column]
-    labels = task.settings["column"].choices
+    labels = task.column_roles
     st.selectbox(
         escape_markdown(shortened(column, 24)) or "(no name)",
         list(labels),
