@@ -1,10 +1,11 @@
 """What a task returns: enough for the shared page, the report and the command line."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
+from core.arrays import Ints
 from core.findings import Finding
 from core.metric import Metric
 from core.statistics import Statistics
@@ -72,6 +73,10 @@ class Outcome(Generic[Detail]):
     def names(self) -> list[str]:
         """The systems' names, in order."""
         return [system.name for system in self.systems]
+
+    def with_lengths(self, lengths: Ints) -> "Outcome[Detail]":
+        """The outcome with each item's length in tokens, which only counting can tell."""
+        return replace(self, items=self.items and replace(self.items, lengths=lengths))
 
     def system(self, name: str) -> System:
         """The system of that name."""

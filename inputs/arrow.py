@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.arrays import Bools, Floats
+from core.arrays import Bools, Floats, Ints
 
 
 def text_array(texts: Sequence[str]) -> pa.Array:
@@ -38,6 +38,12 @@ def mask_array(mask: Bools) -> pa.Array:
     """A NumPy mask for Arrow's `filter`."""
     bits = pa.py_buffer(np.packbits(mask, bitorder="little"))
     return pa.Array.from_buffers(pa.bool_(), len(mask), [None, bits])
+
+
+def index_array(positions: Ints) -> pa.Array:
+    """NumPy positions for Arrow's `take`."""
+    buffer = pa.py_buffer(positions.astype(np.int32))
+    return pa.Array.from_buffers(pa.int32(), len(positions), [None, buffer])
 
 
 def first_true(mask: pa.Array) -> int | None:

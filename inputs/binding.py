@@ -57,6 +57,12 @@ class Binding(Generic[Context]):
             evidence={**self.evidence, **dict.fromkeys(new, evidence)},
         )
 
+    def answered(self) -> "Binding[Context]":
+        """The binding itself, or else its question as an error."""
+        if self.question:
+            raise self.question
+        return self
+
     def fix(self, roles: Mapping[str, str], label: str = "") -> Fix:
         """The fix that gives some of this table's columns these roles."""
         labels = self.schema.labels

@@ -97,7 +97,8 @@ class InputFiles(Generic[Settings]):
 
     def part_columns(self, source: Source, table: Table) -> dict[str, tuple[str, Evidence]]:
         """A table's columns of test sets and seeds, each with its role and the evidence."""
-        chosen = _chosen_roles(self.settings_for(source.name).column, source, table.names)
+        said = {} if table.fixed_layout else self.settings_for(source.name).column
+        chosen = _chosen_roles(said, source, table.names)
         saved = source.recorded.roles if source.recorded else {}
         return part_columns(table, {**saved, **chosen}, self.named_parts)
 
@@ -110,8 +111,10 @@ class InputFiles(Generic[Settings]):
         supplied: Collection[str] = (),
     ) -> Binding[Context]:
         """A table's roles, or the question about them as an `InputError`."""
-        chosen = _chosen_roles(self.settings_for(source.name).column, source, table.names)
         parts = self.part_columns(source, table)
+        if table.fixed_layout:
+            return bind(table, schema, context, dict.fromkeys(parts, IGNORE), supplied).answered()
+        chosen = _chosen_roles(self.settings_for(source.name).column, source, table.names)
         chosen |= dict.fromkeys(parts, IGNORE)
         binding = bind(table, schema, context, chosen, supplied)
         saved = source.recorded.roles if source.recorded else {}
@@ -121,9 +124,7 @@ class InputFiles(Generic[Settings]):
         roles = {**binding.roles, **{name: role for name, (role, _) in parts.items()}}
         evidence = {**binding.evidence, **{name: rank for name, (_, rank) in parts.items()}}
         self._note(source, replace(binding, roles=roles, evidence=evidence))
-        if binding.question:
-            raise binding.question
-        return binding
+        return binding.answered()
 
     def unknown_columns(self) -> list[str]:
         """The keys of `--column` that name no column of a table that was read."""
@@ -171,10 +172,8 @@ class InputFiles(Generic[Settings]):
         key, table = (source.role, source.name), binding.table
         before = self.trail.decisions.get(key, Decisions(""))
         self.trail.decisions[key] = replace(before, roles={**before.roles, **binding.roles})
-        if not table.fixed_layout:
-            preview = list(zip(*table.preview(_PREVIEW_ROWS).values(), strict=True))
-            reading = Reading(source.name, binding.roles, preview, binding.evidence)
-            self.trail.readings[key] = reading
+        preview = list(zip(*table.preview(_PREVIEW_ROWS).values(), strict=True))
+        self.trail.readings[key] = Reading(source.name, binding.roles, preview, binding.evidence)
 
 
 def _read(content: Content, kind: str, name: str = "") -> tuple[Sequence[Table], Decisions]:

@@ -1,7 +1,7 @@
 """The one way that rows of several files are matched: by id where both have ids, else in order."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 
 import numpy as np
@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from core.arrays import Bools, Ints
 from core.findings import Finding, Fix, InputError
 from core.wording import counted, quoted
-from inputs.arrow import float_values
+from inputs.arrow import float_values, index_array
 from inputs.table import Table
 
 NO_ROW = -1
@@ -25,6 +25,17 @@ class Rows:
     lines: Sequence[int] | Ints
     ids: Mapping[str, pa.Array] = field(default_factory=dict)
     unit: str = "line"
+    part: str = ""
+
+    @property
+    def origin(self) -> str:
+        """The file, and whose rows of it these are if it holds several systems'."""
+        return f"{self.file} ({self.part})" if self.part else self.file
+
+    def take(self, rows: Ints) -> "Rows":
+        """Only these rows, in this order."""
+        ids = {name: cells.take(index_array(rows)) for name, cells in self.ids.items()}
+        return replace(self, lines=np.asarray(self.lines)[rows], ids=ids)
 
     def place(self, row: int) -> str:
         """A row, counted from 0, for a message."""
@@ -56,7 +67,7 @@ class Joined:
 def rows_of(table: Table, id_columns: Sequence[str]) -> Rows:
     """A table's rows under its columns of ids."""
     ids = {name: normalise_ids(table.column(name)) for name in id_columns}
-    return Rows(table.name, table.lines, ids, table.unit)
+    return Rows(table.name, table.lines, ids, table.unit, table.part)
 
 
 def normalise_ids(cells: pa.Array) -> pa.Array:
@@ -103,7 +114,7 @@ def join(truth: Rows, other: Rows, leeway: Leeway) -> Joined | None:
     missing = rows == NO_ROW
     if missing.all():
         raise InputError(
-            f"No id of {other.file} (such as {quoted(offered[0].as_py())}) is in {truth.file} "
+            f"No id of {other.origin} (such as {quoted(offered[0].as_py())}) is in {truth.origin} "
             f"(such as {quoted(wanted[0].as_py())}). Check that the files belong together, or "
             "mark the id column as not used.",
             leeway.if_disjoint,
@@ -135,15 +146,15 @@ def _unmatched(
         "Add those rows, or say what to do without them." if fixes else "Give both the same ids."
     )
     return InputError(
-        f"{lacking.file} has no row for {counted(int(absent.sum()), 'id')} of {rows.file}, first "
-        f"{quoted(ids[row].as_py())} ({rows.place(row)}). {remedy}",
+        f"{lacking.origin} has no row for {counted(int(absent.sum()), 'id')} of {rows.origin}, "
+        f"first {quoted(ids[row].as_py())} ({rows.place(row)}). {remedy}",
         fixes,
     )
 
 
 def _account(truth: Rows, other: Rows, extra: int) -> Finding:
     if extra:
-        message = f"Not scored: {counted(extra, 'id')} of {other.file} that {truth.file} lacks."
+        message = f"Not scored: {counted(extra, 'id')} of {other.origin} that {truth.origin} lacks."
         return Finding("unmatched_ids", "warning", message, other.file)
-    message = f"The rows of {other.file} were matched to those of {truth.file} by their ids."
+    message = f"The rows of {other.origin} were matched to those of {truth.origin} by id."
     return Finding("joined_by_id", "notice", message, other.file)

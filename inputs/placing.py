@@ -1,13 +1,13 @@
 """Giving dropped files their slots. Each file is bound as a column of its first lines would be."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from core.findings import InputError
 from core.wording import distinct_names
 from inputs.binding import bind
 from inputs.formats.format import Content
-from inputs.formats.registry import tool_format
+from inputs.formats.registry import FORMATS
 from inputs.schema import Schema
 from inputs.source import Source
 from inputs.table import fixed_table
@@ -20,7 +20,7 @@ def place_files(sources: Sequence[Source], slots: Schema[Sequence[Source]]) -> l
     names = distinct_names(source.stem for source in sources)
     heads, by_format = {}, {}
     for name, source in zip(names, sources, strict=True):
-        lines, slot = _glimpse(source, slots.kind)
+        lines, slot = _glimpse(source, slots.labels)
         heads[name] = lines + [""] * (_LINES - len(lines))
         by_format[name] = slot
     table = fixed_table("The files", heads, range(_LINES), by_format)
@@ -28,11 +28,11 @@ def place_files(sources: Sequence[Source], slots: Schema[Sequence[Source]]) -> l
     return [replace(source, role=roles[name]) for name, source in zip(names, sources, strict=True)]
 
 
-def _glimpse(source: Source, kind: str) -> tuple[list[str], str]:
+def _glimpse(source: Source, slots: Collection[str]) -> tuple[list[str], str]:
     """A file's first lines, and the slot that its format gives it. Its page says what is wrong."""
     content = Content(source.name, source.data)
     try:
-        form = tool_format(content, kind)
-        return content.head[:_LINES], form.slot if form else ""
+        fitting = (form.slot for form in FORMATS if form.slot in slots and form.recognises(content))
+        return content.head[:_LINES], next(fitting, "")
     except InputError:
         return [], ""

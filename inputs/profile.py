@@ -1,7 +1,7 @@
 """What a column's name and a sample of its cells look like. Every guess at a role starts here."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
@@ -114,6 +114,12 @@ class Profile:
         return any(cell.startswith("[") for cell in self.cells) and are_numbers(self.cells)
 
     @property
+    def is_tabular(self) -> bool:
+        """For a file's lines: whether each has as many tabs, commas or semicolons as the rest."""
+        counts = ({line.count(separator) for line in self.filled} for separator in "\t,;")
+        return len(self.filled) > 1 and any(len(own) == 1 and 0 not in own for own in counts)
+
+    @property
     def is_hash(self) -> bool:
         """Whether its cells are checksums or UUIDs."""
         return bool(self.filled) and all(map(_HASH.fullmatch, self.filled))
@@ -137,6 +143,11 @@ def profiles(table: Table) -> dict[str, Profile]:
         name: Profile(name, cells.to_pylist(), table.has_header)
         for name, cells in zip(sample.names, sample.columns, strict=True)
     }
+
+
+def sample_profile(cells: Sequence[str]) -> Profile:
+    """The profile of an unnamed column, over the rows that a table of its length would have."""
+    return Profile("", [cells[row] for row in spread(0, len(cells), _MOST_ROWS).tolist()], False)
 
 
 def _is_wordy(cell: str) -> bool:

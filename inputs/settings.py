@@ -60,4 +60,4 @@ class ReadingSettings:
     )
 
 
-Settings = TypeVar("Settings", bound=ReadingSettings)
+Settings = TypeVar("Settings", bound=ReadingSettings, covariant=True)

@@ -53,6 +53,11 @@ class BleuSettings:
         return BLEU_TOKENISERS[self.tokenize](texts, self.lowercase)
 
     @property
+    def metric(self) -> Metric:
+        """BLEU, labelled with its order where that is not the usual 4."""
+        return BLEU if self.max_order == 4 else replace(BLEU, label=f"BLEU-{self.max_order}")
+
+    @property
     def smoothing(self) -> float:
         """The amount that `floor` or `add-k` uses."""
         usual = _USUAL_SMOOTH_VALUES.get(self.smooth_method, 0.0)
@@ -124,7 +129,9 @@ class Bleu:
         """The per-segment counts behind the score named `bleu`."""
         check_choice("metric", metric or BLEU.name, [BLEU.name])
         sentence = replace(self.settings, effective_order=True)
-        return Statistics(BLEU, self.counts, self.settings.formula, item_formula=sentence.formula)
+        return Statistics(
+            self.settings.metric, self.counts, self.settings.formula, item_formula=sentence.formula
+        )
 
 
 def bleu(

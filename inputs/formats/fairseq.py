@@ -4,7 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core.findings import InputError
+from core.findings import Finding, InputError
+from core.wording import counted
+from inputs.formats.format import Content, Format
+from inputs.table import Table, fixed_table
 
 _TAGGED = re.compile(r"([STHD])-(\d{1,12})(?:\t(.*))?", re.DOTALL)
 _HYPOTHESIS = re.compile(r"[HD]-\d+\t(?:-?\d|-inf|nan)")
@@ -57,3 +60,26 @@ def _complete(name: str, tag: str, texts: dict[int, str], ids: list[int]) -> lis
             f"Use the whole log, or remove the other lines of sentence {missing}."
         )
     return [texts[sentence] for sentence in ids]
+
+
+def _read(content: Content) -> list[Table]:
+    name = content.name
+    log = read_fairseq(name, content.lines)
+    sides = {
+        "id": list(map(str, log.ids)),
+        "H-": log.outputs,
+        "T-": log.references,
+        "S-": log.sources,
+    }
+    columns = {tag: cells for tag, cells in sides.items() if cells}
+    roles = {"id": "id", "H-": "output", "T-": "reference", "S-": "source"}
+    message = (
+        f"{name} is a fairseq log. Its {counted(len(log.ids), 'sentence')} were put back in the "
+        "order of their ids, and are numbered in that order."
+    )
+    findings = (*content.decoded.findings, Finding("fairseq_log", "notice", message, name))
+    numbers = range(1, len(log.ids) + 1)
+    return [fixed_table(name, columns, numbers, {tag: roles[tag] for tag in columns}, findings)]
+
+
+FAIRSEQ = Format("fairseq", lambda content: is_fairseq(content.head), _read, "texts", "output")

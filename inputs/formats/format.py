@@ -6,7 +6,7 @@ from functools import cached_property
 
 from inputs.decoding import Container, Decoded, decode, sniff, unpack
 from inputs.formats.json_values import JsonValues, parse_json
-from inputs.formats.lines import with_line_feeds
+from inputs.formats.lines import split_lines, with_line_feeds
 from inputs.settings import ReadingSettings
 from inputs.table import Table
 
@@ -68,6 +68,11 @@ class Content:
         lines = with_line_feeds(self.decoded.text[:_HEAD_CHARACTERS]).split("\n")
         cut_short = len(self.decoded.text) > _HEAD_CHARACTERS and len(lines) > 1
         return lines[:-1] if cut_short or not lines[-1] else lines
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """All its lines, within the limits on segments."""
+        return split_lines(self.name, self.decoded.text)
 
     @cached_property
     def json(self) -> JsonValues:

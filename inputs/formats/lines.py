@@ -21,15 +21,20 @@ def read_lines(
 ) -> Lines:
     """Read one segment a line. An empty line keeps its place, and quotes mean nothing."""
     decoded = decode(name, data, encoding=encoding)
-    if not decoded.text:
+    return Lines(name, split_lines(name, decoded.text, limit), decoded.findings)
+
+
+def split_lines(name: str, text: str, limit: limits.Limit = limits.SEGMENTS) -> list[str]:
+    """A text's lines, without their line ends. An empty line keeps its place."""
+    if not text:
         raise InputError(f"{name} is empty. Check that it was saved in full.")
-    text = with_line_feeds(decoded.text).removesuffix("\n")
+    text = with_line_feeds(text).removesuffix("\n")
     limit.check(name, text.count("\n") + 1)
     lines = text.split("\n")
     longest = max(lines, key=len)
     if len(longest) > limits.SEGMENT_LENGTH.most:
         raise limits.SEGMENT_LENGTH.refusal(f"{name}, line {lines.index(longest) + 1:,},")
-    return Lines(name, lines, decoded.findings)
+    return lines
 
 
 def with_line_feeds(text: str) -> str:

@@ -4,16 +4,27 @@ from inputs.formats.arpa import ARPA
 from inputs.formats.console import CONSOLE
 from inputs.formats.count_tables import BIGRAM_TABLE, UNIGRAM_TABLE
 from inputs.formats.events import EVENTS
+from inputs.formats.fairseq import FAIRSEQ
 from inputs.formats.fairseq_scores import FAIRSEQ_SCORES
 from inputs.formats.format import Content, Format
 from inputs.formats.logprob_json import LOGPROB_JSON, NUMBER_JSON
+from inputs.formats.n_best import N_BEST
 from inputs.formats.number_lines import LOGPROB_LINES, NUMBER_LINES
+from inputs.formats.segments import JSON_STRINGS, KEYED_TEXTS, LINES, TABLE_IN_TEXT
 from inputs.formats.sentences import SENTENCES
+from inputs.formats.sgml import SGML
 from inputs.formats.tables import TABLE_FORMATS
 from inputs.formats.trackers import MLFLOW_METRIC, TENSORBOARD_CSV, TRAINER_STATE
 
 FORMATS: tuple[Format, ...] = (
     # Texts
+    FAIRSEQ,
+    SGML,
+    N_BEST,
+    KEYED_TEXTS,
+    JSON_STRINGS,
+    LINES,
+    TABLE_IN_TEXT,
     # Classifiers
     # Language models
     ARPA,

@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from core.findings import InputError
+from core.findings import Finding, InputError
+from inputs.formats.format import Content, Format
+from inputs.table import Table, fixed_table
+from inputs.texts.settings import wants_plain_lines
 
 _SET = re.compile(r"\s*<(?:(?:src|ref|tst)set|mteval|dataset)\b", re.IGNORECASE)
 _TAG = re.compile(r"\s*<(\w+)([^<>]*)>")
@@ -59,3 +62,28 @@ def read_sgml(name: str, lines: Sequence[str]) -> dict[str, Segments]:
     if not found:
         raise InputError(f"{name} has no <seg> in it. Check that it was saved in full.")
     return found
+
+
+def _recognises(content: Content) -> bool:
+    return is_sgml(content.head) and not wants_plain_lines(content.settings)
+
+
+def _read(content: Content) -> list[Table]:
+    """A table for each system or translator."""
+    name, tables = content.name, []
+    sets = read_sgml(name, content.lines)
+    for key, segments in sets.items():
+        columns = {"id": segments.ids, "seg": segments.texts}
+        if len(set(segments.documents)) > 1:
+            columns["docid"] = segments.documents
+        roles = {"id": "id", "docid": "document"} if "docid" in columns else {"id": "id"}
+        table = fixed_table(name, columns, segments.lines, roles)
+        tables.append(replace(table, part=key if len(sets) > 1 else ""))
+    message = f"{name} is SGML. The text of each <seg> was read."
+    if "docid" in tables[0].names:
+        message += " Intervals and tests move the references' whole documents."
+    findings = (*content.decoded.findings, Finding("sgml", "notice", message, name))
+    return [replace(tables[0], findings=findings), *tables[1:]]
+
+
+SGML = Format("sgml", _recognises, _read, kind="texts")

@@ -20,6 +20,9 @@ _TAIL = 30
 _CHARACTERS = 200
 _HASH_BITS = 10
 _MOST_SHIFTS = 20
+_LINES_FOR_ORDER, _FEWEST_FOR_ORDER = 100, 4
+# A poor translation correlates with its reference about this much more than with another one.
+_FAR_BETTER = 0.25
 
 # A line votes between -1 and 1. A neighbour must fit better by _MARGIN before the vote is for it,
 # so that outputs unrelated to any reference drift downwards instead of wandering.
@@ -73,6 +76,22 @@ def find_shift(outputs: Sequence[str], references: Sequence[str]) -> Shift | Non
     stretch, offset = max(rivals, key=lambda rival: rival[0].votes)
     first = _narrowed(outputs, references, lines, stretch.start, offset)
     return Shift(max(first + min(offset, 0), 0) + 1, offset)
+
+
+def is_out_of_order(outputs: Sequence[str], references: Sequence[str]) -> bool:
+    """Whether the outputs fit their own references no better than they fit the others."""
+    lines = spread(0, len(outputs), _LINES_FOR_ORDER)
+    lines = lines[[bool(outputs[at].strip() and references[at].strip()) for at in lines]]
+    if len(lines) < _FEWEST_FOR_ORDER:
+        return False
+    ours, theirs = _sketches(outputs, lines), _sketches(references, lines)
+    fits = np.array([_correlation(ours, np.roll(theirs, n, axis=0)) for n in range(len(lines))])
+    own, others = fits[0], fits[1:]
+    if np.mean(others.max(axis=0) - own > _FAR_BETTER) > 0.5:
+        return True
+    # In a long file, a line's true reference is seldom among those sampled.
+    is_long = len(outputs) > _LINES_FOR_ORDER
+    return bool(is_long and own.mean() < _FAR_BETTER and own.mean() - others.mean() < _MARGIN / 2)
 
 
 def realign(outputs: Sequence[str], references: Sequence[str]) -> Realigned:

@@ -3,15 +3,17 @@
 import ast
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
 from inputs.text_checks.preprocessing import has_special_tokens, without_special_tokens
-from inputs.text_checks.sampling import spread
+from inputs.text_checks.sampling import sample, spread
 
 _SAMPLED = 100
 _FEWEST_FOR_A_PATTERN = 3
+_OPENING = re.compile(r"[^\n:：]{1,150}(?:[:：]\**|(?=\n))(?=\s*\S)")
 
 
 @dataclass(frozen=True)
@@ -64,29 +66,31 @@ def _are_quoted(texts: list[str]) -> bool:
     return len(texts) >= _FEWEST_FOR_A_PATTERN and _changes(_unquoted, 0.9)(texts)
 
 
-_WINDOWS_BYTES = {
-    ord(character): byte
-    for byte in range(0x80, 0xA0)
-    for character in bytes([byte]).decode("cp1252", "ignore")
-}
-# Not every first byte: "Spaß…" and "CAFÉ…" happen to be valid UTF-8 too.
-_MISREAD = re.compile(r"[Â-ÅÎ-Ñ×-Ùà-ð][^\x00-\x7f]")
+# What the first byte of a UTF-8 letter looks like in a Western code page. ftfy is slow to load,
+# so it is called only for a text that has one before another letter beyond ASCII.
+_MAY_BE_MISREAD = re.compile(r"[Â-ÅÎ-Ñ×-Ùà-ð][^\x00-\x7f]")
 
 
 def _decoded_again(text: str) -> str:
-    """UTF-8 that was read as Windows-1252 or Latin-1, read rightly."""
-    if _MISREAD.search(text):
-        with suppress(UnicodeError):
-            return text.translate(_WINDOWS_BYTES).encode("latin-1").decode()
-    return text
+    """UTF-8 that was read in a code page, read rightly."""
+    if not _MAY_BE_MISREAD.search(text):
+        return text
+    from ftfy import fix_encoding
+
+    return fix_encoding(text)
 
 
 def _are_misread(texts: list[str]) -> bool:
     return _changes(_decoded_again, 0.5)([text for text in texts if not text.isascii()])
 
 
-_REASONING = re.compile(r"</(?:think|thinking|reasoning)>")
-_UNFINISHED_REASONING = re.compile(r"\s*<(?:think|thinking|reasoning)>")
+_THOUGHT = r"(?:\w+:)?(?:think|thinking|thought|reasoning|analysis|scratchpad)"
+# Tags, Mistral's and Kimi's brackets, and the channels of gpt-oss with or without special tokens.
+_REASONING = re.compile(
+    rf"</{_THOUGHT}>|\[/THINK\]|◁/think▷|<\|end_of_thought\|>|"
+    r"assistantfinal|<\|channel\|>final<\|message\|>"
+)
+_UNFINISHED_REASONING = re.compile(rf"\s*(?:<{_THOUGHT}>|\[THINK\]|◁think▷|<\|channel\|>analysis)")
 
 
 def _after_reasoning(text: str) -> str:
@@ -95,6 +99,23 @@ def _after_reasoning(text: str) -> str:
     if _UNFINISHED_REASONING.match(answer):
         return ""
     return answer.lstrip() if reasoning else text
+
+
+_PREAMBLE = re.compile(
+    r"\A\s*(?:(?:sure|certainly|of course|okay|ok|absolutely)\b[,!.\s]*)?"
+    r"(?:here(?:['’]s| is| are)|below is)\b[^\n:]{0,100}?"
+    r"\b(?:translat|summar|version|sentence|text)[^\n:]{0,100}:\**\s*",
+    re.IGNORECASE,
+)
+_AFTERWORD = re.compile(
+    r"\s*\n\s*[(*]*(?:note\**:|let me know if|i hope (?:this|that) helps).*",
+    re.IGNORECASE | re.DOTALL,
+)
+
+
+def _without_chat(text: str) -> str:
+    """A chat model's answer without 'Here is the translation:' before it and a note after it."""
+    return _AFTERWORD.sub("", _PREAMBLE.sub("", text))
 
 
 _LANGUAGE_TAG = re.compile(
@@ -147,9 +168,15 @@ _WRAPPERS = (
     _ids(rf"{_ID}(?P<text>\s.*)?"),
     Wrapper(
         "reasoning",
-        "a model's reasoning, in tags such as <think>",
+        "a model's reasoning, before a mark such as </think>",
         _changes(_after_reasoning, 0.02),
         _after_reasoning,
+    ),
+    Wrapper(
+        "preamble",
+        "a chat model's own remarks, such as 'Here is the translation:'",
+        _changes(_without_chat, 0.05),
+        _without_chat,
     ),
     Wrapper(
         "special_tokens",
@@ -167,6 +194,14 @@ def without_prompt(text: str, prompt: str) -> str:
     """What follows the prompt in a text that begins with it. A mere copy stays as it is."""
     prompt, bare = prompt.strip(), text.strip()
     return (prompt and bare.startswith(prompt) and bare[len(prompt) :].lstrip()) or text
+
+
+def common_opening(texts: Sequence[str]) -> str:
+    """The phrase up to a colon or a line break with which most texts begin and go on, or ''."""
+    chosen = sample(texts, _SAMPLED)
+    openings = Counter(found[0] for text in chosen if (found := _OPENING.match(text.lstrip())))
+    opening, count = next(iter(openings.most_common(1)), ("", 0))
+    return opening if count >= _FEWEST_FOR_A_PATTERN and count * 2 > len(chosen) else ""
 
 
 def repeats_prompts(texts: Sequence[str], prompts: Sequence[str]) -> bool:

@@ -1,43 +1,52 @@
 """Bringing every column into step with the references, by id or by line, or saying why not."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
 from core.findings import Finding, Fix, InputError
-from core.wording import counted, quoted
+from core.wording import counted, listed, quoted
+from inputs.files import InputFiles
+from inputs.join import Leeway, join, repeated, shared_ids
 from inputs.limits import Limit
-from inputs.text_checks.shifts import Shift, find_shift, realign
-from inputs.texts.joining import with_shared_ids
-from inputs.texts.texts import SCORED_ROLES, Column, Texts
+from inputs.test_set import Selection
+from inputs.text_checks.shifts import Shift, find_shift, is_out_of_order, realign
+from inputs.texts.settings import TextSettings
+from inputs.texts.texts import SCORED_ROLES, Notes, TextColumn, Texts, fix_for
 
-REALIGN = Fix("Put the lines back in step", {"realign": True})
 _REFERENCES = Limit(200, "references for one id", "Check that the id column holds ids.")
 
 
-def aligned(columns: Sequence[Column], mend: bool, findings: list[Finding]) -> Texts:
-    """Columns with one cell for each reference. `mend` allows lines to be added and left out."""
-    columns = _with_references_by_id(with_shared_ids(columns), findings)
-    anchor = next(column for column in columns if column.role == "reference")
-    findings += _repeated_ids(anchor)
-    columns = _without_trailing_blanks([_by_id(c, anchor, findings) for c in columns], findings)
-    anchor = next(column for column in columns if column.role == "reference")
-    if mend:
-        columns = [_realigned(column, anchor, findings) for column in columns]
-    for column in columns:
+def align(columns: Sequence[TextColumn], files: InputFiles[TextSettings], notes: Notes) -> Texts:
+    """Columns with one cell for each reference."""
+    columns = _with_references_by_id(columns, notes.findings)
+    notes.findings += _repeated_ids(_anchor(columns))
+    columns = _without_trailing_blanks(_by_id(columns, notes.findings), notes.findings)
+    anchor = _anchor(columns)
+    aligned = [
+        _realigned(column, anchor, notes) if files.settings_for(column.file).realign else column
+        for column in columns
+    ]
+    if moved := [new.name for new, old in zip(aligned, columns, strict=True) if new is not old]:
+        sentence = f"The lines of {listed(moved)} were realigned with the reference."
+        notes.selections.append(Selection("realigned", "yes", sentence))
+    for column in aligned:
         if len(column.cells) != len(anchor.cells):
-            raise _unequal(column, anchor)
-    return Texts(tuple(columns))
+            raise _unequal(column, anchor, aligned, typed=not files.uploaded)
+    return Texts(tuple(aligned))
 
 
-def shift_findings(texts: Texts, effect: Callable[[Column, list[str]], str]) -> Iterator[Finding]:
-    """Lines out of step although the counts agree. `effect` words what mending would change."""
+def shift_findings(
+    texts: Texts, effect: Callable[[TextColumn, list[str]], str]
+) -> Iterator[Finding]:
+    """Lines out of step although the counts agree. `effect` words what realigning would change."""
     anchor, *others = texts.references
     shifts = {c: find_shift(c.cells, anchor.cells) for c in [*texts.outputs, *others]}
     everywhere = len(shifts) > 1 and all(shifts.values())
     for column, shift in shifts.items():
         if shift is None:
+            if is_out_of_order(column.cells, anchor.cells):
+                yield _out_of_order(column, anchor)
             continue
         message = (
             f"The lines of {column.place} are out of step. {_described(shift, column, anchor)}"
@@ -47,10 +56,27 @@ def shift_findings(texts: Texts, effect: Callable[[Column, list[str]], str]) -> 
         if everywhere:
             message += f" Every file slips, so the fault may lie in {anchor.place}."
         line = column.line(shift.line - 1)
-        yield Finding("shifted_lines", "warning", message, column.file, line, (REALIGN,))
+        yield Finding("shifted_lines", "warning", message, column.file, line, (_realign(column),))
 
 
-def _described(shift: Shift, column: Column, anchor: Column) -> str:
+def _anchor(columns: Sequence[TextColumn]) -> TextColumn:
+    return next(column for column in columns if column.role == "reference")
+
+
+def _realign(column: TextColumn, label: str = "Realign the lines") -> Fix:
+    return fix_for(label, "realign", [column])
+
+
+def _out_of_order(column: TextColumn, anchor: TextColumn) -> Finding:
+    message = (
+        f"The lines of {column.place} match their own references in {anchor.place} no better than "
+        "other lines do. They may be in another order, or from another test set, and then the "
+        "score means nothing. Sort both alike, or give both an id column."
+    )
+    return Finding("unrelated_lines", "warning", message, column.file)
+
+
+def _described(shift: Shift, column: TextColumn, anchor: TextColumn) -> str:
     lines = counted(abs(shift.offset), "line")
     cause = f"{lines} missing" if shift.offset > 0 else f"{lines} too many"
     return (
@@ -60,66 +86,66 @@ def _described(shift: Shift, column: Column, anchor: Column) -> str:
     )
 
 
-def _unequal(column: Column, anchor: Column) -> InputError:
+def _unequal(
+    column: TextColumn, anchor: TextColumn, columns: Sequence[TextColumn], typed: bool
+) -> InputError:
     size, wanted = len(column.cells), len(anchor.cells)
     message = (
         f"There {'is' if size == 1 else 'are'} {counted(size, 'line')} in {column.place} but "
         f"{wanted:,} in {anchor.place}. "
     )
+    # One text may have been written a sentence a line.
+    several_lines = [other for other in columns if len(other.cells) > 1]
+    one_text = fix_for("It is one text: join its lines", "one_text", several_lines)
+    joins = [one_text] if typed or min(size, wanted) == 1 else []
     if column.role not in SCORED_ROLES:
-        return InputError(message + "Give it one line for each reference line, in the same order.")
+        remedy = "Give it one line for each reference line, in the same order."
+        return InputError(message + remedy, joins if column.role == "source" else ())
     if column.role == "output":
         message += "Each output line needs one reference line, in the same order. "
     else:
         message += "Leave a line blank where a segment has no further reference. "
     if shift := find_shift(column.cells, anchor.cells):
-        return InputError(message + _described(shift, column, anchor), [REALIGN])
+        return InputError(message + _described(shift, column, anchor), [*joins, _realign(column)])
     shorter = column if size < wanted else anchor
     label = "Count the missing lines as empty" if size < wanted else "Leave out the extra lines"
-    return InputError(
-        f"{message}Check whether {shorter.file} was cut short.", [replace(REALIGN, label=label)]
-    )
+    advice = "" if joins else f"Check whether {shorter.file} was cut short."
+    return InputError((message + advice).strip(), [*joins, _realign(column, label)])
 
 
-def _realigned(column: Column, anchor: Column, findings: list[Finding]) -> Column:
+def _realigned(column: TextColumn, anchor: TextColumn, notes: Notes) -> TextColumn:
     if column is anchor or column.role not in SCORED_ROLES:
         return column
-    mended = realign(column.cells, anchor.cells)
-    if mended.outputs == column.cells:
+    realigned = realign(column.cells, anchor.cells)
+    if realigned.outputs == column.cells:
         return column
-    changes = [
-        f"{counted(abs(shift.offset), 'line')} {'added empty' if shift.offset > 0 else 'left out'} "
-        f"at line {anchor.line(shift.line - 1):,}"
-        for shift in mended.shifts
-    ]
-    added = len(anchor.cells) - len(column.cells) - sum(shift.offset for shift in mended.shifts)
-    if added:
-        changes.append(
-            f"{counted(abs(added), 'line')} {'added empty' if added > 0 else 'left out'} at the end"
-        )
-    message = f"As asked, {column.place} was put in step with {anchor.place}: {'; '.join(changes)}."
-    findings.append(Finding("realigned", "notice", message, column.file))
-    return replace(column, cells=mended.outputs, lines=anchor.lines)
+    changes = {f"at line {anchor.line(s.line - 1):,}": s.offset for s in realigned.shifts}
+    changes["at the end"] = len(anchor.cells) - len(column.cells) - sum(changes.values())
+    said = "; ".join(
+        f"{counted(abs(added), 'line')} {'added empty' if added > 0 else 'left out'} {where}"
+        for where, added in changes.items()
+        if added
+    )
+    message = f"As asked, {column.place} was realigned with {anchor.place}: {said}."
+    notes.findings.append(Finding("realigned", "notice", message, column.file))
+    rows = replace(anchor.rows, file=column.file, part=column.rows.part)
+    return replace(column, cells=realigned.outputs, rows=rows)
 
 
-def _with_references_by_id(columns: Sequence[Column], findings: list[Finding]) -> list[Column]:
+def _with_references_by_id(
+    columns: Sequence[TextColumn], findings: list[Finding]
+) -> list[TextColumn]:
     """A file with a row for each reference of an id, as caption sets have, is several sets."""
-    ids = next(column.ids for column in columns if column.role == "output")
-    references = [column for column in columns if column.role == "reference"]
-    column = references[0]
-    if (
-        not ids
-        or not column.ids
-        or len(references) > 1
-        or _repeats(ids)
-        or not _repeats(column.ids)
-    ):
+    output = next(column for column in columns if column.role == "output")
+    column, *further = (column for column in columns if column.role == "reference")
+    ids = shared_ids(column.rows, output.rows)
+    if further or ids is None or repeated(ids[1]).any() or not repeated(ids[0]).any():
         return list(columns)
     rows: dict[str, list[int]] = {}
-    for at, key in enumerate(column.ids):
+    for at, key in enumerate(ids[0].to_pylist()):
         rows.setdefault(key, []).append(at)
     _REFERENCES.check(column.file, max(map(len, rows.values())))
-    first = replace(column.take([own[0] for own in rows.values()]), ids=list(rows))
+    first = column.take([own[0] for own in rows.values()])
     texts = ([column.cells[at] for at in own] for own in rows.values())
     sets = [replace(first, cells=list(cells)) for cells in zip_longest(*texts, fillvalue="")]
     message = f"In {column.file}, rows with the same id were read as several references."
@@ -127,17 +153,16 @@ def _with_references_by_id(columns: Sequence[Column], findings: list[Finding]) -
     return [other for other in columns if other is not column] + sets
 
 
-def _repeats(ids: Sequence[str]) -> bool:
-    return len(set(ids)) < len(ids)
-
-
-def _repeated_ids(column: Column) -> Iterator[Finding]:
+def _repeated_ids(column: TextColumn) -> Iterator[Finding]:
     """Ids may start again in each document, so it takes the same reference under the same id."""
+    ids = max(column.rows.ids.values(), key=lambda own: len(own.unique()), default=None)
+    if ids is None or not repeated(ids).any():
+        return
     seen = set()
-    for at, row in enumerate(zip(column.ids or (), column.cells, strict=False)):
+    for at, row in enumerate(zip(ids.to_pylist(), column.cells, strict=True)):
         if row in seen and all(row):
             message = (
-                f"{column.file}, line {column.line(at):,}: the id {quoted(row[0])} and its "
+                f"{column.origin}, line {column.line(at):,}: the id {quoted(row[0])} and its "
                 "reference occur a second time, and every row is scored. Remove the repeats or, "
                 "if they come from several systems, say which column names the system."
             )
@@ -146,31 +171,18 @@ def _repeated_ids(column: Column) -> Iterator[Finding]:
         seen.add(row)
 
 
-def _by_id(column: Column, anchor: Column, findings: list[Finding]) -> Column:
-    """The column in the references' order, where both files have ids."""
-    if column.ids is None or anchor.ids is None or column.ids == anchor.ids:
-        return column
-    for one, other in ((column, anchor), (anchor, column)):
-        _check_ids(one, other)
-    position = {key: at for at, key in enumerate(column.ids)}
-    message = f"The rows of {column.file} were matched to those of {anchor.file} by their ids."
-    if (joined := Finding("joined_by_id", "notice", message, column.file)) not in findings:
-        findings.append(joined)
-    return column.take([position[key] for key in anchor.ids])
+def _by_id(columns: Sequence[TextColumn], findings: list[Finding]) -> list[TextColumn]:
+    """The columns in the references' order, where both files have ids."""
+    truth = _anchor(columns).rows
+    others = dict.fromkeys(column.rows for column in columns if column.rows is not truth)
+    joins = {rows: joined for rows in others if (joined := join(truth, rows, Leeway()))}
+    findings += {f.message: f for joined in joins.values() for f in joined.findings}.values()
+    return [c.take(joins[c.rows].rows.tolist()) if c.rows in joins else c for c in columns]
 
 
-def _check_ids(column: Column, other: Column) -> None:
-    counts, theirs = Counter(column.ids), set(other.ids or ())
-    for at, key in enumerate(column.ids or ()):
-        if counts[key] > 1 or key not in theirs:
-            fault = "occurs more than once" if counts[key] > 1 else f"is not in {other.file}"
-            raise InputError(
-                f"{column.file}, line {column.line(at):,}: the id {quoted(key)} {fault}. Give both "
-                "files the same ids, once each, or mark the id column as not used."
-            )
-
-
-def _without_trailing_blanks(columns: list[Column], findings: list[Finding]) -> list[Column]:
+def _without_trailing_blanks(
+    columns: list[TextColumn], findings: list[Finding]
+) -> list[TextColumn]:
     """Drop the empty lines that end some files, if nothing else makes the counts differ."""
     size = min(len(column.cells) for column in columns)
     longer = [column for column in columns if len(column.cells) > size]

@@ -1,39 +1,48 @@
 """Findings about outputs and references that hold whichever metric scores them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import Any
 
 from core.findings import Finding, Fix
-from core.wording import counted, listed
-from engine.legacy import Run
+from core.wording import counted, listed, quoted
+from inputs.files import InputFiles
+from inputs.profile import sample_profile
 from inputs.text_checks.preprocessing import find_subwords, looks_tokenized, normal_forms
-from inputs.texts.texts import Column, Texts
+from inputs.text_checks.sampling import sample
+from inputs.texts.texts import TextColumn, Texts, fix_for, places, severity_of
 from inputs.texts.wrapping import wrapping_findings
-from tasks.shared.text.wording import places, severity_of
 
-DETOKENIZE = Fix("Undo the tokenisation", {"detokenize": True})
 _SHARE_DECOMPOSED_THAT_MATTERS = 0.02
 _SHARE_EMPTY_THAT_MATTERS = 0.01
+_FEWEST_REPEATS = 4
 
 
-def text_findings(texts: Texts, run: Run) -> Iterator[Finding]:
+def text_findings(texts: Texts, files: InputFiles[Any]) -> Iterator[Finding]:
     """Wrappers, subword pieces, normal forms, empty texts and copies."""
     yield from wrapping_findings(texts)
     yield from _subwords(texts)
     yield from _normal_forms(texts)
     yield from _empty_outputs(texts)
     yield from _empty_references(texts)
-    if run.request.origin == "files":
-        yield from _copies(texts, run.settings)
+    yield from _unknown_words(texts)
+    yield from _repeated_reference(texts)
+    if files.uploaded:
+        yield from _copies(texts, files.settings.leave_out)
 
 
-def tokenized(texts: Texts) -> list[Column]:
+def tokenized(texts: Texts) -> list[TextColumn]:
     """The outputs and references that were tokenised before they were saved."""
     return [column for column in texts.scored if looks_tokenized(column.cells)]
 
 
-def _line_list(column: Column, positions: Sequence[int]) -> str:
+def detokenize_fix(columns: Sequence[TextColumn]) -> Fix:
+    """The fix for those."""
+    return fix_for("Undo the tokenisation", "detokenize", columns)
+
+
+def _line_list(column: TextColumn, positions: Sequence[int]) -> str:
     """'line 2', or 'lines 2, 5, 9 and 4 more'."""
     numbers = listed((column.line(at) for at in positions), most=3)
     return f"line {numbers}" if len(positions) == 1 else f"lines {numbers}"
@@ -48,7 +57,7 @@ def _subwords(texts: Texts) -> Iterator[Finding]:
             f"(first on line {column.line(at):,}). Pieces are counted as words, so the score is "
             "not the one that the finished text would get."
         )
-        fix = Fix("Join the pieces", {"join_subwords": True})
+        fix = fix_for("Join the pieces", "join_subwords", styles)
         yield Finding("subword_pieces", "warning", message, column.file, column.line(at), (fix,))
 
 
@@ -67,7 +76,7 @@ def _normal_forms(texts: Texts) -> Iterator[Finding]:
         "letter and its accent are two characters, and elsewhere one. Words that look the same "
         "then fail to match, which lowers the score."
     )
-    fix = Fix("Write accents one way (NFC)", {"normalize": True})
+    fix = fix_for("Write accents one way (NFC)", "normalize", decomposed)
     severity = severity_of(matters)
     yield Finding("mixed_normal_forms", severity, message, first.file, line, (fix,))
 
@@ -75,6 +84,7 @@ def _normal_forms(texts: Texts) -> Iterator[Finding]:
 def _empty_outputs(texts: Texts) -> Iterator[Finding]:
     """Where the references are empty too, an empty output is no fault."""
     unreferenced = _unreferenced(texts)
+    gappy = [column for column in texts.outputs if 0 < len(texts.blanks[column]) < len(texts)]
     for column in texts.outputs:
         empty = [at for at in texts.blanks[column] if at not in unreferenced]
         if not empty:
@@ -84,10 +94,40 @@ def _empty_outputs(texts: Texts) -> Iterator[Finding]:
             f"({_line_list(column, empty)} of {column.file}). An empty output matches nothing, "
             "which lowers the score."
         )
-        fix = Fix("Score only the segments that every system answered", {"skip_empty": True})
-        fixes = (fix,) if len(empty) < len(texts) else ()
+        fix = fix_for("Score only the segments that every system answered", "skip_empty", gappy)
+        fixes = (fix,) if column in gappy else ()
         severity = severity_of(len(empty) > _SHARE_EMPTY_THAT_MATTERS * len(texts))
         yield Finding("empty_outputs", severity, message, column.file, column.line(empty[0]), fixes)
+
+
+def _unknown_words(texts: Texts) -> Iterator[Finding]:
+    """A toolkit that prints its references writes <unk> for the words outside its vocabulary."""
+    for column in texts.references:
+        if any("<unk>" in text for text in sample(column.cells, 1000)):
+            rows = [at for at, text in enumerate(column.cells) if "<unk>" in text]
+            message = (
+                f"The references in {column.place} have <unk> in place of some words "
+                f"({_line_list(column, rows)}). They are not the original references, so the score "
+                "cannot be compared with others. Add the originals as a file of references."
+            )
+            line = column.line(rows[0])
+            yield Finding("unknown_in_reference", "warning", message, column.file, line)
+
+
+def _repeated_reference(texts: Texts) -> Iterator[Finding]:
+    """One sentence down a whole column is a slip in copying, where the outputs vary."""
+    for column in texts.references:
+        profile = sample_profile(column.cells)
+        text, count = next(iter(Counter(profile.filled).most_common(1)), ("", 0))
+        repeated = count >= _FEWEST_REPEATS and count * 2 > len(profile.cells) and profile.is_prose
+        varying = (len(set(own.cells)) > len(set(column.cells)) for own in texts.outputs)
+        if repeated and any(varying):
+            message = (
+                f"{count / len(profile.cells):.0%} of the references in {column.place} are one "
+                f"text, {quoted(text)}, while the outputs vary. Unless all are attempts at that "
+                "text, the scores mean nothing. Give each segment its own reference."
+            )
+            yield Finding("repeated_reference", "warning", message, column.file)
 
 
 def _unreferenced(texts: Texts) -> set[int]:
@@ -107,7 +147,7 @@ def _empty_references(texts: Texts) -> Iterator[Finding]:
 def blank_references(texts: Texts, reading: str, fixes: Sequence[Fix] = ()) -> Iterator[Finding]:
     """Blanks that stand beside another reference. `reading` says how they were read."""
     unreferenced = _unreferenced(texts)
-    firsts: dict[str, Column] = {}
+    firsts: dict[str, TextColumn] = {}
     blanks: dict[str, set[int]] = {}
     for column in texts.references:
         firsts.setdefault(column.place, column)
@@ -122,9 +162,9 @@ def blank_references(texts: Texts, reading: str, fixes: Sequence[Fix] = ()) -> I
             yield Finding("blank_reference", "notice", message, column.file, line, tuple(fixes))
 
 
-def _copies(texts: Texts, settings: Mapping[str, Any]) -> Iterator[Finding]:
-    def leave_out(column: Column) -> tuple[Fix, ...]:
-        fix = Fix(f"Leave out {column.name}", {"leave_out": [*settings["leave_out"], column.name]})
+def _copies(texts: Texts, left_out: Sequence[str]) -> Iterator[Finding]:
+    def leave_out(column: TextColumn) -> tuple[Fix, ...]:
+        fix = Fix(f"Leave out {column.name}", {"leave_out": [*left_out, column.name]})
         return (fix,) if len(texts.outputs) > 1 else ()
 
     copies = set()

@@ -1,27 +1,25 @@
 """Cells that hold several texts: a segment's references, or a text's sentences or tokens."""
 
-import ast
-import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import zip_longest
-from typing import Any
 
-from core.findings import Finding, Fix
+from core.findings import Finding
+from inputs.cells import parse_cell
 from inputs.text_checks.sampling import spread
-from inputs.texts.texts import SCORED_ROLES, Column
+from inputs.texts.settings import TextSettings
+from inputs.texts.texts import SCORED_ROLES, TextColumn, fix_for
 
-_QUOTED = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'""")
 _OPENING = re.compile(r"""[\[(][\s\[{]*["'\]]""")
 _BARS = "|||"
 _LONGEST_MEAN_TOKEN = 10
 _MOST_ONE_WORD_REFERENCES = 10
 
 
-def unpacked(
-    columns: Iterable[Column], settings: Mapping[str, Any], findings: list[Finding]
-) -> Iterator[Column]:
+def unpack_lists(
+    columns: Iterable[TextColumn], settings: TextSettings, findings: list[Finding]
+) -> Iterator[TextColumn]:
     """A list in an output is its sentences. One of references is several. Settings overrule."""
     found = {
         c: _lists(c.cells, c.role == "reference") if c.role in SCORED_ROLES else None
@@ -33,14 +31,14 @@ def unpacked(
         words = [column for column in words if _outnumber_references(found[column] or [])]
     in_doubt = any(column.role == "output" for column in long if column not in words)
     for column, lists in found.items():
-        several = column.role == "reference" and not settings["reference_sentences"]
+        several = column.role == "reference" and not settings.reference_sentences
         if lists and column in words:
             message = f"The cells of {column.place} are lists of tokens, now joined by spaces."
             findings.append(Finding("token_lists", "notice", message, column.file))
             yield replace(column, cells=list(map(" ".join, lists)))
             continue
         if lists and column in long and column.role == "output":
-            if settings["first_candidate"]:
+            if settings.first_candidate:
                 yield replace(column, cells=["".join(texts[:1]) for texts in lists])
                 continue
             if _are_candidates(lists):
@@ -74,12 +72,12 @@ def _are_candidates(lists: list[list[str]]) -> bool:
     return sum(3 * len(one & other) > len(one | other) for one, other in pairs) * 2 > len(pairs)
 
 
-def _candidates(column: Column) -> Finding:
+def _candidates(column: TextColumn) -> Finding:
     message = (
         f"The lists in {column.place} look like several attempts at each output. Scored one after "
         "another they make every output too long, which lowers the score."
     )
-    fix = Fix("Score the first of each", {"first_candidate": True})
+    fix = fix_for("Score the first of each", "first_candidate", [column])
     return Finding("candidate_lists", "warning", message, column.file, None, (fix,))
 
 
@@ -89,13 +87,13 @@ def _outnumber_references(lists: list[list[str]]) -> bool:
     return len(sizes) > 1 and max(sizes) > _MOST_ONE_WORD_REFERENCES
 
 
-def _reading(column: Column, several: bool, in_doubt: bool) -> Finding:
+def _reading(column: TextColumn, several: bool, in_doubt: bool) -> Finding:
     """Beside outputs that are lists of sentences, a list of references may well be one too."""
     message = f"The cells of {column.place} are lists. Each was read as "
     if not several:
         message += f"the sentences of one {column.role}."
         return Finding("list_cells", "notice", message, column.file)
-    fix = Fix("Read each as the sentences of one reference", {"reference_sentences": True})
+    fix = fix_for("Read each as the sentences of one reference", "reference_sentences", [column])
     message += "several references."
     return Finding(
         "list_cells", "warning" if in_doubt else "notice", message, column.file, None, (fix,)
@@ -106,7 +104,7 @@ def _lists(cells: list[str], references: bool) -> list[list[str]] | None:
     """The cells as lists. Among references, a segment that has only one may have it bare."""
     if references and sum(_BARS in cell for cell in cells) * 2 > len(cells):
         return [[text.strip() for text in cell.split(_BARS)] for cell in cells]
-    values = {at: _value(cell) for at, cell in enumerate(cells) if cell[:1] in ("[", "(")}
+    values = {at: parse_cell(cell) for at, cell in enumerate(cells) if _OPENING.match(cell)}
     tokens = _hold_token_lists(list(values.values()))
     found = {at: _flat(value, tokens) for at, value in values.items()}
     lists = {at: texts for at, texts in found.items() if texts is not None}
@@ -116,21 +114,6 @@ def _lists(cells: list[str], references: bool) -> list[list[str]] | None:
     if len(lists) < sum(map(bool, cells)) * (0.1 if some_bare else 1):
         return None
     return [lists.get(at, [cell]) for at, cell in enumerate(cells)]
-
-
-def _value(cell: str) -> object:
-    """A list as JSON, Python or NumPy writes it. NumPy leaves out the commas."""
-    if not _OPENING.match(cell):
-        return None
-    try:
-        if re.fullmatch(r"\[\s+\]", _QUOTED.sub("", cell)):
-            return [ast.literal_eval(text) for text in _QUOTED.findall(cell)]
-        try:
-            return json.loads(cell)
-        except ValueError:
-            return ast.literal_eval(cell)
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        return None
 
 
 def _hold_token_lists(values: list[object]) -> bool:

@@ -1,7 +1,5 @@
-"""Texts that JSON holds inside objects: in a table's cells, or under their ids."""
+"""Texts that JSON holds inside objects in a table's cells."""
 
-import ast
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,22 +8,22 @@ from itertools import chain
 from core.findings import Finding, Fix
 from core.wording import distinct_names, listed, quoted
 from inputs.arrow import text_array
+from inputs.cells import parse_cell
 from inputs.names import has_word, name_words
 from inputs.table import Table
 from inputs.text_checks.sampling import spread
 from inputs.text_checks.values import are_objects
-from inputs.texts import headings
+from inputs.texts import vocabulary
 
-_TEXT_KEYS = headings.TEXT | headings.EITHER_SIDE | (headings.OUTPUT - headings.SYSTEM)
+_TEXT_KEYS = vocabulary.TEXT | vocabulary.EITHER_SIDE | (vocabulary.OUTPUT - vocabulary.SYSTEM)
 _SPEAKERS = {"user": "prompt", "human": "prompt"} | dict.fromkeys(
     ("assistant", "gpt", "model"), "answer"
 )
 _MOST_TEXTS_IN_A_CELL = 20
 _DEEPEST = 8
-_MORE_KEYS_THAN_COLUMNS = 20
 
 
-def opened(table: Table) -> Table:
+def open_objects(table: Table) -> Table:
     """The table with a column for each text in a column of objects, named `outer.inner`."""
     names, columns, findings = [], [], list(table.findings)
     for name, cells in zip(table.names, table.columns, strict=True):
@@ -37,7 +35,7 @@ def opened(table: Table) -> Table:
                 f"The cells of column {quoted(name)} of {table.name} are JSON objects. Their texts "
                 f"were read as {listed(map(quoted, inner), most=3)}."
             )
-            fix = Fix("Keep the cells whole", {"plain_lines": True})
+            fix = Fix("Keep the cells whole", {"plain_lines": True}, (table.name,))
             findings.append(Finding("object_cells", "notice", message, table.name, None, (fix,)))
     return replace(
         table, names=distinct_names(names), columns=tuple(columns), findings=tuple(findings)
@@ -50,26 +48,16 @@ def _inner_columns(table: Table, name: str) -> dict[str, list[str]]:
     chosen = [cells[row].as_py() for row in spread(0, len(cells), 20).tolist()]
     if not are_objects(chosen):
         return {}
-    try:
-        if not any(dict(_texts(_parsed(cell), name)) for cell in chosen):
-            return {}
-        rows = [dict(_texts(_parsed(cell), name)) for cell in cells.to_pylist()]
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+    if not any(dict(_texts(parse_cell(cell), name)) for cell in chosen):
         return {}
+    values = [parse_cell(cell or "{}") for cell in cells.to_pylist()]
+    if None in values:
+        return {}
+    rows = [dict(_texts(value, name)) for value in values]
     paths = dict.fromkeys(chain.from_iterable(rows))
     if len(paths) > _MOST_TEXTS_IN_A_CELL:
         return {}
     return {path: [row.get(path, "") for row in rows] for path in paths}
-
-
-def _parsed(cell: str) -> object:
-    try:
-        value = json.loads(cell or "{}")
-    except ValueError:
-        value = ast.literal_eval(cell)
-    if not isinstance(value, dict | list):
-        raise TypeError(cell)
-    return value
 
 
 def _texts(value: object, path: str, depth: int = 0) -> Iterator[tuple[str, str]]:
@@ -80,7 +68,7 @@ def _texts(value: object, path: str, depth: int = 0) -> Iterator[tuple[str, str]
         for key, inner in value.items():
             yield from _texts(inner, f"{path}.{key}", depth + 1)
     elif isinstance(value, list) and (turns := _last_turns(value)):
-        one_side = has_word(path, headings.OUTPUT | headings.REFERENCE)
+        one_side = has_word(path, vocabulary.OUTPUT | vocabulary.REFERENCE)
         yield from ((f"{path}.{s}", turns[s]) for s in turns if s == "answer" or not one_side)
     elif isinstance(value, list):
         for at, inner in enumerate(value, 1):
@@ -109,16 +97,3 @@ def _last_turns(messages: list[object]) -> dict[str, str]:
             parts = _texts(content, "content")
             turns[side] = "\n".join(text for _, text in parts)
     return turns
-
-
-def keyed_records(value: object) -> list[dict[str, object]]:
-    """`{id: text}` or `{id: [texts]}` as records. Nothing, where the keys may name columns."""
-    if not isinstance(value, dict) or len(value) < 2:
-        return []
-    texts = [inner if isinstance(inner, list) else [inner] for inner in value.values()]
-    if max(map(len, texts)) >= len(value) or set(map(type, chain.from_iterable(texts))) != {str}:
-        return []
-    numbered = len({re.sub(r"\d+", "0", key) for key in value}) == 1
-    if not numbered and len(value) <= _MORE_KEYS_THAN_COLUMNS:
-        return []
-    return [{"id": key, "text": inner} for key, inner in value.items()]

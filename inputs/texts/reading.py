@@ -1,175 +1,132 @@
-"""One file as columns, whether it is plain lines, a table, SGML or a decoder's log."""
+"""One file as columns of outputs, references and whatever came with them."""
 
-import json
-import re
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from pathlib import PurePath
+
+import numpy as np
 
 from core.findings import Finding, Fix, InputError
-from core.wording import counted, quoted
-from engine.legacy import Run, chosen_sheet, header_choice
-from inputs.decoding import sniff, unpack
-from inputs.formats.fairseq import is_fairseq, read_fairseq
-from inputs.formats.json_values import read_json
-from inputs.formats.lines import read_lines
-from inputs.formats.sgml import is_sgml, read_sgml
-from inputs.legacy import read_table
-from inputs.limits import SEGMENT_LENGTH, SEGMENTS
+from core.wording import quoted
+from inputs.arrow import float_values
+from inputs.files import InputFiles
+from inputs.formats.segments import TABLE_IN_TEXT, not_a_table
+from inputs.join import rows_of
+from inputs.limits import Limit
+from inputs.profile import Profile
+from inputs.schema import IGNORE
 from inputs.source import Source
 from inputs.table import Table
-from inputs.texts.headings import HEADER_WORDS, names_a_text
-from inputs.texts.lists import unpacked
-from inputs.texts.objects import keyed_records
-from inputs.texts.roles import starts_with_heading
-from inputs.texts.tables import supplied, table_file
-from inputs.texts.texts import TEXT_SLOTS, Column, File
+from inputs.texts.cues import Surroundings
+from inputs.texts.lists import unpack_lists
+from inputs.texts.objects import open_objects
+from inputs.texts.schema import GROUPS, SCORES, TEXTS
+from inputs.texts.settings import TextSettings
+from inputs.texts.texts import TEXT_SLOTS, TextColumn
+from inputs.texts.vocabulary import TEXT, names_a_text
 
-_TABLE_ENDING = re.compile(r"\.(csv|tsv|jsonl?|ndjson)(\.gz)?$", re.IGNORECASE)
-_JSON_ENDING = re.compile(r"\.(jsonl?|ndjson)(\.gz)?$", re.IGNORECASE)
-_ONE_JSON = re.compile(r"\.json(\.gz)?$", re.IGNORECASE)
-_OBJECT = re.compile(rb"(\xef\xbb\xbf)?\s*\{")
-_LIST_OF_TEXTS = re.compile(rb'\s*\[\s*"')
-_N_BEST = re.compile(r"(\d{1,9}) \|\|\|(.*?)\|\|\| [^|]*\|\|\| *-?\d")
+_SYSTEMS = Limit(200, "systems", "Check that this column holds the names of systems.")
+_SCHEMAS = {"groups": GROUPS, "scores": SCORES}
 
 
-def read_file(source: Source, name: str, run: Run) -> File:
-    """Read a file in its slot. `name` is what its system is called, if it holds only one."""
-    data = unpack(source.name, source.data)
-    kind = sniff(source.name, data)
-    if source.role in TEXT_SLOTS and _ONE_JSON.search(source.name) and _OBJECT.match(data):
-        first, *rest = read_json(source.name, data, encoding=run.settings["encoding"]).values
-        if not rest and (records := keyed_records(first)):
-            data = json.dumps(records).encode()
-    if kind == "text" and _JSON_ENDING.search(source.name):
-        return _json_strings(source, data, name, run)
-    if source.role not in TEXT_SLOTS or kind in ("excel", "parquet"):
-        return table_file(_table(source, data, run), source, name, run)
-    if _TABLE_ENDING.search(source.name) or (
-        kind == "json" and _has_text_fields(source, data, run)
-    ):
-        return table_file(_table(source, data, run), source, name, run)
-    read = read_lines(source.name, data, encoding=run.settings["encoding"])
-    if formatted := _formatted(source, read.lines, name, run):
-        return File(formatted.columns, (*read.findings, *formatted.findings))
-    if _looks_tabular(read.lines) and not run.settings["plain_lines"]:
-        try:
-            return table_file(_table(source, data, run), source, name, run)
-        except InputError as error:
-            plain = Fix("It is not a table: score whole lines", {"plain_lines": True})
-            raise InputError(str(error), [*error.fixes, plain]) from None
-    column = Column(source.role, name, source.name, read.lines, range(1, len(read.lines) + 1))
-    if run.settings["unpack_lists"]:
-        findings = list(read.findings)
-        columns = tuple(unpacked([column], run.settings, findings))
-        return File(columns, tuple(findings))
-    return _without_heading(column, read.findings, run)
+def read_columns(
+    files: InputFiles[TextSettings],
+    source: Source,
+    name: str,
+    reference: Profile | None,
+    findings: list[Finding],
+) -> list[TextColumn]:
+    """A file's columns. `name` is its system's, if it holds only one. `reference` is elsewhere."""
+    settings, columns = files.settings_for(source.name), []
+    for table in files.tables(source, _SCHEMAS.get(source.role, TEXTS)):
+        table, roles = _bound(files, source, table, reference, findings)
+        own = list(_columns_by_system(table, roles, _system_name(files, table, roles, name)))
+        if settings.unpack_lists or not table.fixed_layout:
+            own = list(unpack_lists(own, settings, findings))
+        columns += own
+    return columns
 
 
-def _without_heading(column: Column, findings: tuple[Finding, ...], run: Run) -> File:
-    """A column copied out of a table may still start with its name."""
-    header = header_choice(run.settings)
-    if header is False or run.settings["plain_lines"] or not starts_with_heading(column.cells):
-        return File((column,), findings)
-    message = f"The first line of {column.file}, {quoted(column.cells[0])}, was read as a heading."
-    fix = Fix("Score that line too", {"plain_lines": True})
-    heading = Finding("heading_line", "notice", message, column.file, 1, (fix,))
-    return File((column.take(range(1, len(column.cells))),), (*findings, heading))
+def _bound(
+    files: InputFiles[TextSettings],
+    source: Source,
+    table: Table,
+    reference: Profile | None,
+    findings: list[Finding],
+) -> tuple[Table, Mapping[str, str]]:
+    slot = source.role
+    supplied = {other.role for other in files.sources} - {slot}
+    if table.fixed_layout:
+        table = replace(table, roles=_roles_in_slot(table, slot, supplied))
+    elif slot in TEXT_SLOTS and not files.settings_for(source.name).plain_lines:
+        table = open_objects(table)
+    schema = _SCHEMAS.get(slot, TEXTS)
+    try:
+        binding = files.bind(source, table, schema, Surroundings(slot, reference), supplied)
+    except InputError as question:
+        unsure = files.trail.decisions[slot, source.name].format == TABLE_IN_TEXT.name
+        raise (not_a_table(question, source.name) if unsure else question) from None
+    findings += (*table.findings, *binding.findings)
+    return table, binding.roles
 
 
-def _json_strings(source: Source, data: bytes, name: str, run: Run) -> File:
-    """JSON Lines with no records: one quoted text a line."""
-    read = read_json(source.name, data, encoding=run.settings["encoding"])
-    if source.role not in TEXT_SLOTS or not all(isinstance(text, str) for text in read.values):
-        return table_file(_table(source, data, run), source, name, run)
-    SEGMENTS.check(source.name, len(read.values))
-    SEGMENT_LENGTH.check(source.name, max(map(len, read.values)))
-    return File((Column(source.role, name, source.name, read.values, read.lines),), read.findings)
+def _roles_in_slot(table: Table, slot: str, supplied: set[str]) -> dict[str, str]:
+    """A format's bare text is what its slot says. Other slots' files come before its columns."""
+    roles = {name: table.roles.get(name, slot) for name in table.names}
+    overruled = supplied | ({"document"} if slot != "reference" else set())
+    return {name: IGNORE if role in overruled else role for name, role in roles.items()}
 
 
-def _has_text_fields(source: Source, data: bytes, run: Run) -> bool:
-    """Outputs may be JSON too, so without the ending it takes known fields or one list of texts."""
-    with suppress(InputError):
-        table = _table(source, data, run)
-        return any(map(names_a_text, table.names)) or bool(
-            _LIST_OF_TEXTS.match(data) and table.unit == "record"
-        )
-    return False
+def _system_name(
+    files: InputFiles[TextSettings], table: Table, roles: Mapping[str, str], file_name: str
+) -> str:
+    """The file's name, where that says more about its one system than the heading does."""
+    if table.fixed_layout:
+        return table.part or file_name
+    outputs = [heading for heading, role in roles.items() if role == "output"]
+    if len(outputs) != 1:
+        return ""
+    unnamed = not table.has_header or outputs[0].rpartition(".")[2] in TEXT | {"0", "value"}
+    several_files = len(files.of("output")) > 1
+    return file_name if several_files or unnamed or names_a_text(outputs[0]) else ""
 
 
-def _looks_tabular(lines: list[str]) -> bool:
-    """Tabs on every line, or a first line of column names. Commas alone are just prose."""
-    head = [line for line in lines[:200] if line.strip()]
-    if len(head) < 2:
-        return False
-    tabs = {line.strip().count("\t") for line in head}
-    cells = re.split(r"[\t,;]", head[0].replace('"', ""))
-    known = {cell.strip().lower() for cell in cells if names_a_text(cell)}
-    named = len(known) >= 2 and all(len(cell.split()) <= 3 for cell in cells)
-    return (len(tabs) == 1 and tabs != {0}) or named
+def _columns_by_system(table: Table, roles: Mapping[str, str], system: str) -> Iterator[TextColumn]:
+    """A table with one row a system and segment is read as if each system had a file."""
+    heading = next((heading for heading, role in roles.items() if role == "system"), None)
+    if heading is None:
+        yield from _columns(table, roles, system)
+        return
+    encoded = table.column(heading).dictionary_encode()
+    _SYSTEMS.check(f"{table.name}, column {quoted(heading)},", len(encoded.dictionary))
+    codes = float_values(encoded.indices)
+    for code, name in enumerate(encoded.dictionary.to_pylist()):
+        yield from _columns(replace(table.where(codes == code), part=name), roles, name)
 
 
-def _table(source: Source, data: bytes, run: Run) -> Table:
-    return read_table(
-        source.name,
-        data,
-        header=header_choice(run.settings),
-        encoding=run.settings["encoding"],
-        sheet=chosen_sheet(run.settings, source.name),
-        header_words=HEADER_WORDS,
-    )
-
-
-def _formatted(source: Source, lines: list[str], name: str, run: Run) -> File | None:
-    """The texts of a decoder's log or of SGML, if the lines are one."""
-    if is_fairseq(lines):
-        return _fairseq_file(source, lines, name, run)
-    if run.settings["plain_lines"]:
-        return None
-    return _sgml_file(source, lines, name) if is_sgml(lines) else _n_best_file(source, lines, name)
-
-
-def _fairseq_file(source: Source, lines: list[str], name: str, run: Run) -> File:
-    log = read_fairseq(source.name, lines)
-    ids, places = list(map(str, log.ids)), range(1, len(log.ids) + 1)
-    sides = (("output", "H-", log.outputs), ("reference", "T-", log.references))
-    columns = tuple(
-        Column(role, name, source.name, cells, places, ids, tag)
-        for role, tag, cells in (*sides, ("source", "S-", log.sources))
-        if cells and (role == source.role or role not in supplied(run))
-    )
-    message = (
-        f"{source.name} is a fairseq log. Its {counted(len(ids), 'sentence')} were put back in "
-        "the order of their ids, and are numbered in that order."
-    )
-    return File(columns, (Finding("fairseq_log", "notice", message, source.name),))
-
-
-def _n_best_file(source: Source, lines: list[str], name: str) -> File | None:
-    """Lines of `number ||| text ||| features ||| score`, as Moses and Marian write them."""
-    best: dict[int, tuple[str, int]] = {}
-    for at, line in enumerate(lines, 1):
-        if found := _N_BEST.match(line):
-            best.setdefault(int(found[1]), (found[2].strip(), at))
-        elif line.strip():
-            return None
-    if not best:
-        return None
-    cells, places = zip(*(best[number] for number in sorted(best)), strict=True)
-    message = f"{source.name} is an n-best list. The first text of each sentence was read."
-    fix = Fix("Score whole lines", {"plain_lines": True})
-    finding = Finding("n_best", "notice", message, source.name, None, (fix,))
-    return File((Column(source.role, name, source.name, list(cells), places),), (finding,))
-
-
-def _sgml_file(source: Source, lines: list[str], name: str) -> File:
-    sets = read_sgml(source.name, lines)
-    columns = [
-        Column(source.role, key if len(sets) > 1 else name, source.name, s.texts, s.lines, s.ids)
-        for key, s in sets.items()
+def _columns(table: Table, roles: Mapping[str, str], system: str) -> Iterator[TextColumn]:
+    """The columns in use. Outputs are called `system` or, without one, by their headings."""
+    rows = rows_of(table, [heading for heading, role in roles.items() if role == "id"])
+    shown = [
+        heading for heading, role in roles.items() if not table.fixed_layout or role in TEXT_SLOTS
     ]
-    documents = next(iter(sets.values())).documents
-    message = f"{source.name} is SGML. The text of each <seg> was read."
-    if source.role == "reference" and len(set(documents)) > 1:
-        columns.append(replace(columns[0], role="document", name="docid", cells=documents))
-        message += " Intervals and tests move whole documents."
-    return File(tuple(columns), (Finding("sgml", "notice", message, source.name),))
+    for heading, role in roles.items():
+        if role in ("id", "system", IGNORE):
+            continue
+        is_system = role == "output" or (table.fixed_layout and role in TEXT_SLOTS)
+        name = system if system and is_system else heading
+        if role == "slice" and not table.has_header:
+            name = f"{heading} of {PurePath(table.name).name}"
+        cells = _scores(table, heading) if role == "score" else table.texts(heading)
+        yield TextColumn(role, name, cells, rows, heading if len(shown) > 1 else "")
+
+
+def _scores(table: Table, heading: str) -> list[str]:
+    numbers = table.numbers(heading)
+    if not (finite := np.isfinite(numbers)).all():
+        raise InputError(
+            f"{table.place(int(finite.argmin()), heading)} has no score. Give every segment a "
+            "number, or leave the column out.",
+            [Fix("Leave the column out", {"column": {heading: IGNORE}}, (table.name,))],
+        )
+    return list(map(repr, numbers.tolist()))

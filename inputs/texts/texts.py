@@ -1,90 +1,100 @@
 """Outputs, references and whatever came with them, as columns with one cell a segment."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Literal
 
-from core.findings import Finding
-from core.wording import quoted
+import numpy as np
+
+from core.findings import Finding, Fix
+from core.wording import listed, quoted
+from inputs.join import Rows
+from inputs.test_set import Selection
 
 SCORED_ROLES = ("output", "reference")
 TEXT_SLOTS = ("output", "reference", "source")
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class TextColumn:
     """A text file, or one column of a table.
 
     Attributes:
         name: A system's name, or the column's heading.
-        lines: Each cell's line in its file.
-        ids: Each cell's id, where its file has them.
+        rows: Its file, and each cell's line and ids there.
         heading: The column's heading, if its file has several columns.
-        keys: Every column of ids in its table, by heading, the most telling first.
     """
 
     role: str
     name: str
-    file: str
     cells: list[str]
-    lines: Sequence[int]
-    ids: list[str] | None = None
+    rows: Rows
     heading: str = ""
-    keys: Mapping[str, list[str]] = field(default_factory=dict)
+
+    @property
+    def file(self) -> str:
+        """The name of its file."""
+        return self.rows.file
+
+    @property
+    def origin(self) -> str:
+        """Its file, and which part of it."""
+        return self.rows.origin
 
     @property
     def place(self) -> str:
         """The file or column, for a message."""
-        return f"column {quoted(self.heading)} of {self.file}" if self.heading else self.file
+        return f"column {quoted(self.heading)} of {self.origin}" if self.heading else self.origin
 
     def line(self, position: int) -> int:
         """The line of the cell at `position`, or the line after the last."""
-        return self.lines[position] if position < len(self.lines) else self.lines[-1] + 1
+        lines = self.rows.lines
+        return int(lines[position] if position < len(lines) else lines[-1] + 1)
 
-    def take(self, positions: Sequence[int]) -> "Column":
+    def take(self, positions: Sequence[int]) -> "TextColumn":
         """Only these cells, in this order."""
-        return replace(
-            self,
-            cells=[self.cells[at] for at in positions],
-            lines=[self.line(at) for at in positions],
-            ids=None,
-            keys={},
-        )
+        cells = [self.cells[at] for at in positions]
+        return replace(self, cells=cells, rows=self.rows.take(np.asarray(positions)))
+
+    def changed(self, change: Callable[[str], str]) -> "TextColumn":
+        """The column with `change` made to every cell."""
+        return replace(self, cells=list(map(change, self.cells)))
 
 
-@dataclass(frozen=True)
-class File:
-    """A file's columns, and what there is to say about how it was read."""
+@dataclass
+class Notes:
+    """What there is to say about how texts were read, gathered along the way."""
 
-    columns: tuple[Column, ...]
-    findings: tuple[Finding, ...]
+    findings: list[Finding] = field(default_factory=list)
+    selections: list[Selection] = field(default_factory=list)
 
 
 @dataclass(frozen=True, eq=False)
 class Texts:
     """Columns of equal length, with at least one output and one reference among them."""
 
-    columns: tuple[Column, ...]
+    columns: tuple[TextColumn, ...]
 
     def __len__(self) -> int:
         return len(self.references[0].cells)
 
-    def of(self, *roles: str) -> list[Column]:
+    def of(self, *roles: str) -> list[TextColumn]:
         """The columns that have any of these roles."""
         return [column for column in self.columns if column.role in roles]
 
     @property
-    def outputs(self) -> list[Column]:
+    def outputs(self) -> list[TextColumn]:
         """One column a system."""
         return self.of("output")
 
     @property
-    def references(self) -> list[Column]:
+    def references(self) -> list[TextColumn]:
         """One column a set of references."""
         return self.of("reference")
 
     @property
-    def scored(self) -> list[Column]:
+    def scored(self) -> list[TextColumn]:
         """The outputs and the references."""
         return self.of(*SCORED_ROLES)
 
@@ -92,12 +102,12 @@ class Texts:
         """One system's texts."""
         return next(column.cells for column in self.outputs if column.name == name)
 
-    def changed(self, columns: Iterable[Column], change: Callable[[str], str]) -> "Texts":
+    def changed(self, columns: Iterable[TextColumn], change: Callable[[str], str]) -> "Texts":
         """The texts, with `change` made to every cell of some columns."""
-        new = {column: replace(column, cells=list(map(change, column.cells))) for column in columns}
+        new = {column: column.changed(change) for column in columns}
         return Texts(tuple(new.get(column, column) for column in self.columns))
 
-    def without(self, columns: Sequence[Column]) -> "Texts":
+    def without(self, columns: Sequence[TextColumn]) -> "Texts":
         """The texts, less some columns."""
         return Texts(tuple(column for column in self.columns if column not in columns))
 
@@ -117,9 +127,24 @@ class Texts:
         return [[text for text in row if text.strip()] or [""] for row in rows]
 
     @cached_property
-    def blanks(self) -> dict[Column, list[int]]:
+    def blanks(self) -> dict[TextColumn, list[int]]:
         """Where each output and each reference is empty."""
         return {column: _blanks(column.cells) for column in self.scored}
+
+
+def places(columns: Sequence[TextColumn], most: int = 3) -> str:
+    """Several files or columns, for a message."""
+    return listed(dict.fromkeys(column.place for column in columns), most)
+
+
+def fix_for(label: str, repair: str, columns: Iterable[TextColumn]) -> Fix:
+    """The fix that turns a repair on for the files of some columns."""
+    return Fix(label, {repair: True}, tuple(dict.fromkeys(column.file for column in columns)))
+
+
+def severity_of(matters: bool) -> Literal["warning", "notice"]:
+    """A fault is a warning once there is enough of it to move the score."""
+    return "warning" if matters else "notice"
 
 
 def _blanks(cells: list[str]) -> list[int]:

@@ -1,6 +1,6 @@
 """Reading summaries' sentence marks, and findings about ROUGE's own traps."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from core.findings import Finding, Fix
@@ -8,22 +8,21 @@ from core.wording import listed
 from inputs.text_checks.sampling import sample
 from inputs.text_checks.scripts import letters_beyond_ascii
 from inputs.text_checks.sentences import break_at_marks, sentence_marks, split_sentences
-from inputs.texts.checks import DETOKENIZE, tokenized
-from inputs.texts.texts import Column, Texts
-from tasks.shared.text.wording import places, severity_of
+from inputs.texts.checks import detokenize_fix, tokenized
+from inputs.texts.texts import TextColumn, Texts, fix_for, places, severity_of
 
 _SHARE_OF_LETTERS_THAT_MATTERS = 0.005
 
 
-def with_marks_read(texts: Texts, findings: list[Finding]) -> Texts:
-    """The texts with a line break for each tag that marks a sentence."""
-    marked = {column: marks for column in texts.scored if (marks := sentence_marks(column.cells))}
+def with_marks_read(texts: Texts, columns: Iterable[TextColumn], findings: list[Finding]) -> Texts:
+    """The texts with a line break for each tag that marks a sentence in some columns."""
+    marked = {column: marks for column in columns if (marks := sentence_marks(column.cells))}
     for column, marks in marked.items():
         texts = texts.changed([column], partial(break_at_marks, marks=marks))
     if marked:
         tags = listed(dict.fromkeys(mark for marks in marked.values() for mark in marks))
         message = f"In {places(list(marked))}, {tags} was read as a sentence mark, not as a word."
-        fix = Fix("Score the marks as text", {"keep_marks": True})
+        fix = fix_for("Score the marks as text", "keep_marks", marked)
         findings.append(Finding("sentence_marks", "notice", message, fixes=(fix,)))
     return texts
 
@@ -43,7 +42,7 @@ def unsplit_findings(texts: Texts) -> Iterator[Finding]:
     yield Finding("unmarked_sentences", "notice", message, fixes=(fix,))
 
 
-def _has_several_sentences(column: Column) -> bool:
+def _has_several_sentences(column: TextColumn) -> bool:
     chosen = sample(column.cells, most=50)
     return sum("\n" in split_sentences(text).strip() for text in chosen) > len(chosen) / 10
 
@@ -72,4 +71,6 @@ def tokenized_findings(texts: Texts) -> Iterator[Finding]:
             "ignores punctuation, but words that were split differently fail to match, which "
             "lowers it a little."
         )
-        yield Finding("tokenized_text", "notice", message, columns[0].file, None, (DETOKENIZE,))
+        yield Finding(
+            "tokenized_text", "notice", message, columns[0].file, None, (detokenize_fix(columns),)
+        )

@@ -1,19 +1,18 @@
 """ROUGE written out, for one summary or as the mean over all."""
 
 from core.arrays import Ints
-from core.text.rouge import rouge_label, rouge_measures
+from core.text.rouge import Rouge, rouge_label, rouge_measures
 from core.wording import counted
-from engine.outcome import Outcome
 from engine.working import Step, tex_fraction, tex_number
 from tasks.shared.text.detail import Summaries
 from tasks.shared.text.wording import kind_name
 
 
-def working(outcome: Outcome[Summaries], system: str) -> list[Step]:
+def rouge_steps(result: Rouge) -> list[Step]:
     """A system's scores: the first summary's arithmetic, then each type's means."""
-    counts = outcome.detail.results[system].counts
-    if len(outcome.detail.texts) == 1:
-        return segment_working(outcome.detail, system, 0)
+    counts = result.counts
+    if len(counts["rouge1"]) == 1:
+        return [_one(name, rows[0]) for name, rows in counts.items()]
     first = _one("rouge1", counts["rouge1"][0])
     example = Step(
         "Score each summary", f"Take the first, for ROUGE-1. {first.words}", first.formulas

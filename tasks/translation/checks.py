@@ -7,32 +7,39 @@ from core.text.bleu import Bleu, BleuSettings
 from core.wording import listed
 from inputs.text_checks.sampling import sample
 from inputs.text_checks.scripts import special_script
-from inputs.texts.checks import DETOKENIZE, blank_references, tokenized
-from inputs.texts.texts import Texts
-from tasks.shared.text.wording import ngram_name, places, unit_of
+from inputs.texts.checks import blank_references, detokenize_fix, tokenized
+from inputs.texts.texts import Texts, places
+from tasks.shared.text.wording import ngram_name, unit_of
 
+_TIMES_TOO_LONG, _FEWEST_SEGMENTS = 2, 3
 _MECAB = " Published scores for this language use the MeCab tokeniser, and will differ."
 
 
-def choose_tokenizer(texts: Texts, asked: str, findings: list[Finding]) -> str:
+def choose_tokenizer(texts: Texts, asked: str) -> str:
     """The tokeniser to use: the one asked for or, on `auto`, the one for the references' script."""
+    if asked != "auto":
+        return asked
+    script = special_script(texts.references[0].cells)
+    return script.tokenizer if script else "13a"
+
+
+def tokenizer_findings(texts: Texts, asked: str) -> Iterator[Finding]:
+    """What there is to say where the references' script needs a tokeniser of its own."""
     script = special_script(texts.references[0].cells)
     if script is None:
-        return "13a" if asked == "auto" else asked
+        return
     looks, file = f"The references look {script.name}", texts.references[0].file
     mecab = _MECAB if script.published_with_mecab else ""
     if asked == "auto":
         message = f"{looks}, so BLEU counts characters, with the {script.tokenizer} tokeniser."
-        findings.append(Finding("automatic_tokenizer", "notice", message + mecab, file))
-        return script.tokenizer
-    if asked not in (script.tokenizer, "char") and not _already_spaced(texts):
+        yield Finding("automatic_tokenizer", "notice", message + mecab, file)
+    elif asked not in (script.tokenizer, "char") and not _already_spaced(texts):
         message = (
             f"{looks}, and the {asked} tokeniser does not split that into words. Scores, and "
             f"even the ranking, can then be wrong. Choose the {script.tokenizer} tokeniser."
         )
         fix = Fix(f"Use the {script.tokenizer} tokeniser", {"tokenize": script.tokenizer})
-        findings.append(Finding("wrong_tokenizer", "warning", message + mecab, file, None, (fix,)))
-    return asked
+        yield Finding("wrong_tokenizer", "warning", message + mecab, file, None, (fix,))
 
 
 def _already_spaced(texts: Texts) -> bool:
@@ -53,14 +60,16 @@ def tokenized_findings(texts: Texts, tokenizer: str) -> Iterator[Finding]:
             "and the rest is not. Words that were split differently fail to match, which lowers "
             "the score."
         )
-        yield Finding("tokenized_text", "warning", message, file, None, (DETOKENIZE,))
+        yield Finding("tokenized_text", "warning", message, file, None, (detokenize_fix(columns),))
     elif tokenizer != "none":
         message = (
             "Outputs and references are already tokenised, with spaces before full stops. The "
             "score depends on that tokeniser, so it cannot be compared with scores on plain text."
         )
         as_given = Fix("Score the tokens as they are", {"tokenize": "none"})
-        yield Finding("tokenized_text", "notice", message, file, None, (as_given, DETOKENIZE))
+        yield Finding(
+            "tokenized_text", "notice", message, file, None, (as_given, detokenize_fix(columns))
+        )
 
 
 def blank_findings(texts: Texts, keep_blanks: bool) -> Iterator[Finding]:
@@ -99,3 +108,29 @@ def short_output_findings(results: Mapping[str, Bleu], settings: BleuSettings) -
             Fix("Go by chrF", {"metric": "chrf"}),
         )
         yield Finding("short_outputs", "warning", message, fixes=fixes)
+
+
+def long_output_findings(results: Mapping[str, Bleu]) -> Iterator[Finding]:
+    """No translation is twice as long as its reference in most segments."""
+    for name, result in results.items():
+        outputs, references = result.counts[:, 0], result.counts[:, 1]
+        too_long = (outputs > _TIMES_TOO_LONG * references) & (references > 0)
+        if len(too_long) >= _FEWEST_SEGMENTS and too_long.mean() > 0.5:
+            message = (
+                f"Most outputs of {name} are over twice as long as their references. Check that "
+                "they hold the translation alone, with no reasoning, prompt or explanation."
+            )
+            yield Finding("long_outputs", "warning", message)
+
+
+def smoothing_findings(results: Mapping[str, Bleu], settings: BleuSettings) -> Iterator[Finding]:
+    """A floor above 1 credits an order that never matches with more than one match would earn."""
+    floored = [name for name, result in results.items() if result.score and 0 in result.matches]
+    if settings.smooth_method == "floor" and settings.smoothing > 1 and floored:
+        message = (
+            f"A floor of {settings.smoothing:g} counts an n-gram length with no match as that many "
+            f"matches, which inflates the BLEU of {listed(floored)} and can take it past 100. "
+            "sacreBLEU does the same. Keep the floor under 1."
+        )
+        fix = Fix("Use the usual floor of 0.1", {"smooth_value": 0.1})
+        yield Finding("smoothing_too_large", "warning", message, fixes=(fix,))

@@ -1,187 +1,64 @@
-"""The Translation task: BLEU, chrF and chrF++ for several systems."""
+"""Translation: BLEU, chrF and chrF++ for several systems, and error rates on request."""
 
-from collections.abc import Mapping
+from functools import partial
 
-from core.findings import Finding
-from core.statistics import Statistics
-from core.text.bleu import BLEU, Bleu, BleuSettings, bleu_systems
-from core.text.chrf import ChrfSettings, chrf_variants
-from engine.legacy import Run, old_task
-from engine.outcome import Outcome, System
-from engine.task import Preset
-from inputs.setting import Setting
+from core.text.bleu import bleu_systems
+from engine.counted import Counted
+from engine.outcome import Outcome
+from engine.task import Preset, Task
+from inputs.files import InputFiles
+from inputs.placing import place_files
 from inputs.texts.alignment import shift_findings
 from inputs.texts.checks import text_findings
 from inputs.texts.gathering import gather
-from inputs.texts.placing import place
-from inputs.texts.roles import COLUMN_ROLES
-from inputs.texts.texts import Column
-from tasks.shared.text.declarations import SHARED_SETTINGS, slots
+from inputs.texts.schema import TEXTS
+from inputs.texts.slots import SLOTS
+from inputs.texts.test_set import Nouns, TextSet, make_test_set
+from inputs.texts.texts import Notes, TextColumn
 from tasks.shared.text.detail import Translations
-from tasks.shared.text.external import external_scores
-from tasks.shared.text.items import items, metrics_of
-from tasks.shared.text.wording import ngram_name, unit_of
+from tasks.shared.text.slots import slots
 from tasks.translation import checks
-from tasks.translation.conventions import SENTENCE_BLEU, conventions, sentence_mean
-from tasks.translation.working import working
+from tasks.translation.conventions import conventions
+from tasks.translation.error_rates import CharacterErrorRate, WordErrorRate
+from tasks.translation.scorers import BleuScorer, ChrfScorer
+from tasks.translation.settings import TranslationSettings
 
-_BLEU_SHARE_OF_TIME = 0.25
-
-
-def score(run: Run) -> Outcome[Translations]:
-    """Read, check and score translations."""
-    findings: list[Finding] = []
-    detail = _scored(run, findings)
-    external = external_scores(detail.texts, run.settings["reverse"], findings)
-    findings += _findings(detail, run)
-    systems = tuple(_system(name, detail, external[name]) for name in detail.results)
-    chrfs = [result.settings.metric for result in detail.chrf[systems[0].name]]
-    lengths = detail.results[systems[0].name].counts[:, 1]
-    return Outcome(
-        systems,
-        (BLEU, *chrfs, *metrics_of(external)),
-        detail,
-        tuple(findings),
-        items(detail.texts, lengths, "segment", "segments", "Source"),
-    )
+_NOUNS = Nouns("segment", "segments", "Source")
 
 
-def _scored(run: Run, findings: list[Finding]) -> Translations:
-    chosen = run.settings
-    given = gather(run, findings)
-    texts = given.with_only_reference(chosen["only_reference"])
-    settings = BleuSettings(
-        checks.choose_tokenizer(texts, chosen["tokenize"], findings),
-        chosen["lowercase"],
-        chosen["max_order"],
-        chosen["smooth_method"],
-        chosen["smooth_value"],
-        chosen["effective_order"],
-    )
-    references = texts.by_segment(keep_blanks=chosen["blank_reference"] == "zero-length")
-    outputs = {column.name: column.cells for column in texts.outputs}
-    first = _BLEU_SHARE_OF_TIME
-    bleus = bleu_systems(outputs.values(), references, settings, lambda s: run.progress(first * s))
-    variants = [ChrfSettings(word_order=order, lowercase=settings.lowercase) for order in (0, 2)]
-    chrfs = chrf_variants(
-        outputs.values(), references, variants, lambda s: run.progress(first + (1 - first) * s)
-    )
-    return Translations(
-        texts,
-        references,
-        given,
-        settings,
-        dict(zip(outputs, bleus, strict=True)),
-        dict(zip(outputs, zip(*chrfs, strict=True), strict=True)),
-    )
+def _read(files: InputFiles[TranslationSettings]) -> TextSet:
+    settings, notes = files.settings, Notes()
+    given = gather(files, notes)
+    texts = given.with_only_reference(settings.only_reference)
+    keep_blanks = settings.blank_reference == "zero-length"
+    return make_test_set(given, texts, settings, notes, _NOUNS, keep_blanks)
 
 
-def _findings(detail: Translations, run: Run) -> list[Finding]:
-    def effect(column: Column, mended: list[str]) -> str:
-        in_step = bleu_systems([mended], detail.references, detail.settings)[0].score
-        now = detail.results[column.name].score
-        return f"BLEU is {BLEU.show(now)} as they stand, and {BLEU.show(in_step)} in step."
+def _review(counted: Counted[TranslationSettings, TextSet]) -> Outcome[Translations]:
+    test_set, results = counted.test_set, counted.results(BleuScorer)
+    texts, bleu = test_set.texts, counted.scorer(BleuScorer).settings
 
-    texts = detail.texts
-    return [
+    def effect(column: TextColumn, realigned: list[str]) -> str:
+        now, in_step = results[column.name], bleu_systems([realigned], test_set.truth, bleu)[0]
+        return f"BLEU is {now.score:.2f} as they stand, and {in_step.score:.2f} realigned."
+
+    findings = [
+        *checks.tokenizer_findings(texts, counted.settings.tokenize),
         *shift_findings(texts, effect),
-        *text_findings(texts, run),
-        *checks.tokenized_findings(texts, detail.settings.tokenize),
-        *checks.blank_findings(texts, run.settings["blank_reference"] == "zero-length"),
-        *checks.short_output_findings(detail.results, detail.settings),
+        *text_findings(texts, counted.files),
+        *checks.tokenized_findings(texts, bleu.tokenize),
+        *checks.blank_findings(texts, counted.settings.blank_reference == "zero-length"),
+        *checks.short_output_findings(results, bleu),
+        *checks.smoothing_findings(results, bleu),
     ]
+    # Length is a vague sign, so it is mentioned only where nothing names the cause.
+    if not any(finding.severity == "warning" for finding in (*test_set.findings, *findings)):
+        findings += checks.long_output_findings(results)
+    chrf = counted.results(ChrfScorer)
+    detail = Translations(texts, test_set.truth, test_set.given, bleu, results, chrf)
+    lengths = next(iter(results.values())).counts[:, 1]
+    return counted.outcome(detail, findings).with_lengths(lengths)
 
-
-def _system(name: str, detail: Translations, external: Mapping[str, Statistics]) -> System:
-    bleu, chrfs = detail.results[name], detail.chrf[name]
-    counts = bleu.statistics()
-    own = [counts, *(chrf.statistics() for chrf in chrfs), sentence_mean(counts)]
-    signatures = {chrf.settings.metric.name: chrf.signature for chrf in chrfs}
-    signatures[SENTENCE_BLEU.name] = bleu.signature.replace("eff:no", "eff:yes")
-    return System(
-        name,
-        bleu.signature,
-        _meaning(name, bleu),
-        {statistics.metric.name: statistics for statistics in own} | dict(external),
-        signatures=signatures | dict.fromkeys(external, "computed elsewhere"),
-        extra={
-            "precisions": bleu.precisions,
-            "brevity_penalty": bleu.brevity_penalty,
-            "output_length": bleu.output_length,
-            "reference_length": bleu.reference_length,
-        },
-    )
-
-
-def _meaning(name: str, bleu: Bleu) -> str:
-    unit, longest = unit_of(bleu.settings.tokenize), bleu.settings.max_order
-    opening = f"{name} scores {BLEU.show(bleu.score)} BLEU out of 100"
-    if not bleu.totals[0]:
-        return f"{opening}, because it wrote nothing."
-    shares = [
-        f"{matches / total:.0%} of its {ngram_name(order, unit)}"
-        for order, (matches, total) in enumerate(zip(bleu.matches, bleu.totals, strict=True), 1)
-        if total
-    ]
-    found = " and ".join(dict.fromkeys([shares[0], shares[-1]])) + " are in the reference"
-    if checks.longest_order(bleu):
-        return f"{opening} although {found}: it is too short for {ngram_name(longest, unit)}."
-    if bleu.brevity_penalty < 0.995:
-        found += f", and it loses {1 - bleu.brevity_penalty:.0%} for being too short"
-    return f"{opening}: {found}."
-
-
-_SETTINGS = (
-    Setting(
-        "tokenize",
-        "Tokeniser",
-        str,
-        "auto",
-        "How text is cut into words. Automatic is 13a, or what the references' script needs.",
-        {
-            "auto": "Automatic",
-            "13a": "13a (the standard)",
-            "intl": "intl (Unicode punctuation)",
-            "zh": "zh (Chinese)",
-            "char": "char (every character)",
-            "none": "none (spaces only)",
-        },
-    ),
-    Setting("lowercase", "Ignore case", bool, False, "Lower-case all text, for BLEU and chrF."),
-    Setting("max_order", "Longest run of words", int, 4, "BLEU's maximum order.", least=1, most=20),
-    Setting(
-        "smooth_method",
-        "Smoothing",
-        str,
-        "exp",
-        "What BLEU does with a length of run that never matches, which would make the score 0.",
-        {"exp": "exp (the standard)", "floor": "floor", "add-k": "add-k", "none": "none"},
-    ),
-    Setting(
-        "smooth_value",
-        "Smoothing amount",
-        float,
-        help="For floor (0.1 if not set) and add-k (1 if not set).",
-        least=0,
-        most=1000,
-    ),
-    Setting(
-        "effective_order",
-        "Effective order",
-        bool,
-        False,
-        "Leave out runs longer than every output, instead of scoring 0, as sentence BLEU does.",
-    ),
-    Setting(
-        "blank_reference",
-        "A blank beside another reference",
-        str,
-        "missing",
-        "Whether it is no reference or, as for sacreBLEU's command, one of length zero.",
-        {"missing": "Is missing", "zero-length": "Has length zero"},
-        place="fix",
-    ),
-)
 
 _EXAMPLES = (
     Preset(
@@ -203,7 +80,7 @@ _EXAMPLES = (
     Preset(
         "three-words",
         "A perfect match that scores 0",
-        "Three words hold no run of four, and standard BLEU needs one.",
+        "Three words hold no 4-gram, and standard BLEU needs one.",
         (("output", "Perfect", "Mind the gap"), ("reference", "Reference", "Mind the gap")),
     ),
 )
@@ -218,18 +95,19 @@ _FORM = Preset(
     ),
 )
 
-TASK = old_task(
-    "bleu",
-    "BLEU and chrF measure how much of a translation's wording is also in a person's translation, "
-    "from 0 to 100. They are blind to meaning: a good paraphrase scores low, and a dropped 'not' "
-    "costs almost nothing.",
-    slots("segment", "source text"),
-    (*_SETTINGS, *SHARED_SETTINGS),
-    _EXAMPLES,
-    (_FORM,),
-    score,
-    place,
-    COLUMN_ROLES,
-    working,
-    conventions,
+TASK = Task(
+    name="bleu",
+    about="BLEU and chrF measure how much of a translation's wording is also in a person's "
+    "translation, from 0 to 100. They are blind to meaning: a good paraphrase scores low, and a "
+    "dropped 'not' costs almost nothing.",
+    slots=slots("segment", "source text"),
+    settings_class=TranslationSettings,
+    schema=TEXTS,
+    place=partial(place_files, slots=SLOTS),
+    read=_read,
+    scorers=(BleuScorer, ChrfScorer, WordErrorRate, CharacterErrorRate),
+    review=_review,
+    examples=_EXAMPLES,
+    forms=(_FORM,),
+    conventions=conventions,
 )

@@ -5,28 +5,21 @@ from dataclasses import replace
 from core.arrays import Ints, ratio
 from core.text.bleu import BleuSettings, brevity_penalty
 from core.text.chrf import ChrfSettings, precision_and_recall
-from engine.outcome import Outcome
 from engine.working import Step, tex_fraction, tex_number
 from tasks.shared.text.detail import Translations
 from tasks.shared.text.wording import unit_of
-
-
-def working(outcome: Outcome[Translations], system: str) -> list[Step]:
-    """A system's scores, from the counts of all its segments added up."""
-    detail = outcome.detail
-    steps = _bleu(detail.results[system].counts.sum(axis=0), detail.settings)
-    return steps + [_chrf(chrf.counts.sum(axis=0), chrf.settings) for chrf in detail.chrf[system]]
 
 
 def segment_working(detail: Translations, system: str, segment: int) -> list[Step]:
     """One segment's sentence BLEU and chrF."""
     chrf = detail.chrf[system][0]
     settings = replace(detail.settings, effective_order=True)
-    steps = _bleu(detail.results[system].counts[segment], settings)
-    return [*steps, _chrf(chrf.counts[segment], chrf.settings)]
+    steps = bleu_steps(detail.results[system].counts[segment], settings)
+    return [*steps, chrf_step(chrf.counts[segment], chrf.settings)]
 
 
-def _bleu(counts: Ints, settings: BleuSettings) -> list[Step]:
+def bleu_steps(counts: Ints, settings: BleuSettings) -> list[Step]:
+    """BLEU, from one row of counts."""
     return [_precisions(counts, settings), _brevity(counts, settings), _product(counts, settings)]
 
 
@@ -47,7 +40,7 @@ def _precisions(counts: Ints, settings: BleuSettings) -> Step:
         "credited no more often than one reference has it (clipping). Punctuation marks count too."
     )
     if orders > 1:
-        words += f" The further lines count runs of 2 to {orders} {unit}s in the same way."
+        words += f" The further lines count n-grams of 2 to {orders} {unit}s in the same way."
     if smoothed:
         words += f" An arrow shows '{settings.smooth_method}' smoothing, which keeps a 0 out."
     return Step("Count the matches", words, tuple(formulas))
@@ -75,7 +68,7 @@ def _product(counts: Ints, settings: BleuSettings) -> Step:
     factors = [tex_number(value, 3) for value in ratio(tops, bottoms)[used]] or ["0"]
     words = "BLEU is the geometric mean of those shares, times the penalty, out of 100."
     if not used.all():
-        words += " Runs longer than the output are left out."
+        words += " N-grams longer than the output are left out."
     elif "0" in factors:
         words += " One share of 0 makes the whole product 0."
     score, penalty = float(settings.formula(totals)), float(brevity_penalty(totals))
@@ -90,15 +83,16 @@ def _product(counts: Ints, settings: BleuSettings) -> Step:
     return Step("Combine them into BLEU", words, tuple(formulas))
 
 
-def _chrf(counts: Ints, settings: ChrfSettings) -> Step:
+def chrf_step(counts: Ints, settings: ChrfSettings) -> Step:
+    """chrF or chrF++, from one row of counts."""
     totals = counts.astype(float)
     precision, recall = (tex_number(float(share)) for share in precision_and_recall(totals))
     label, weight = settings.metric.label, settings.beta**2
     also = f", and of 1 to {settings.word_order} words" if settings.word_order else ""
     words = (
-        f"Runs of 1 to {settings.char_order} characters{also}: P is the mean share of the output's "
-        f"runs that are in the reference ({counts[2]:,} of {counts[0]:,} for single characters), "
-        "and R the mean share of the reference's that are in the output "
+        f"N-grams of 1 to {settings.char_order} characters{also}: P is the mean share of the "
+        f"output's n-grams that are in the reference ({counts[2]:,} of {counts[0]:,} for single "
+        "characters), and R the mean share of the reference's that are in the output "
         f"({counts[2]:,} of {counts[1]:,}). Their F-score gives R the greater weight."
     )
     fraction = (

@@ -1,20 +1,13 @@
-"""N-grams, places and severities in the visitor's language."""
-
-from collections.abc import Sequence
-from typing import Literal
+"""N-grams in the visitor's language."""
 
 from core.text.rouge import rouge_order
-from core.wording import listed
-from inputs.texts.texts import Column
-
-_NUMBERS = {3: "three", 4: "four", 5: "five", 6: "six"}
 
 
 def ngram_name(order: int, unit: str = "word") -> str:
-    """'words', 'word pairs', 'three-word runs'."""
+    """'words', 'word pairs', '3-grams'."""
     if order <= 2:
         return f"{unit}s" if order == 1 else f"{unit} pairs"
-    return f"{_NUMBERS.get(order, order)}-{unit} runs"
+    return f"{order}-grams"
 
 
 def kind_name(rouge_type: str) -> str:
@@ -27,13 +20,3 @@ def kind_name(rouge_type: str) -> str:
 def unit_of(tokenizer: str) -> str:
     """What a tokeniser's tokens are, roughly."""
     return "character" if tokenizer in ("zh", "char") else "word"
-
-
-def severity_of(matters: bool) -> Literal["warning", "notice"]:
-    """A fault is a warning once there is enough of it to move the score."""
-    return "warning" if matters else "notice"
-
-
-def places(columns: Sequence[Column], most: int = 3) -> str:
-    """Several files or columns, for a message."""
-    return listed(dict.fromkeys(column.place for column in columns), most)

@@ -8,11 +8,15 @@ from tests.support import shared
 
 
 def scored(job, *files, **settings):
+    return evaluate(request(job, *files, **settings))
+
+
+def request(job, *files, **settings):
     sources = tuple(
         Source(role, name, data.encode() if isinstance(data, str) else data)
         for role, name, data in files
     )
-    return evaluate(Request(find_task(job), sources, settings))
+    return Request(find_task(job), sources, settings)
 
 
 def public(role, path):

@@ -65,7 +65,7 @@ def test_a_row_for_each_system_and_segment(heading):
 
 
 def test_systems_are_never_pooled_in_silence():
-    with pytest.raises(InputError, match="is not in"):
+    with pytest.raises(InputError, match=r"t.csv \(\w+\) has no row for 1 id"):
         table(id=[0, 1, 2, 0, 1], system=list("xxxyy"), hyp=OUTPUTS + MORE[:2], ref=REFS + REFS[:2])
     unnamed = table(id=[0, 1, 2] * 2, run=list("xxxyyy"), hyp=OUTPUTS + MORE, ref=REFS * 2)
     assert warnings(unnamed) == ["duplicate_ids"]

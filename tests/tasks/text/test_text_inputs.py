@@ -6,10 +6,11 @@ import random
 import pytest
 
 from core.findings import InputError
+from engine.runner import evaluate
 from inputs.source import Source
-from inputs.texts.placing import place
+from tasks.translation.task import TASK
 from tests.support import close
-from tests.tasks.text.scoring import finding, fixed, lines, pair, scored, scores, warnings
+from tests.tasks.text.scoring import finding, fixed, lines, pair, request, scored, scores, warnings
 
 SOURCES = [
     "Die Fähre legt heute um zwölf ab.",
@@ -91,8 +92,9 @@ def test_the_same_texts_in_any_form(files):
 def test_two_plausible_readings_are_asked_about(files, label):
     with pytest.raises(InputError, match="does not say what the texts") as raised:
         scored("bleu", *files)
-    [fix] = [fix for fix in raised.value.fixes if fix.label == label]
-    assert_usual_score(scored("bleu", *files, **fix.settings))
+    roles = dict(pair.split(": ") for pair in label.split(", "))
+    [fix] = [fix for fix in raised.value.fixes if fix.settings == {"column": roles}]
+    assert_usual_score(evaluate(request("bleu", *files).with_fix(fix)))
 
 
 def test_lines_with_tabs_can_be_scored_whole():
@@ -166,7 +168,7 @@ def test_each_systems_file_may_repeat_the_references_but_not_change_them():
                 ("output", "a.jsonl", jsonl(id=[1, 2, 4], prediction=OUTPUTS)),
                 ("reference", "r.jsonl", jsonl(id=[1, 2, 3], target=REFERENCES)),
             ],
-            "a.jsonl, line 3: the id '4' is not in r.jsonl",
+            "a.jsonl has no row for 1 id of r.jsonl, first '3'",
         ),
     ],
 )
@@ -226,7 +228,7 @@ def test_document_and_slice_columns():
     ],
 )
 def test_dropped_files_get_slots_from_their_names(slots):
-    assert {s.name: s.role for s in place([Source("", name, b"") for name in slots])} == slots
+    assert {s.name: s.role for s in TASK.place([Source("", name, b"") for name in slots])} == slots
 
 
 def test_odd_files_give_a_result_or_our_error():

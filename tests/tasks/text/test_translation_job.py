@@ -97,7 +97,7 @@ def test_segmented_chinese_may_be_split_at_its_spaces():
 def test_a_short_perfect_match_explains_its_zero():
     found = case("bleu-short-perfect-match")
     assert scores(found)["bleu"] == 0
-    assert "too short for four-word runs" in found.verdict
+    assert "too short for 4-grams" in found.verdict
     assert "Use chrF, or a lower order" in finding(found, "short_outputs").message
     assert scores(fixed(found, "short_outputs"))["bleu"] == close(100)
 

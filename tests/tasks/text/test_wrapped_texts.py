@@ -104,7 +104,9 @@ def test_a_question_about_many_columns_is_short():
     with pytest.raises(InputError) as error:
         table(**{f"c{at}": OUTPUTS for at in range(50)})
     assert len(str(error.value)) < 200
-    assert not error.value.fixes
+    assert [fix.settings for fix in error.value.fixes] == [
+        {"column": {f"c{at}": "reference"}} for at in range(3)
+    ]
 
 
 @pytest.mark.parametrize(

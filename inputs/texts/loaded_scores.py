@@ -10,15 +10,15 @@ from core.metric import Metric
 from core.statistics import Statistics, mean_statistics
 from core.wording import listed
 from inputs.names import file_stem, has_word
-from inputs.texts.texts import Column, Texts
+from inputs.texts.texts import TextColumn, Texts
 
 _OWN_SCORES = re.compile(r"bleu|chrf\+*|sentence_bleu|rouge\w+_(f1|recall|precision)", re.I)
 _ERROR_RATES = {"ter", "wer", "cer", "metricx", "error", "errors"}
 
 
-def external_scores(
+def loaded_scores(
     texts: Texts, reversed_names: Sequence[str], findings: list[Finding]
-) -> dict[str, dict[str, Statistics]]:
+) -> dict[str, tuple[Statistics, ...]]:
     """Each system's further scores, by name. `reversed_names` run the other way than guessed."""
     scores: dict[str, dict[str, Statistics]] = {column.name: {} for column in texts.outputs}
     metrics: dict[str, Metric] = {}
@@ -36,14 +36,14 @@ def external_scores(
         metric = metrics.setdefault(metric.name, metric)
         scores[system][metric.name] = mean_statistics(metric, np.array(column.cells, np.float64))
     findings += (_direction(metric, reversed_names) for metric in metrics.values())
-    return scores
+    return {system: tuple(own.values()) for system, own in scores.items()}
 
 
-def _owner(column: Column, outputs: Sequence[Column]) -> tuple[str | None, str]:
+def _owner(column: TextColumn, outputs: Sequence[TextColumn]) -> tuple[str | None, str]:
     """The system that a column of scores belongs to, and what the score is called."""
     heading = "" if re.fullmatch(r"column \d+", column.name) else column.name
-    stem = file_stem(column.file)
-    own_file = [output.name for output in outputs if output.file == column.file]
+    stem = column.rows.part or file_stem(column.file)
+    own_file = [output.name for output in outputs if output.origin == column.origin]
     names = sorted((output.name for output in outputs), key=len, reverse=True)
     if len(own_file) == 1:
         return own_file[0], _without(own_file[0], heading) or heading

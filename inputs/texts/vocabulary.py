@@ -6,6 +6,7 @@ REFERENCE = word_set(
     "ref refs reference references gold golden target targets tgt trg label labels truth true "
     "groundtruth expected highlights human actual refa refb refc refd"
 )
+PLAIN_REFERENCE = word_set("ref refs reference references refa refb refc refd gold groundtruth")
 PREDICTION = word_set(
     "hyp hyps hypo hypothesis hypotheses prediction predictions predict predicted pred preds "
     "candidate candidates cand generated generation decoded"
@@ -16,18 +17,12 @@ PROMPT = word_set("input inputs prompt instruction")
 SOURCE = PROMPT | word_set(
     "source sources src article articles original dialogue document question context"
 )
-# In order, so that `predicted_label`, `system_prompt` and `expected_output` are each read rightly.
-TEXT_ROLES = (
-    ("output", PREDICTION),
-    ("source", PROMPT),
-    ("reference", REFERENCE),
-    ("output", OUTPUT),
-    ("source", SOURCE),
-)
+PLAIN_SOURCE = word_set("source sources src article articles original input inputs")
 EITHER_SIDE = word_set(
     "summary summaries translation translations abstract headline answer answers"
 )
 TEXT = word_set("text content caption")
+UNITS = TEXT | word_set("texts sentence sentences segment segments")
 DOCUMENT = word_set("doc docs docid docids document documents")
 SLICE = word_set("domain domains lang language lp topic genre category split meta metadata")
 SCORE = word_set(
@@ -38,7 +33,7 @@ METRIC = SCORE - {"human"}
 ID = word_set("id ids idx index uid guid key segid")
 SEGMENT_NUMBER = word_set("segment seg line row item")
 REMARKS = word_set(
-    "comment comments note notes remarks explanation rationale file filename path url"
+    "comment comments note notes remarks explanation rationale reasoning file filename path url"
 )
 HEADER_WORDS = REFERENCE | OUTPUT | SOURCE | EITHER_SIDE | DOCUMENT | SLICE | SCORE | ID
 

@@ -1,0 +1,126 @@
+"""Files with nothing but segments: one a line, one JSON string a line, or one under each id."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain
+
+from core.findings import Finding, Fix, InputError
+from core.wording import quoted
+from inputs.formats.format import Content, Format
+from inputs.formats.records import read_records
+from inputs.formats.tables import read_table, tidy_table
+from inputs.profile import Profile
+from inputs.table import Table, fixed_table
+from inputs.texts.settings import wants_plain_lines
+from inputs.texts.vocabulary import names_a_text
+
+_TABLE_ENDING = re.compile(r"\.(csv|tsv|jsonl?|ndjson)(\.gz)?$", re.IGNORECASE)
+_JSON_ENDING = re.compile(r"\.(jsonl?|ndjson)(\.gz)?$", re.IGNORECASE)
+_LIST_OF_TEXTS = re.compile(rb'\s*\[\s*"')
+_SAMPLE_LINES = 200
+_MORE_KEYS_THAN_COLUMNS = 20
+
+
+def not_a_table(error: InputError, name: str) -> InputError:
+    """The error about a text file that was taken for a table, which may be none after all."""
+    plain = Fix("It is not a table: score whole lines", {"plain_lines": True}, (name,))
+    return InputError(str(error), [*error.fixes, plain])
+
+
+def _is_plain_text(content: Content) -> bool:
+    """Any text may be a segment, so a table has to say that it is one."""
+    return content.is_text and not (_TABLE_ENDING.search(content.name) or _has_text_fields(content))
+
+
+def _read_table_in_text(content: Content) -> list[Table]:
+    try:
+        return [read_table(content)]
+    except InputError as error:
+        raise not_a_table(error, content.name) from None
+
+
+def _are_lines(content: Content) -> bool:
+    whole = wants_plain_lines(content.settings)
+    return _is_plain_text(content) and (whole or not _looks_tabular(content.head))
+
+
+def _has_text_fields(content: Content) -> bool:
+    """Outputs may be JSON too, so without the ending it takes known fields or one list of texts."""
+    if content.container == "json":
+        with suppress(InputError):
+            table = read_table(content)
+            is_list = _LIST_OF_TEXTS.match(content.data) and table.unit == "record"
+            return bool(is_list) or any(map(names_a_text, table.names))
+    return False
+
+
+def _looks_tabular(lines: list[str]) -> bool:
+    """Tabs on every line, or a first line of column names. Commas alone are just prose."""
+    head = [line for line in lines[:_SAMPLE_LINES] if line.strip()]
+    if len(head) < 2:
+        return False
+    tabs = {line.strip().count("\t") for line in head}
+    cells = re.split(r"[\t,;]", head[0].replace('"', ""))
+    known = {cell.strip().lower() for cell in cells if names_a_text(cell)}
+    named = len(known) >= 2 and all(len(cell.split()) <= 3 for cell in cells)
+    return (len(tabs) == 1 and tabs != {0}) or named
+
+
+def _read_lines(content: Content) -> list[Table]:
+    """A column that was copied out of a table may still start with its name."""
+    name, lines, findings = content.name, content.lines, content.decoded.findings
+    may_have_heading = content.header is not False and not wants_plain_lines(content.settings)
+    skipped = may_have_heading and _starts_with_heading(lines)
+    if skipped:
+        message = f"The first line of {name}, {quoted(lines[0])}, was read as a heading."
+        fix = Fix("Score that line too", {"plain_lines": True}, (name,))
+        findings += (Finding("heading_line", "notice", message, name, 1, (fix,)),)
+    numbers = range(1 + skipped, len(lines) + 1)
+    table = fixed_table(name, {"text": lines[skipped:]}, numbers, {}, findings)
+    return [replace(table, has_header=skipped)]
+
+
+def _starts_with_heading(lines: list[str]) -> bool:
+    """Whether sentences follow a column's name as programs write it: `prediction`, `ref_text`."""
+    if len(lines) < 2 or not re.fullmatch(r"[a-z_]+\d?", lines[0]):
+        return False
+    return names_a_text(lines[0]) and Profile("", lines[1:_SAMPLE_LINES]).is_prose
+
+
+def _are_json_strings(content: Content) -> bool:
+    if content.container != "text" or not _JSON_ENDING.search(content.name):
+        return False
+    return all(isinstance(value, str) for value in content.json.values)
+
+
+def _read_json_strings(content: Content) -> list[Table]:
+    read = content.json
+    return [fixed_table(content.name, {"text": read.values}, read.lines, {}, read.findings)]
+
+
+def _are_keyed_texts(content: Content) -> bool:
+    """`{id: text}` or `{id: [texts]}`, where the keys cannot be the names of columns."""
+    one_object = content.data[:100].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{")
+    if not one_object or not content.name.lower().removesuffix(".gz").endswith(".json"):
+        return False
+    value, *rest = content.json.values
+    if rest or len(value) < 2:
+        return False
+    texts = [inner if isinstance(inner, list) else [inner] for inner in value.values()]
+    if max(map(len, texts)) >= len(value) or set(map(type, chain.from_iterable(texts))) != {str}:
+        return False
+    numbered = len({re.sub(r"\d+", "0", key) for key in value}) == 1
+    return numbered or len(value) > _MORE_KEYS_THAN_COLUMNS
+
+
+def _read_keyed_texts(content: Content) -> list[Table]:
+    records = [{"id": key, "text": inner} for key, inner in content.json.values[0].items()]
+    grid = read_records(replace(content.json, values=[records]), None, ())
+    return [tidy_table(content.name, grid)]
+
+
+KEYED_TEXTS = Format("texts by id", _are_keyed_texts, _read_keyed_texts, kind="texts")
+JSON_STRINGS = Format("json strings", _are_json_strings, _read_json_strings, kind="texts")
+LINES = Format("lines", _are_lines, _read_lines, kind="texts")
+TABLE_IN_TEXT = Format("table in a text file", _is_plain_text, _read_table_in_text, kind="texts")

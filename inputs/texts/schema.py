@@ -1,0 +1,97 @@
+"""The roles of columns in tables of texts, and in the tables that come with them."""
+
+from inputs.names import has_word
+from inputs.schema import IGNORE, Cue, Evidence, Role, Room, Rule, Schema
+from inputs.texts import content_rules, neighbours
+from inputs.texts import vocabulary as words
+from inputs.texts.cues import GROUP_CUES, KEY_CUES, TEXT_CUES, Surroundings, TextBinding, is_short
+
+_ROLES = (
+    Role(
+        "output",
+        "System output",
+        if_missing="There are no outputs to score. Add a system's outputs, or say which column "
+        "holds them.",
+    ),
+    Role(
+        "reference",
+        "Reference",
+        Room.NAMED,
+        if_missing="There are no references to compare the outputs with. Add what a person wrote "
+        "for the same segments, or say which column holds them.",
+    ),
+    Role("source", "Source text", Room.NAMED),
+    Role("system", "System name"),
+    Role("document", "Document"),
+    Role("slice", "Slice by"),
+    Role("score", "Score computed elsewhere"),
+    Role("id", "Id"),
+    Role(IGNORE, "Not used"),
+)
+_SHAPE = (
+    Rule(Evidence.NAME, neighbours.system_names),
+    Rule(Evidence.NAME, neighbours.unnamed_ids),
+)
+
+TEXTS: Schema[Surroundings] = Schema(
+    "texts",
+    _ROLES,
+    (*KEY_CUES, *GROUP_CUES, *TEXT_CUES),
+    (
+        *_SHAPE,
+        Rule(Evidence.NAME, neighbours.actual_beside_expected),
+        Rule(Evidence.NAME, neighbours.details),
+        Rule(Evidence.NAME, neighbours.labels_beside_prose),
+        Rule(Evidence.NAME, neighbours.only_text),
+        Rule(Evidence.NAME, neighbours.supplied_elsewhere),
+        Rule(Evidence.WORD, neighbours.plainest_references),
+        Rule(Evidence.WORD, neighbours.systems_named_like_sources),
+        Rule(Evidence.CONTENT, content_rules.far_longer_is_source),
+        Rule(Evidence.CONTENT, content_rules.missing_reference),
+        Rule(Evidence.CONTENT, content_rules.systems),
+        Rule(Evidence.CONTENT, content_rules.texts_of_the_slot),
+        Rule(Evidence.CONTENT, content_rules.slices),
+    ),
+    (content_rules.doubts,),
+    words.HEADER_WORDS,
+)
+"""Outputs, references and sources."""
+
+
+def _groups(binding: TextBinding) -> dict[str, str]:
+    """All are slices. With no header, the column with the most values names the documents."""
+    table, free = binding.table, binding.free
+    found = {c.name: "slice" for c in free if is_short(c) or (c.is_prose and c.repeats)}
+    only_slices = len(free) == 1 and has_word(table.name, words.SLICE)
+    if table.has_header or only_slices or not free or binding.having("document"):
+        return found
+    finest = max(free, key=lambda column: len(table.column(column.name).unique()))
+    return found | {finest.name: "document"}
+
+
+GROUPS: Schema[Surroundings] = Schema(
+    "groups",
+    _ROLES,
+    (*KEY_CUES, *GROUP_CUES),
+    (*_SHAPE, Rule(Evidence.CONTENT, _groups)),
+    header_words=words.HEADER_WORDS,
+)
+"""Each segment's document, and columns to slice by."""
+
+
+def _numbers(binding: TextBinding) -> dict[str, str]:
+    return {column.name: "score" for column in binding.free if column.is_numeric}
+
+
+SCORES: Schema[Surroundings] = Schema(
+    "scores",
+    _ROLES,
+    (
+        *KEY_CUES,
+        Cue("id", words.SEGMENT_NUMBER, lambda column: is_short(column) and len(column.words) == 1),
+        Cue("slice", words.SLICE, lambda column: is_short(column) and not column.is_numeric),
+    ),
+    (*_SHAPE, Rule(Evidence.CONTENT, _numbers)),
+    header_words=words.HEADER_WORDS,
+)
+"""Scores that were computed elsewhere."""

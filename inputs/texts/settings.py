@@ -1,0 +1,81 @@
+"""The repairs and choices for reading outputs and references."""
+
+from dataclasses import dataclass
+
+from inputs.setting import repair, setting
+from inputs.settings import ReadingSettings
+
+
+@dataclass(frozen=True)
+class TextSettings(ReadingSettings):
+    """How Translation and Summaries read their files."""
+
+    only_reference: int | None = setting(
+        None,
+        "Use only reference number",
+        "Score against one set of references, counted from 1, instead of all.",
+        least=1,
+        place="fix",
+    )
+    realign: bool = repair(
+        False,
+        "Realign the lines",
+        "Add an empty line where one is missing, and leave out lines that fit no reference.",
+    )
+    one_text: bool = repair(
+        False, "Read all lines as one text", "Take the lines as the sentences of a single text."
+    )
+    plain_lines: bool = repair(
+        False,
+        "Score whole lines",
+        "Never take a text file for a table, its first line for a heading, or a cell for JSON "
+        "objects.",
+    )
+    unwrap: bool = repair(
+        False,
+        "Score the text alone",
+        "Remove what a program left round the text: reasoning, a preamble, tags, quotes, ids, a "
+        "repeated prompt, a wrong encoding.",
+    )
+    unpack_lists: bool = repair(
+        False, "Take texts out of lists", "Read a line such as ['the cat sat'] as the text inside."
+    )
+    first_candidate: bool = repair(
+        False, "Score the first candidate", "Of a list of outputs, take the first."
+    )
+    reference_sentences: bool = repair(
+        False,
+        "Read lists of references as sentences",
+        "Take a list in a reference's cell as its sentences, not as several references.",
+    )
+    join_subwords: bool = repair(
+        False, "Join subword pieces", "Join pieces marked with @@, ▁, ## or Ġ."
+    )
+    drop_special_tokens: bool = repair(
+        False, "Remove special tokens", "Remove <pad>, </s> and their like."
+    )
+    detokenize: bool = repair(
+        False,
+        "Undo tokenisation",
+        "Close up punctuation and English contractions in the texts that are tokenised.",
+    )
+    normalize: bool = repair(False, "Write accents one way", "Put text in Unicode normal form NFC.")
+    skip_empty: bool = repair(
+        False,
+        "Skip empty outputs",
+        "Leave out, for all systems, the segments where an output is empty.",
+    )
+    leave_out: tuple[str, ...] = setting(
+        (), "Systems left out", "Systems not to score.", place="fix"
+    )
+    reverse: tuple[str, ...] = setting(
+        (),
+        "Scores that run the other way",
+        "Scores computed elsewhere whose better direction was guessed wrongly.",
+        place="fix",
+    )
+
+
+def wants_plain_lines(settings: ReadingSettings) -> bool:
+    """Whether a file's lines are to be scored whole, whatever format they look like."""
+    return isinstance(settings, TextSettings) and settings.plain_lines

@@ -1,0 +1,45 @@
+"""How much a column of texts has in common with the references."""
+
+from collections.abc import Iterable
+from statistics import fmean
+
+import regex
+
+from inputs.profile import Profile
+
+_ROWS, _CHARACTERS = 200, 2000
+# In scripts without spaces, two characters at a time stand for a word.
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+_WORD = regex.compile(rf"(?=({_UNSPACED}{{2}}))|([[\p{{L}}\p{{M}}]--{_UNSPACED}]+)", regex.V1)
+# On WMT24, English shares a tenth of its words with German, and the worst system a third.
+_SHARED_WORDS_IN_ONE_LANGUAGE = 0.25
+# Row by row, an answer shares fewer words than this with its question, and a weak system more.
+_ROW_OVERLAP_OF_A_SYSTEM = 0.3
+_SHARE_OF_THE_BEST_OVERLAP = 0.6
+_MOST_TIMES_LONGER = 2
+
+
+def share_a_language(one: Profile, other: Profile) -> bool:
+    """Whether two columns draw on the same words."""
+    ours, theirs = (set().union(*_words_by_row(side)) for side in (one, other))
+    return len(ours & theirs) >= _SHARED_WORDS_IN_ONE_LANGUAGE * min(len(ours), len(theirs)) > 0
+
+
+def resembles_a_system(column: Profile, reference: Profile, systems: Iterable[Profile]) -> bool:
+    """Whether a column follows the reference row by row, about as closely as the systems do."""
+    overlaps = [_row_overlap(system, reference) for system in systems]
+    best = max(overlaps, default=0.0)
+    needed = _SHARE_OF_THE_BEST_OVERLAP * best if best else _ROW_OVERLAP_OF_A_SYSTEM
+    far_longer = column.length > _MOST_TIMES_LONGER * reference.length
+    return not far_longer and _row_overlap(column, reference) >= needed
+
+
+def _row_overlap(one: Profile, other: Profile) -> float:
+    """The mean F1 of the two columns' words."""
+    pairs = zip(_words_by_row(one), _words_by_row(other), strict=False)
+    return fmean(2 * len(ours & theirs) / max(len(ours) + len(theirs), 1) for ours, theirs in pairs)
+
+
+def _words_by_row(column: Profile) -> list[set[str]]:
+    rows = (_WORD.findall(cell[:_CHARACTERS].lower()) for cell in column.cells[:_ROWS])
+    return [{pair or word for pair, word in row} for row in rows]

@@ -1,0 +1,59 @@
+"""Translation's settings."""
+
+from dataclasses import dataclass
+
+from engine.settings import ComparingSettings, FurtherScoreSettings
+from inputs.setting import setting
+from inputs.texts.settings import TextSettings
+
+
+@dataclass(frozen=True)
+class TranslationSettings(FurtherScoreSettings, ComparingSettings, TextSettings):
+    """BLEU's, beside those for reading and comparing."""
+
+    tokenize: str = setting(
+        "auto",
+        "Tokeniser",
+        "How text is cut into words. Automatic is 13a, or what the references' script needs.",
+        choices={
+            "auto": "Automatic",
+            "13a": "13a (the standard)",
+            "intl": "intl (Unicode punctuation)",
+            "zh": "zh (Chinese)",
+            "char": "char (every character)",
+            "none": "none (spaces only)",
+        },
+        stage="scoring",
+    )
+    lowercase: bool = setting(False, "Ignore case", "Lower-case all text.", stage="scoring")
+    max_order: int = setting(
+        4, "Longest n-gram", "BLEU's maximum order.", least=1, most=20, stage="scoring"
+    )
+    smooth_method: str = setting(
+        "exp",
+        "Smoothing",
+        "What BLEU does with an n-gram length that never matches, which would make the score 0.",
+        choices={"exp": "exp (the standard)", "floor": "floor", "add-k": "add-k", "none": "none"},
+        stage="scoring",
+    )
+    smooth_value: float | None = setting(
+        None,
+        "Smoothing amount",
+        "For floor (0.1 if not set) and add-k (1 if not set).",
+        least=0,
+        most=1000,
+        stage="scoring",
+    )
+    effective_order: bool = setting(
+        False,
+        "Effective order",
+        "Leave out n-grams longer than every output, instead of scoring 0, as sentence BLEU does.",
+        stage="scoring",
+    )
+    blank_reference: str = setting(
+        "missing",
+        "A blank beside another reference",
+        "Whether it is no reference or, as for sacreBLEU's command, one of length zero.",
+        choices={"missing": "Is missing", "zero-length": "Has length zero"},
+        place="fix",
+    )
