@@ -6,6 +6,7 @@ from functools import reduce
 from typing import Any, Generic, TypeVar
 
 from core.findings import Finding
+from core.metric import Metric
 from core.statistics import Statistics
 from engine.outcome import Detail, Outcome, System
 from engine.scorer import Result, Scorer
@@ -42,13 +43,13 @@ class Counted(Generic[Settings, AnyTestSet]):
     def outcome(self, detail: Detail, findings: Iterable[Finding] = ()) -> Outcome[Detail]:
         """Every scorer's scores side by side, and after them those that were loaded."""
         test_set, counts = self.test_set, self.counts
-        systems = tuple(self._system(name) for name in test_set.outputs)
         computed = [
             metric
             for scorer, results in counts.items()
             for name, result in results.items()
             for metric in scorer.columns(name, result)
         ]
+        systems = tuple(self._system(name, computed) for name in test_set.outputs)
         loaded = [
             statistics.metric
             for system in systems
@@ -69,9 +70,14 @@ class Counted(Generic[Settings, AnyTestSet]):
             working=working,
         )
 
-    def _system(self, name: str) -> System:
+    def _system(self, name: str, columns: Sequence[Metric]) -> System:
         parts = (s.describe(name, own[name]) for s, own in self.counts.items() if name in own)
         system = reduce(_merged, parts)
+        if len(self.counts) > 1:
+            shown = {
+                m.name: system.statistics[m.name] for m in columns if m.name in system.statistics
+            }
+            system = replace(system, statistics={**shown, **system.statistics})
         loaded = [_apart(one, system) for one in self.test_set.loaded_scores.get(name, ())]
         return _merged(system, System(name, _LOADED, "", {one.metric.name: one for one in loaded}))
 

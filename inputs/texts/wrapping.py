@@ -6,6 +6,7 @@ from dataclasses import replace
 from core.findings import Finding, Fix
 from core.wording import quoted
 from inputs.arrow import text_array
+from inputs.text_checks.sampling import sample
 from inputs.text_checks.values import are_numbers, are_objects
 from inputs.text_checks.wrappers import (
     Wrapper,
@@ -18,6 +19,7 @@ from inputs.texts.lists import holds_lists
 from inputs.texts.texts import SCORED_ROLES, TextColumn, Texts, fix_for, places, severity_of
 
 _MOST_LAYERS = 5
+_SHARE_OF_A_FEW = 0.1
 
 
 def wrapping_findings(texts: Texts) -> Iterator[Finding]:
@@ -69,7 +71,9 @@ def _repeated_source(output: TextColumn, texts: Texts) -> TextColumn | None:
 def _set_opening(output: TextColumn, texts: Texts) -> str:
     """A phrase such as 'German:' that opens most outputs, and few references."""
     opening = common_opening(output.cells)
-    return "" if any(common_opening(c.cells) == opening for c in texts.references) else opening
+    references = sample(texts.references[0].cells) if opening else []
+    shared = sum(opening.strip("*: ") in text for text in references)
+    return "" if shared > _SHARE_OF_A_FEW * len(references) else opening
 
 
 def _set_openings(texts: Texts) -> Iterator[Finding]:
