@@ -10,16 +10,16 @@ from inputs.text_checks.sampling import sample
 
 @dataclass(frozen=True)
 class Script:
-    """A way of writing, the BLEU tokeniser that suits it, and whether papers use MeCab for it."""
+    """A way of writing, the BLEU tokeniser that suits it, and any MeCab one that papers use."""
 
     name: str
     tokenizer: str
-    published_with_mecab: bool = False
+    mecab: str = ""
 
 
 CHINESE = Script("Chinese", "zh")
-JAPANESE = Script("Japanese", "char", published_with_mecab=True)
-KOREAN = Script("Korean", "char", published_with_mecab=True)
+JAPANESE = Script("Japanese", "char", "ja-mecab")
+KOREAN = Script("Korean", "char", "ko-mecab")
 
 _UNSPACED = {
     Script(name, "char"): regex.compile(rf"\p{{{script}}}+")

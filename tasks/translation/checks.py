@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping
 
 from core.findings import Finding, Fix
 from core.text.bleu import Bleu, BleuSettings
+from core.text.mecab import MECAB
 from core.wording import listed
 from inputs.text_checks.sampling import sample
-from inputs.text_checks.scripts import special_script
+from inputs.text_checks.scripts import Script, special_script
 from inputs.texts.checks import blank_references, detokenize_fix, tokenized
 from inputs.texts.texts import Texts, places
 from tasks.shared.text.wording import ngram_name, unit_of
 
 _TIMES_TOO_LONG, _FEWEST_SEGMENTS = 2, 3
-_MECAB = " Published scores for this language use the MeCab tokeniser, and will differ."
 
 
 def choose_tokenizer(texts: Texts, asked: str) -> str:
@@ -29,20 +29,31 @@ def tokenizer_findings(texts: Texts, asked: str) -> Iterator[Finding]:
     if script is None:
         return
     looks, file = f"The references look {script.name}", texts.references[0].file
-    mecab = _MECAB if script.published_with_mecab else ""
+    mecab, offers = _offer_mecab(script)
     if asked == "auto":
         message = f"{looks}, so BLEU counts characters, with the {script.tokenizer} tokeniser."
-        yield Finding("automatic_tokenizer", "notice", message + mecab, file)
-    elif asked not in (script.tokenizer, "char") and not _already_spaced(texts):
+        yield Finding("automatic_tokenizer", "notice", message + mecab, file, None, offers)
+    elif asked not in (script.tokenizer, script.mecab, "char") and not already_spaced(texts):
         message = (
             f"{looks}, and the {asked} tokeniser does not split that into words. Scores, and "
             f"even the ranking, can then be wrong. Choose the {script.tokenizer} tokeniser."
         )
         fix = Fix(f"Use the {script.tokenizer} tokeniser", {"tokenize": script.tokenizer})
-        yield Finding("wrong_tokenizer", "warning", message + mecab, file, None, (fix,))
+        yield Finding("wrong_tokenizer", "warning", message + mecab, file, None, (fix, *offers))
 
 
-def _already_spaced(texts: Texts) -> bool:
+def _offer_mecab(script: Script) -> tuple[str, tuple[Fix, ...]]:
+    """A sentence more and a fix or, where MeCab is not installed, how to get it."""
+    if not script.mecab:
+        return "", ()
+    sentence = " Published scores for this language use the MeCab tokeniser, and will differ."
+    extra = MECAB[script.mecab].extra
+    if not extra.installed:
+        return f"{sentence} {extra.advice('That')}", ()
+    return sentence, (Fix("Use MeCab, as papers do", {"tokenize": script.mecab}),)
+
+
+def already_spaced(texts: Texts) -> bool:
     """Whether a segmenter has put spaces between the words, about every third character."""
     samples = [sample(column.cells) for column in texts.scored]
     return all(sum(text.count(" ") / len(text) - 0.25 for text in one) > 0 for one in samples)

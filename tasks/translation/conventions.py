@@ -8,6 +8,7 @@ from core.metric import Metric
 from core.statistics import Statistics, mean_statistics
 from core.text.bleu import BLEU, BleuSettings, bleu_systems
 from core.text.chrf import chrf
+from core.text.mecab import MECAB
 from engine.outcome import Convention, Outcome
 from inputs.text_checks.scripts import special_script
 from inputs.texts.texts import Texts
@@ -62,9 +63,11 @@ def _scores(texts: Texts, system: str, keep_blanks: bool) -> Iterator[tuple[floa
     """Each convention, with how far it departs from the usual one."""
     outputs, references = texts.output(system), texts.by_segment(keep_blanks)
     script = special_script(texts.references[0].cells)
-    tokenizers = (
+    tokenizers: tuple[str, ...] = (
         ("zh", "char", "13a", "intl", "none") if script else ("13a", "intl", "none", "char")
     )
+    if script and script.mecab and MECAB[script.mecab].extra.installed:
+        tokenizers = (script.mecab, *tokenizers)
     for (rank, tokenize), lowercase in product(enumerate(tokenizers), _CASES):
         settings = BleuSettings(tokenize, lowercase)
         counts = bleu_systems([outputs], references, settings)[0].statistics()

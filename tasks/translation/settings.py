@@ -2,14 +2,20 @@
 
 from dataclasses import dataclass
 
+from core.text.mecab import MECAB
 from engine.settings import ComparingSettings, FurtherScoreSettings
 from inputs.setting import setting
 from inputs.texts.settings import TextSettings
 
 
+def _mecab_label(name: str, language: str) -> str:
+    extra = MECAB[name].extra
+    return f"{name} ({language if extra.installed else f'install scoreglass[{extra.name}]'})"
+
+
 @dataclass(frozen=True)
 class TranslationSettings(FurtherScoreSettings, ComparingSettings, TextSettings):
-    """BLEU's, beside those for reading and comparing."""
+    """BLEU's and TER's, beside those for reading and comparing."""
 
     tokenize: str = setting(
         "auto",
@@ -20,6 +26,8 @@ class TranslationSettings(FurtherScoreSettings, ComparingSettings, TextSettings)
             "13a": "13a (the standard)",
             "intl": "intl (Unicode punctuation)",
             "zh": "zh (Chinese)",
+            "ja-mecab": _mecab_label("ja-mecab", "Japanese"),
+            "ko-mecab": _mecab_label("ko-mecab", "Korean"),
             "char": "char (every character)",
             "none": "none (spaces only)",
         },
@@ -49,6 +57,24 @@ class TranslationSettings(FurtherScoreSettings, ComparingSettings, TextSettings)
         "Effective order",
         "Leave out n-grams longer than every output, instead of scoring 0, as sentence BLEU does.",
         stage="scoring",
+    )
+    ter_normalized: bool = setting(
+        False,
+        "TER: split off punctuation",
+        "Otherwise TER splits text only at spaces.",
+        stage="scoring",
+    )
+    ter_no_punct: bool = setting(
+        False, "TER: ignore punctuation", "Remove punctuation first.", stage="scoring"
+    )
+    ter_asian_support: bool = setting(
+        False,
+        "TER: Chinese and Japanese",
+        "Extend the two settings above to their punctuation, and split off each Han character.",
+        stage="scoring",
+    )
+    ter_case_sensitive: bool = setting(
+        False, "TER: heed case", "Otherwise TER ignores case.", stage="scoring"
     )
     blank_reference: str = setting(
         "missing",

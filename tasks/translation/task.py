@@ -1,5 +1,6 @@
 """Translation: BLEU, chrF and chrF++ for several systems, and error rates on request."""
 
+from dataclasses import replace
 from functools import partial
 
 from core.text.bleu import bleu_systems
@@ -22,6 +23,7 @@ from tasks.translation.conventions import conventions
 from tasks.translation.error_rates import CharacterErrorRate, WordErrorRate
 from tasks.translation.scorers import BleuScorer, ChrfScorer
 from tasks.translation.settings import TranslationSettings
+from tasks.translation.ter import TER_SETTINGS, TerScorer, unsplit_findings
 
 _NOUNS = Nouns("segment", "segments", "Source")
 
@@ -37,6 +39,7 @@ def _read(files: InputFiles[TranslationSettings]) -> TextSet:
 def _review(counted: Counted[TranslationSettings, TextSet]) -> Outcome[Translations]:
     test_set, results = counted.test_set, counted.results(BleuScorer)
     texts, bleu = test_set.texts, counted.scorer(BleuScorer).settings
+    ter = counted.scorer(TerScorer).settings if counted.results(TerScorer) else None
 
     def effect(column: TextColumn, realigned: list[str]) -> str:
         now, in_step = results[column.name], bleu_systems([realigned], test_set.truth, bleu)[0]
@@ -50,14 +53,16 @@ def _review(counted: Counted[TranslationSettings, TextSet]) -> Outcome[Translati
         *checks.blank_findings(texts, counted.settings.blank_reference == "zero-length"),
         *checks.short_output_findings(results, bleu),
         *checks.smoothing_findings(results, bleu),
+        *(unsplit_findings(texts, ter) if ter else ()),
     ]
     # Length is a vague sign, so it is mentioned only where nothing names the cause.
     if not any(finding.severity == "warning" for finding in (*test_set.findings, *findings)):
         findings += checks.long_output_findings(results)
     chrf = counted.results(ChrfScorer)
-    detail = Translations(texts, test_set.truth, test_set.given, bleu, results, chrf)
+    detail = Translations(texts, test_set.truth, test_set.given, bleu, results, chrf, ter)
     lengths = next(iter(results.values())).counts[:, 1]
-    return counted.outcome(detail, findings).with_lengths(lengths)
+    outcome = counted.outcome(detail, findings).with_lengths(lengths)
+    return outcome if ter else replace(outcome, choices=dict.fromkeys(TER_SETTINGS, ()))
 
 
 _EXAMPLES = (
@@ -105,7 +110,7 @@ TASK = Task(
     schema=TEXTS,
     place=partial(place_files, slots=SLOTS),
     read=_read,
-    scorers=(BleuScorer, ChrfScorer, WordErrorRate, CharacterErrorRate),
+    scorers=(BleuScorer, ChrfScorer, TerScorer, WordErrorRate, CharacterErrorRate),
     review=_review,
     examples=_EXAMPLES,
     forms=(_FORM,),

@@ -14,6 +14,7 @@ from tasks.shared.text.segment import kinds
 from widgets.first_screen import step_through
 from widgets.text.highlights import show_legend, show_texts
 from widgets.text.overlap import marked_segment
+from widgets.text.views import main_view
 
 
 def bleu_picture(evaluation: Evaluation[Translations], system: str) -> None:
@@ -60,9 +61,13 @@ def marked_output(evaluation: Evaluation[AnyTexts], system: str) -> None:
         title = st.empty()
         position = step_through(evaluation, order)
     line = item_list.line_numbers(items, np.array([position]))[0]
+    view = main_view(evaluation)
     with title:
-        show_legend(f"Line {line:,}" if items.count > 1 else "")
-    show_texts(marked_segment(evaluation, system, position, 1), system)
+        (view.legend if view else show_legend)(f"Line {line:,}" if items.count > 1 else "")
+    if view:
+        view.draw(evaluation, system, position)
+    else:
+        show_texts(marked_segment(evaluation, system, position, 1), system)
 
 
 def _colour(evaluation: Evaluation[AnyTexts], system: str) -> str:

@@ -36,16 +36,17 @@ def show_texts(segment: Segment, system: str, page: int = 1) -> None:
         (f"Reference {number}" if several else "Reference", reference)
         for number, reference in enumerate(segment.references, 1)
     ]
-    rows = "".join(_row(label, _page_of(text, page)) for label, text in texts)
+    rows = "".join(text_row(label, _page_of(text, page)) for label, text in texts)
     st.html(f'<dl class="sg-texts">{rows}</dl><p class="sg-count">{escape(segment.sentence)}</p>')
 
 
 def show_source(label: str, text: str) -> None:
     """The text that the outputs were made from."""
-    st.html(f'<dl class="sg-texts">{_row(label, escape(text))}</dl>')
+    st.html(f'<dl class="sg-texts">{text_row(label, escape(text))}</dl>')
 
 
-def _row(label: str, markup: str) -> str:
+def text_row(label: str, markup: str) -> str:
+    """One text, already escaped, for a list of the class `sg-texts`."""
     return f'<dt>{escape(label)}</dt><dd dir="auto" tabindex="0">{markup or "<i>(empty)</i>"}</dd>'
 
 

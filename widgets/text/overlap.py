@@ -15,6 +15,7 @@ from widgets.controls import pick
 from widgets.escape import escape_markdown
 from widgets.pieces import show_chart, show_steps
 from widgets.text.highlights import show_legend, show_segment, show_source
+from widgets.text.views import SegmentView, further_views
 
 
 def spread_tab(evaluation: Evaluation[AnyTexts]) -> None:
@@ -38,9 +39,12 @@ def open_segment(
         show_source(next(iter(items.columns)), source.cells[position])
     with st.container(horizontal=True, vertical_alignment="bottom"):
         kind = _pick_kind(evaluation)
-        show_legend()
+        (kind.legend if isinstance(kind, SegmentView) else show_legend)("")
     for number, system in enumerate(systems):
         with st.container(border=True, gap="xsmall"):
+            if isinstance(kind, SegmentView):
+                kind.draw(evaluation, system, position)
+                continue
             key = f"{task.name}.item.{number}"
             marked = marked_segment(evaluation, system, position, kind)
             show_segment(marked, system, key)
@@ -68,8 +72,9 @@ def marked_segment(
     )
 
 
-def _pick_kind(evaluation: Evaluation[AnyTexts]) -> Kind:
-    by_name = {name.capitalize(): kind for kind, name in kinds(evaluation.detail).items()}
+def _pick_kind(evaluation: Evaluation[AnyTexts]) -> Kind | SegmentView:
+    matches = {name.capitalize(): kind for kind, name in kinds(evaluation.detail).items()}
+    by_name: dict[str, Kind | SegmentView] = {**further_views(evaluation), **matches}
     return by_name[pick("Highlight", list(by_name), f"{evaluation.task.name}.kind")]
 
 

@@ -7,6 +7,7 @@ from typing import TypeVar
 from core.text.bleu import Bleu, BleuSettings
 from core.text.chrf import Chrf
 from core.text.rouge import Rouge, RougeSettings
+from core.text.ter import TerSettings
 from inputs.texts.texts import Texts
 
 
@@ -33,11 +34,12 @@ class TextDetail:
 
 @dataclass(frozen=True, eq=False)
 class Translations(TextDetail):
-    """BLEU, with chrF and chrF++ beside it."""
+    """BLEU, with chrF and chrF++ beside it. `ter` is set where TER was computed too."""
 
     settings: BleuSettings
     results: Mapping[str, Bleu]
     chrf: Mapping[str, Sequence[Chrf]]
+    ter: TerSettings | None = None
 
 
 @dataclass(frozen=True, eq=False)
