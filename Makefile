@@ -1,7 +1,7 @@
 # Each target makes the environment that it needs in .venv.
 PYTHON ?= python3
 BIN := .venv/bin
-EXTRAS := ja ko
+EXTRAS := ja ko neural
 
 .PHONY: $(EXTRAS) run test lint benchmark
 

@@ -73,6 +73,9 @@ def run_parser() -> argparse.ArgumentParser:
         choices=[*PAGES, "all"],
         help="Which page of the saved work to repeat. By default, the one it was saved from.",
     )
+    parser.add_argument(
+        "--download", action="store_true", help="Fetch any neural model that it names."
+    )
     _outputs(parser)
     return parser
 
@@ -120,6 +123,8 @@ def _flag(setting: Setting) -> dict[str, Any]:
     words = [setting.help or f"{setting.label}."]
     if setting.choices:
         words.append(f"One of {listed(setting.choices, most=30, last='or')}.")
+    if setting.models:
+        words.append("Give its name on the Hugging Face Hub, or its folder.")
     if setting.kind in (list, dict):
         words.append("Repeat the flag for several.")
     if setting.default:
@@ -127,6 +132,8 @@ def _flag(setting: Setting) -> dict[str, Any]:
     how: dict[str, Any] = {"dest": setting.key, "help": _help(" ".join(words))}
     if setting.kind is bool:
         return how | {"action": argparse.BooleanOptionalAction}
+    if setting.kind is list and setting.models:
+        return how | {"action": "extend", "nargs": "+", "metavar": "NAME"}
     if setting.kind in (list, dict):
         return how | {
             "action": "append",

@@ -11,6 +11,7 @@ from typing import Any
 from cli.arguments import overview, request_from, run_parser, task_parser
 from cli.files import read_file
 from cli.launch import launch
+from cli.models import download_hint, download_models
 from cli.progress import progress_bar
 from cli.terminal import described, guesses, matches_text, with_fixes
 from core.findings import InputError
@@ -18,6 +19,7 @@ from core.wording import listed, quoted
 from engine import gate, links, saved
 from engine.evaluation import Evaluation
 from engine.matching import Match, conventions, match
+from engine.neural.catalogue import model_access
 from engine.recording import with_decisions
 from engine.request import Request
 from engine.runner import Runner
@@ -39,12 +41,12 @@ def run(words: Sequence[str]) -> int:
     try:
         if command == "run":
             arguments = run_parser().parse_args(rest)
-            return _carry_out(_repeated(arguments), arguments)
+            return _carry_out_with_models(_repeated(arguments), arguments, arguments.download)
         if command not in PAGES:
             overview().parse_args(words)
         task = PAGES[command].task
         arguments = task_parser(task).parse_intermixed_args(rest)
-        return _carry_out([request_from(task, arguments)], arguments)
+        return _carry_out_with_models([request_from(task, arguments)], arguments, download=True)
     except InputError as error:
         print(f"scoreglass: {error}", file=sys.stderr)
         return _BAD_INPUT
@@ -64,6 +66,16 @@ def _repeated(arguments: argparse.Namespace) -> Sequence[Request]:
         held = listed(request.task.name for request in requests) or "no inputs"
         raise InputError(f"{arguments.saved} has nothing to repeat there. It holds {held}.")
     return chosen if arguments.page == "all" else chosen[:1]
+
+
+def _carry_out_with_models(
+    requests: Sequence[Request], arguments: argparse.Namespace, download: bool
+) -> int:
+    """Naming a model in a command asks for it. Saved work or a link that names one does not."""
+    with model_access("any"):
+        for request in requests if download else ():
+            download_models(request)
+        return _carry_out(requests, arguments)
 
 
 def _carry_out(requests: Sequence[Request], arguments: argparse.Namespace) -> int:
@@ -98,7 +110,11 @@ def _evaluated(request: Request) -> Evaluation[Any]:
         with progress_bar() as report:
             evaluation = runner.run(request, report)
     except InputError as error:
-        lines = [with_fixes(request, str(error), error.fixes), *guesses(runner.trail)]
+        lines = [
+            with_fixes(request, str(error), error.fixes),
+            *guesses(runner.trail),
+            *download_hint(request),
+        ]
         raise InputError("\n".join(lines)) from error
     known = {"metric": list(evaluation.rankable), "baseline": evaluation.outcome.names}
     for key, names in known.items():

@@ -46,6 +46,7 @@ def merged_trail(trails: Iterable[Trail]) -> Trail:
     """How every file was read, in whichever parts it has."""
     whole = Trail()
     for trail in trails:
+        whole.results |= trail.results
         whole.readings |= {k: own for k, own in trail.readings.items() if k not in whole.readings}
         for key, decisions in trail.decisions.items():
             roles = whole.decisions.get(key, Decisions("")).roles

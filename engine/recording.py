@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from core.findings import InputError
+from engine.neural.catalogue import model_access
 from engine.request import Request
 from engine.runner import evaluate
 from engine.splitting import split_by_folders
@@ -16,14 +17,15 @@ def with_decisions(request: Request, trail: Trail | None = None) -> Request:
     """The request with how each file is read written into it. Without a `trail`, it is run now."""
     if trail is None:
         try:
-            trail = evaluate(request).trail
+            with model_access("none"):  # Saving shows no progress, so it runs no neural model.
+                trail = evaluate(request).trail
         except InputError:
             return request  # There is no number to keep, and an open question must stay open.
     sources = tuple(
         replace(source, recorded=trail.decisions.get((source.role, source.name)))
         for source in request.sources
     )
-    return replace(request, sources=sources)
+    return replace(request, sources=sources, results=trail.results)
 
 
 def as_one_test_set(request: Request) -> Request:

@@ -22,6 +22,7 @@ class Request:
     Attributes:
         settings: What differs from the defaults, by key, as links and saved work hold it.
         preset: The key of the example or typing form that the request started from.
+        results: What neural models computed for it, as saved work holds that (`engine/kept.py`).
     """
 
     task: AnyTask
@@ -29,6 +30,7 @@ class Request:
     settings: Mapping[str, Any] = field(default_factory=dict)
     origin: Origin = "files"
     preset: str = ""
+    results: Mapping[str, bytes] = field(default_factory=dict, compare=False, repr=False)
 
     @classmethod
     def from_preset(cls, task: AnyTask, preset: Preset, origin: Origin) -> "Request":

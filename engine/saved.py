@@ -1,5 +1,6 @@
 """Saved work: a ZIP file with `scoreglass.json` and each input under its checksum. Data only."""
 
+import hashlib
 import io
 import json
 import zipfile
@@ -45,6 +46,7 @@ def is_saved_work(name: str, data: bytes) -> bool:
 
 def save(work: SavedWork) -> bytes:
     """The file's bytes. A request that does not yet say how its files are read is read now."""
+    work = SavedWork(tuple(map(_recorded, work.open)), tuple(map(_recorded, work.drafts)))
     manifest = {
         "format": FORMAT,
         "scoreglass": VERSION,
@@ -52,6 +54,9 @@ def save(work: SavedWork) -> bytes:
         "drafts": [_entry(request) for request in work.drafts],
     }
     inputs = {s.checksum: s.data for request in work.open + work.drafts for s in request.sources}
+    inputs |= {
+        _checksum(data): data for r in work.open + work.drafts for data in r.results.values()
+    }
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(_MANIFEST, json.dumps(manifest, indent=1))
@@ -74,15 +79,20 @@ def load(name: str, data: bytes, find_task: Callable[[str], AnyTask]) -> SavedWo
         ) from error
 
 
+def _recorded(request: Request) -> Request:
+    return (
+        request if any(source.recorded for source in request.sources) else with_decisions(request)
+    )
+
+
 def _entry(request: Request) -> dict[str, object]:
-    if not any(source.recorded for source in request.sources):
-        request = with_decisions(request)
     return {
         "job": request.task.name,
         "origin": request.origin,
         "preset": request.preset,
         "settings": dict(request.settings),
         "inputs": [_input(source) for source in request.sources],
+        "results": {key: _checksum(data) for key, data in request.results.items()},
     }
 
 
@@ -113,14 +123,19 @@ def _work(archive: zipfile.ZipFile, find_task: Callable[[str], AnyTask]) -> Save
         )
     entries = [*manifest["open"], *manifest["drafts"]]
     checksums = {item["sha256"] for entry in entries for item in entry["inputs"]}
+    checksums |= {own for entry in entries for own in entry.get("results", {}).values()}
     inputs = {checksum: _read(archive, f"inputs/{checksum}") for checksum in checksums}
-    if not manifest["open"] or any(Source("", "", inputs[c]).checksum != c for c in checksums):
+    if not manifest["open"] or any(_checksum(inputs[c]) != c for c in checksums):
         raise ValueError("incomplete")
     requests = [_request(entry, inputs, find_task(entry["job"])) for entry in entries]
     if manifest["format"] == 1:
         requests = [without_stale_columns(as_one_test_set(request)) for request in requests]
     on_screen = len(manifest["open"])
     return SavedWork(tuple(requests[:on_screen]), tuple(requests[on_screen:]))
+
+
+def _checksum(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
 
 
 def _read(archive: zipfile.ZipFile, member: str) -> bytes:
@@ -137,7 +152,8 @@ def _request(entry: Any, inputs: Mapping[str, bytes], task: AnyTask) -> Request:
         for source in sources:
             source.data.decode()
     settings, preset = dict(entry["settings"]), str(entry["preset"])
-    return Request(task, sources, settings, entry["origin"], preset).checked()
+    results = {str(key): inputs[checksum] for key, checksum in entry.get("results", {}).items()}
+    return Request(task, sources, settings, entry["origin"], preset, results).checked()
 
 
 def _source(item: Any, data: bytes) -> Source:

@@ -130,7 +130,8 @@ def _parted_tables(
     tables = {}
     for source in files.sources:
         with suppress(InputError):
-            tables[source] = files.tables(source, request.task.schema)
+            schema = request.task.slot(source.role).schema or request.task.schema
+            tables[source] = files.tables(source, schema)
     parted = {
         (source.role, source.name): [part_table(t, _part_roles(files, source, t)) for t in own]
         for source, own in tables.items()

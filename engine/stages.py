@@ -9,6 +9,7 @@ from core.findings import InputError
 from core.wording import listed
 from engine.counted import Counted, with_selections
 from engine.evaluation import Evaluation
+from engine.kept import KeptScorer, kept_results
 from engine.request import Request
 from engine.scorer import Progress, Scorer
 from inputs.files import InputFiles, Prepared, Trail
@@ -36,6 +37,7 @@ class Stages:
         self._latest: tuple[Hashable, Evaluation[Any]] | None = None
         self._read: tuple[Hashable, TestSet[Any, Any], Trail] | None = None
         self._counts: dict[Hashable, Any] = {}
+        self._kept: dict[str, bytes] = {}
 
     def run(self, request: Request, prepared: Prepared | None, report: Report) -> Evaluation[Any]:
         """Evaluate a checked request, or raise `InputError`."""
@@ -54,11 +56,18 @@ class Stages:
         share = (1 - _READING_SHARE) / max(len(scorers), 1)
         wanted = {(s, test_set.fingerprint(name)) for s in scorers for name in test_set.outputs}
         self._counts = {key: result for key, result in self._counts.items() if key in wanted}
-        counts = {}
+        self._kept |= request.results
+        counts: dict[Scorer[Any, Any], Mapping[str, Any]] = {}
+        kept: dict[str, bytes] = {}
         for number, scorer in enumerate(scorers):
             start = _READING_SHARE + number * share
             progress = _part(report, f"Counting {scorer.label}", start, share)
-            counts[scorer] = self._results(scorer, test_set, progress)
+            if isinstance(scorer, KeptScorer):
+                counts[scorer], own = kept_results(scorer, test_set, self._kept, progress)
+                kept |= own
+            else:
+                counts[scorer] = self._results(scorer, test_set, progress)
+        self._kept, self.trail = dict(kept), replace(self.trail, results=kept)
         report("Checking the data", 1.0)
         outcome = request.task.review(Counted(files, test_set, counts))
         return Evaluation(request, with_selections(outcome, test_set.selections), self.trail)

@@ -33,6 +33,7 @@ class Slot:
         table: Typed text is a table: shown in a fixed-width font.
         short: Typed text is a single number: shown as a small box, and given as it is to its flag.
         typed_only: It has no upload box.
+        schema: What its files are read by, where that is not the task's schema.
     """
 
     role: str
@@ -45,6 +46,7 @@ class Slot:
     table: bool = False
     short: bool = False
     typed_only: bool = False
+    schema: Schema[Any] | None = field(default=None, compare=False)
 
     @property
     def side(self) -> Literal["outputs", "truths", "others"]:

@@ -37,11 +37,13 @@ class Reading:
 class Trail:
     """What reading has settled so far. It outlives an error, so that a guess can be corrected.
 
-    Both are keyed by slot and file name. `readings` leaves out formats that give their own roles.
+    The first two are keyed by slot and file name. `readings` leaves out formats that give their
+    own roles. `results` is what neural models went on to compute, for saved work.
     """
 
     readings: dict[tuple[str, str], Reading] = field(default_factory=dict)
     decisions: dict[tuple[str, str], Decisions] = field(default_factory=dict)
+    results: dict[str, bytes] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,13 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from types import UnionType
-from typing import Any, Literal, TypedDict, TypeVar, Unpack, get_args, get_origin
+from typing import Any, Literal, TypeAlias, TypedDict, TypeVar, Unpack, get_args, get_origin
 
 from core.findings import InputError
 from core.wording import listed, quoted
 
 _Value = TypeVar("_Value")
+ModelKind: TypeAlias = Literal["causal", "encoder"]
 _KINDS: dict[object, type] = {tuple: list, Mapping: dict, Literal: str}
 
 
@@ -31,6 +32,7 @@ class Setting:
             it is shown only while it is on. `page` is drawn by the page itself.
         stage: The first stage that depends on it. Earlier ones are not done again for it.
         per_file: One file may have a value of its own.
+        models: Its values name neural models of this kind. A page offers those on the list.
     """
 
     key: str
@@ -44,6 +46,7 @@ class Setting:
     place: Literal["settings", "fix", "page"] = "settings"
     stage: Literal["reading", "scoring", "display"] = "reading"
     per_file: bool = False
+    models: ModelKind | None = None
 
     @property
     def flag(self) -> str:
@@ -97,6 +100,7 @@ class _Details(TypedDict, total=False):
     place: Literal["settings", "fix", "page"]
     stage: Literal["reading", "scoring", "display"]
     per_file: bool
+    models: ModelKind
 
 
 def setting(default: _Value, label: str, help: str = "", **details: Unpack[_Details]) -> _Value:

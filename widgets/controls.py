@@ -12,6 +12,7 @@ from engine.request import Request
 from engine.task import AnyTask
 from inputs.setting import Setting
 from widgets.escape import escape_markdown
+from widgets.models import model_choices
 from widgets.repairs import describe_entry
 from widgets.work import change_settings, work_on
 
@@ -85,7 +86,13 @@ def _control(task: AnyTask, setting: Setting, value: Any, labels: Mapping[Any, s
     if setting.kind is dict:
         _mapping_control(task, setting, value)
         return
-    labels = dict(labels or setting.choices)
+    labels = (
+        model_choices(setting, setting.models)
+        if setting.models
+        else dict(labels or setting.choices)
+    )
+    if setting.models and not (labels or value):
+        return
     label, tip = escape_markdown(setting.label), escape_markdown(setting.help) or None
     keep = bound(f"{task.name}.setting.{setting.key}", value, store)
     for own in value if isinstance(value, list) else [value] if labels else []:

@@ -59,6 +59,9 @@ def _rescored(entry: Entry) -> Iterator[tuple[str, _Changes, Perplexity]]:
             result = recipe.in_base(base).score(entry.settings).result
             yield f"logarithms to base {base}", {"log_base": base}, result
         return
+    if entry.model is None:
+        yield "each line after the start token", {}, entry.result
+        return
     for description, changes in _model_readings(entry):
         with suppress(InputError):
             yield description, changes, entry.under(**changes).result

@@ -56,5 +56,5 @@ class Entry:
 Entries: TypeAlias = Mapping[str, Entry]
 """The page's detail: each model by name."""
 
-ModelSet: TypeAlias = TestSet[Text | None, Recipe]
-"""The text, unless every model brought its own, and the models."""
+ModelSet: TypeAlias = TestSet[Text | None, Recipe | str]
+"""The text, unless every model brought its own, and the models. A neural one is its name."""

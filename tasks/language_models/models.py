@@ -32,9 +32,9 @@ class NgramRecipe(Recipe):
 
     def score(self, settings: NgramSettings) -> Entry:
         """Build the model and score the text."""
-        with _naming(self.file):
+        with naming(self.file):
             model, assumed = self.build(settings)
-        with _naming(self.text.name):
+        with naming(self.text.name):
             result = perplexity(model, self.text.lines)
         missing = _missing_markers(self.file, model, settings)
         return Entry(self, settings, result, model, (*assumed, *missing))
@@ -115,7 +115,7 @@ class ArpaRecipe(NgramRecipe):
 
 
 @contextmanager
-def _naming(file: str) -> Iterator[None]:
+def naming(file: str) -> Iterator[None]:
     """The library knows no files, so their names are put before its messages here."""
     try:
         yield

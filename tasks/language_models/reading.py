@@ -28,7 +28,7 @@ class _NamedRecipe:
     """A model, with what there is to say about its file."""
 
     name: str
-    recipe: Recipe
+    recipe: Recipe | str
     findings: tuple[Finding, ...] = ()
     selections: list[Selection] = field(default_factory=list)
 
@@ -40,7 +40,7 @@ def read(files: _Files) -> ModelSet:
     names = distinct_names(model.name for model in models)
     findings = [*(text.findings if text else ()), *(f for model in models for f in model.findings)]
     selections = [selection for model in models for selection in model.selections]
-    if text and any(model.recipe.slot in _NGRAM_READERS for model in models):
+    if text and any(source.role in _NGRAM_READERS for source in files.sources):
         selections += _empty_lines(text, files.settings)
     return TestSet(
         truth=text,
@@ -58,19 +58,27 @@ def _models(files: _Files, text: Text | None) -> Iterator[_NamedRecipe]:
     sources = _model_files(files)
     if files.of("unigrams") and not files.of("counts"):
         raise InputError("Unigram counts go with a table of bigram counts. Add that table.")
-    if not sources:
+    if not sources and not files.settings.model:
         raise InputError(
             "There is no model to score the text with. Add a training text, bigram counts, an "
-            "ARPA file or log-probabilities."
+            "ARPA file or log-probabilities, or choose a neural model in the settings."
         )
     for source, name in zip(sources, system_names(sources), strict=True):
         if source.role == "logprobs":
             yield from _from_logprobs(files, source, name, text)
         elif text is None:
-            models = listed(source.name for source in sources)
-            raise InputError(f"There is no text to score, only models: {models}. Add a text.")
+            raise _no_text(files)
         else:
             yield from _NGRAM_READERS[source.role](files, source, name, text)
+    for model in dict.fromkeys(files.settings.model):
+        if text is None:
+            raise _no_text(files)
+        yield _NamedRecipe(model, model)
+
+
+def _no_text(files: _Files) -> InputError:
+    models = listed([*(source.name for source in _model_files(files)), *files.settings.model])
+    return InputError(f"There is no text to score, only models: {models}. Add a text.")
 
 
 def _from_logprobs(

@@ -25,13 +25,16 @@ from tasks.language_models.checks import model_findings, other_text, text_findin
 from tasks.language_models.entries import Entries, ModelSet
 from tasks.language_models.fairness import fairness
 from tasks.language_models.logprobs import BASES
+from tasks.language_models.neural import NeuralScorer
 from tasks.language_models.scorer import PerplexityScorer, meaning
 from tasks.language_models.settings import LanguageModelSettings, idle_settings
 
 
 def review(counted: Counted[LanguageModelSettings, ModelSet]) -> Outcome[Entries]:
     """Check each score, and that the scores compare."""
-    entries, text = counted.results(PerplexityScorer), counted.test_set.truth
+    scored = {**counted.results(PerplexityScorer), **counted.results(NeuralScorer)}
+    entries: Entries = {name: scored[name] for name in counted.test_set.outputs}
+    text = counted.test_set.truth
     fair = fairness(entries)
     idle = idle_settings({entry.recipe.slot for entry in entries.values()}, counted.settings)
     outcome = counted.outcome(

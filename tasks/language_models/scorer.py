@@ -15,34 +15,14 @@ from core.metric import Metric
 from engine.outcome import System
 from engine.scorer import Progress, Scorer
 from engine.working import Step
-from tasks.language_models.entries import Entry, ModelSet
+from tasks.language_models.entries import Entry, ModelSet, Recipe
 from tasks.language_models.settings import LanguageModelSettings, NgramSettings
 from tasks.language_models.working import working
 
 
 @dataclass(frozen=True)
-class PerplexityScorer(Scorer[ModelSet, Entry]):
-    """Scores the text with each model."""
-
-    label = "perplexity"
-    settings: NgramSettings
-
-    @classmethod
-    def configured(cls, settings: LanguageModelSettings, test_set: ModelSet) -> Self:
-        """The scorer under the page's settings."""
-        return cls(NgramSettings.among(settings))
-
-    def count(self, test_set: ModelSet, progress: Progress) -> Mapping[str, Entry]:
-        """Each model with its score."""
-        entries = {}
-        for name, recipe in test_set.outputs.items():
-            settings = self.settings
-            if recipe.rival:
-                order, smoothing = recipe.rival
-                settings = replace(settings, order=order, smoothing=smoothing, weights=None)
-            entries[name] = recipe.score(settings)
-            progress(len(entries) / len(test_set.outputs))
-        return entries
+class EntryScorer(Scorer[ModelSet, Entry]):
+    """What is said of a score is the same, whichever kind of model gave it."""
 
     def describe(self, name: str, result: Entry) -> System:
         """The share of unknown words is a fact about a model, and ranks nothing."""
@@ -64,6 +44,32 @@ class PerplexityScorer(Scorer[ModelSet, Entry]):
     def working(self, result: Entry) -> Sequence[Step]:
         """From counts to factors, and from factors to perplexity."""
         return working(result)
+
+
+@dataclass(frozen=True)
+class PerplexityScorer(EntryScorer):
+    """Scores the text with each n-gram model, and pools log-probabilities that were given."""
+
+    label = "perplexity"
+    settings: NgramSettings
+
+    @classmethod
+    def configured(cls, settings: LanguageModelSettings, test_set: ModelSet) -> Self:
+        """The scorer under the page's settings."""
+        return cls(NgramSettings.among(settings))
+
+    def count(self, test_set: ModelSet, progress: Progress) -> Mapping[str, Entry]:
+        """Each model with its score."""
+        recipes = {name: own for name, own in test_set.outputs.items() if isinstance(own, Recipe)}
+        entries = {}
+        for name, recipe in recipes.items():
+            settings = self.settings
+            if recipe.rival:
+                order, smoothing = recipe.rival
+                settings = replace(settings, order=order, smoothing=smoothing, weights=None)
+            entries[name] = recipe.score(settings)
+            progress(len(entries) / len(recipes))
+        return entries
 
 
 def meaning(subject: str, entry: Entry) -> str:

@@ -198,7 +198,36 @@ class ModelFileSettings:
 
 
 @dataclass(frozen=True)
-class LanguageModelSettings(NgramSettings, ModelFileSettings, ComparingSettings, ReadingSettings):
+class NeuralSettings:
+    """The neural models that score the text, and how they read a long line."""
+
+    model: tuple[str, ...] = setting(
+        (),
+        "Neural model",
+        "A causal language model that is run here to score the text.",
+        models="causal",
+    )
+    window: int | None = setting(
+        None,
+        "Window",
+        "The most tokens that a neural model reads at once. By default its own limit, up to 2,048.",
+        least=2,
+        stage="scoring",
+    )
+    stride: int | None = setting(
+        None,
+        "Stride",
+        "How many tokens the window moves along a longer line. Less is slower, and gives each "
+        "token more context. By default half the window.",
+        least=1,
+        stage="scoring",
+    )
+
+
+@dataclass(frozen=True)
+class LanguageModelSettings(
+    NeuralSettings, NgramSettings, ModelFileSettings, ComparingSettings, ReadingSettings
+):
     """All of the page's settings."""
 
 
@@ -215,6 +244,7 @@ _BY_SLOT = {
     "counts": (*_TOKENISATION, "smoothing", "table_values", "corpus_size"),
     "arpa": _TOKENISATION,
     "logprobs": ("log_base", "values", "drop_padding", "drop_first_zeros"),
+    "model": ("window", "stride"),
 }
 _BY_SMOOTHING = {
     "add-k": ("k", "vocabulary_size"),

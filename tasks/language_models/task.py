@@ -4,9 +4,12 @@ from functools import partial
 
 from engine.task import Slot, Task
 from inputs.language_models import placing
+from inputs.language_models.bigram_roles import BIGRAMS, UNIGRAMS
 from inputs.language_models.logprob_roles import LOGPROBS
+from inputs.language_models.texts import TEXTS
 from inputs.placing import place_files
 from tasks.language_models.conventions import conventions
+from tasks.language_models.neural import NeuralScorer
 from tasks.language_models.presets import EXAMPLES, FORMS
 from tasks.language_models.reading import read
 from tasks.language_models.review import review
@@ -14,12 +17,15 @@ from tasks.language_models.scorer import PerplexityScorer
 from tasks.language_models.settings import LanguageModelSettings
 
 SLOTS = (
-    Slot("text", "Text to score", "The text to score, one sentence a line.", many=False),
+    Slot(
+        "text", "Text to score", "The text to score, one sentence a line.", many=False, schema=TEXTS
+    ),
     Slot(
         "train",
         "Training text",
         "A text to count an n-gram model from, one sentence a line.",
         "--train",
+        schema=TEXTS,
     ),
     Slot(
         "logprobs",
@@ -33,6 +39,7 @@ SLOTS = (
         "Bigram counts or probabilities",
         "A matrix with a row for each previous word, or rows of previous word, word and count.",
         "--counts",
+        schema=BIGRAMS,
         folded=True,
         table=True,
     ),
@@ -41,6 +48,7 @@ SLOTS = (
         "Unigram counts",
         "Rows of word and count, for a bigram table that is an excerpt of a larger one.",
         "--unigrams",
+        schema=UNIGRAMS,
         many=False,
         folded=True,
     ),
@@ -63,7 +71,7 @@ TASK = Task(
     schema=LOGPROBS,
     place=partial(place_files, slots=placing.SLOTS),
     read=read,
-    scorers=(PerplexityScorer,),
+    scorers=(PerplexityScorer, NeuralScorer),
     review=review,
     examples=EXAMPLES,
     forms=FORMS,

@@ -1,0 +1,188 @@
+"""Each token's probability under a causal neural model. Importing this module imports PyTorch.
+
+A line is scored by itself, after the model's start token and with no end token.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import torch
+
+from ..arrays import Floats
+from ..findings import Fix, InputError
+from .windows import Window, batches, sliding_windows
+
+LONGEST_DEFAULT_WINDOW = 2048
+"""Attention's time grows with the square of the window, and few lines are longer than this."""
+
+# Matrix products reach their full speed at about a thousand rows.
+_TOKENS_A_BATCH = {"cpu": 1536}
+_TOKENS_A_GPU_BATCH = 8192
+_WORDS_A_BLOCK = 1024
+_PROBE = "It was a fine day, and we walked."
+
+
+@dataclass(frozen=True, eq=False)
+class CausalModel:
+    """A Transformers model for causal language modelling, with its tokeniser."""
+
+    model: Any
+    tokenizer: Any
+
+    def __post_init__(self) -> None:
+        if self._start is None or not self._probe or not self._is_causal():
+            raise InputError(
+                "It does not predict each token from a start token and the tokens before it, so "
+                "it has no perplexity. Choose a causal language model, such as GPT-2."
+            )
+
+    def window_and_stride(self, window: int | None, stride: int | None) -> tuple[int, int]:
+        """The most tokens read at once, and how far the window then moves: by default, half."""
+        config = self.model.config.get_text_config()
+        longest = getattr(config, "max_position_embeddings", None)
+        if window and longest and window > longest:
+            raise InputError(
+                f"It reads at most {longest:,} tokens at once, not {window:,}.",
+                [Fix("Use its own window", {"window": None})],
+            )
+        window = window or min(longest or LONGEST_DEFAULT_WINDOW, LONGEST_DEFAULT_WINDOW)
+        if stride and stride >= window:
+            raise InputError(
+                f"A stride of {stride:,} leaves some tokens with nothing before them in a window "
+                f"of {window:,}.",
+                [Fix(f"Use a stride of {window - 1:,}", {"stride": window - 1})],
+            )
+        return window, stride or window // 2
+
+    def encode(self, lines: Sequence[str]) -> list[list[int]]:
+        """Each line's token ids. A blank line has none."""
+        texts = [line if line.strip() else "" for line in lines]
+        return list(self.tokenizer(texts, add_special_tokens=False, verbose=False)["input_ids"])
+
+    def spell(self, token: int) -> str:
+        """A token's text. Some tokenisers drop a space at the start, so another goes before it."""
+        before, both = (
+            self.tokenizer.decode(ids, clean_up_tokenization_spaces=False)
+            for ids in (self._probe[:1], [self._probe[0], token])
+        )
+        return str(both).removeprefix(before)
+
+    def negative_log_likelihoods(
+        self,
+        lines: Sequence[list[int]],
+        window: int,
+        stride: int,
+        progress: Callable[[float], None] = lambda share: None,
+    ) -> list[Floats]:
+        """−ln p of each token of each line of ids."""
+        nats = [np.empty(len(ids)) for ids in lines]
+        windows = self._windows(lines, window, stride)
+        total, done = sum(len(own.ids) for own in windows), 0
+        size = _TOKENS_A_BATCH.get(self.model.device.type, _TOKENS_A_GPU_BATCH)
+        for batch in batches(windows, size):
+            values = self._score_batch(batch)
+            ends = np.cumsum([own.scored for own in batch])
+            for own, part in zip(batch, np.split(values, ends[:-1]), strict=True):
+                nats[own.line][own.first : own.first + own.scored] = part
+            done += sum(len(own.ids) for own in batch)
+            progress(done / total)
+        return nats
+
+    @torch.inference_mode()  # type: ignore[untyped-decorator]
+    def top_guesses(
+        self, ids: list[int], count: int, window: int, stride: int
+    ) -> list[list[tuple[str, float]]]:
+        """At each token of one short line, the likeliest tokens with their probabilities."""
+        guesses = []
+        for own in self._windows([ids], window, stride):
+            best = self._logits(own.ids[:-1])[-own.scored :].softmax(-1).topk(count)
+            for tokens, probabilities in zip(
+                best.indices.tolist(), best.values.tolist(), strict=True
+            ):
+                guesses.append(list(zip(map(self.spell, tokens), probabilities, strict=True)))
+        return guesses
+
+    def _windows(self, lines: Sequence[list[int]], window: int, stride: int) -> list[Window]:
+        return [
+            own
+            for line, ids in enumerate(lines)
+            for own in sliding_windows(line, [self._start, *ids], window, stride)
+        ]
+
+    @torch.inference_mode()  # type: ignore[untyped-decorator]
+    def _score_batch(self, batch: Sequence[Window]) -> Any:
+        if not self._has_plain_head:
+            parts = [
+                torch.nn.functional.cross_entropy(
+                    self._logits(own.ids[:-1])[-own.scored :],
+                    self._tensor(own.targets),
+                    reduction="none",
+                )
+                for own in batch
+            ]
+            return torch.cat(parts).cpu().numpy()
+        # Padding goes on the right, where no real token can see it.
+        width = max(len(own.ids) for own in batch)
+        padded = [own.ids[:-1] + [self._start] * (width - len(own.ids)) for own in batch]
+        states = [
+            row[: len(own.ids) - 1][-own.scored :]
+            for row, own in zip(self._states(padded), batch, strict=True)
+        ]
+        targets = self._tensor([token for own in batch for token in own.targets])
+        return (
+            _head_losses(self.model.get_output_embeddings(), torch.cat(states), targets)
+            .cpu()
+            .numpy()
+        )
+
+    @cached_property
+    def _start(self) -> Any:
+        """A model with no start token has seen the end token between its training texts."""
+        start = self.tokenizer.bos_token_id
+        return self.tokenizer.eos_token_id if start is None else start
+
+    @cached_property
+    def _probe(self) -> list[int]:
+        return self.encode([_PROBE])[0]
+
+    @torch.inference_mode()  # type: ignore[untyped-decorator]
+    def _is_causal(self) -> bool:
+        """BERT can be loaded as a language model, but it sees the token that it is to predict."""
+        whole, start = self._logits(self._probe), self._logits(self._probe[:2])
+        return bool(torch.allclose(whole[:2], start, rtol=1e-3, atol=1e-3))
+
+    @cached_property
+    def _has_plain_head(self) -> bool:
+        """Whether the logits are one linear layer on the last states. Some models rescale them."""
+        head = self.model.get_output_embeddings()
+        if type(head) is not torch.nn.Linear or self.model.base_model is self.model:
+            return False
+        states, logits = self._states([self._probe])[0], self._logits(self._probe)
+        fits = states.shape[-1] == head.in_features and logits.shape[-1] == head.out_features
+        return fits and bool(torch.allclose(head(states), logits, rtol=1e-6, atol=1e-6))
+
+    def _states(self, rows: list[list[int]]) -> Any:
+        return self.model.base_model(input_ids=self._tensor(rows), use_cache=False)[0]
+
+    def _logits(self, ids: list[int]) -> Any:
+        return self.model(input_ids=self._tensor([ids]), use_cache=False).logits[0]
+
+    def _tensor(self, ids: Sequence[Any]) -> Any:
+        return torch.tensor(ids, device=self.model.device)
+
+
+def _head_losses(head: Any, states: Any, targets: Any) -> Any:
+    """Cross-entropy by blocks of the vocabulary, so that the logits stay in the cache."""
+    weights = head.weight
+    bias = weights.new_zeros(len(weights)) if head.bias is None else head.bias
+    normalisers = [
+        torch.addmm(offsets[:, None], block, states.T).logsumexp(0)
+        for block, offsets in zip(
+            weights.split(_WORDS_A_BLOCK), bias.split(_WORDS_A_BLOCK), strict=True
+        )
+    ]
+    chosen = (states * weights[targets]).sum(1) + bias[targets]
+    return (torch.stack(normalisers).logsumexp(0) - chosen).clamp(min=0)
