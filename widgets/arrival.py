@@ -6,11 +6,13 @@ import streamlit as st
 
 from core.findings import InputError
 from engine import saved
+from engine.request import Request
 from engine.task import AnyTask
 from inputs.source import Source
+from tasks.home.routing import placed
 from tasks.registry import PAGES, find_task
-from tasks.routing import placed, route
 from widgets.escape import escape_markdown
+from widgets.page_question import ask_for_page, requests_for
 from widgets.uploads import joined, upload_box
 from widgets.work import put, restore, work_on
 
@@ -20,13 +22,12 @@ def drop_zone() -> None:
     label = "**Or drop your files here**: outputs, labels, training logs or saved work"
     upload_box(label, "home", lambda files: st.session_state.update(dropped=files))
     files: Sequence[Source] = st.session_state.pop("dropped", ())
-    if not files:
-        return
     try:
-        name = _opened(joined((), files))
+        name = _opened(joined((), files)) if files else ""
     except InputError as error:
         st.error(escape_markdown(f"{error} Your open work is as it was."), icon=":material/error:")
-    else:
+        return
+    if name := name or _shown(ask_for_page()):
         st.switch_page(PAGES[name].script)
 
 
@@ -49,7 +50,7 @@ def other_page_control(task: AnyTask, files: Sequence[Source]) -> None:
 
 
 def _opened(files: Sequence[Source]) -> str:
-    """Put the files on their page, and return its task's name."""
+    """Put the files on their page, and return its task's name unless that is yet to be asked."""
     works = [file for file in files if saved.is_saved_work(file.name, file.data)]
     if works and len(files) > 1:
         raise InputError(f"{works[0].name} is saved work. Drop it on its own.")
@@ -57,7 +58,12 @@ def _opened(files: Sequence[Source]) -> str:
         work = saved.load(works[0].name, works[0].data, find_task)
         restore(work)
         return work.open[0].task.name
-    requests = route(files)
+    return _shown(requests_for(files))
+
+
+def _shown(requests: Sequence[Request]) -> str:
+    if not requests:
+        return ""
     for request in requests:
         put(request)
     st.session_state["guessed"] = [request.task.name for request in requests]

@@ -2,8 +2,14 @@ import pytest
 
 from engine.runner import evaluate
 from inputs.source import Source
-from tasks.routing import route
+from tasks.home.routing import placed, route
 from tests.support import shared
+
+
+def without_asking(files):
+    destinations = route(files)
+    assert [len(one.tasks) for one in destinations] == [1] * len(destinations)
+    return [placed(one.tasks[0], one.files) for one in destinations]
 
 
 @pytest.mark.parametrize(
@@ -36,7 +42,7 @@ from tests.support import shared
 )
 def test_public_files_land_on_their_page_and_score(patterns, job, score, value):
     paths = [path for pattern in patterns.split() for path in sorted(shared("").glob(pattern))]
-    (request,) = route([Source("", path.name, path.read_bytes()) for path in paths])
+    (request,) = without_asking([Source("", path.name, path.read_bytes()) for path in paths])
     assert request.task.name == job
     scores = evaluate(request).outcome.systems[0].scores
     assert score is None or scores[score] == pytest.approx(value, abs=1e-4)
@@ -50,20 +56,20 @@ def test_public_files_land_on_their_page_and_score(patterns, job, score, value):
         ({"c.csv": "previous,word,count\na,b,1\n"}, "perplexity"),
         ({"p.csv": "Gold;Prediction\nvery good;very bad\nvery bad;very bad\n"}, "classify"),
         ({"p.csv": "sequence_id,target,prob\n1,a,0.5\n"}, "loss"),
-        ({"o.csv": "reference,output\nthe cat sat down,a cat sat down\n"}, "bleu"),
+        ({"o.csv": "de,ref,output\nder Hund saß da,the dog sat down,a dog sat down\n"}, "bleu"),
         ({"o.jsonl": '{"highlights": "the cat sat down", "summary": "a cat sat down"}'}, "rouge"),
         ({"l.jsonl": '{"step": 1, "loss": 2.0}\n{"step": 2, "loss": 1.0}'}, "curves"),
     ],
 )
 def test_small_files_are_routed_by_their_content(files, job):
-    (request,) = route([Source("", name, text.encode()) for name, text in files.items()])
+    (request,) = without_asking([Source("", name, text.encode()) for name, text in files.items()])
     assert request.task.name == job
     assert request.checked().sources
 
 
 def test_a_log_dropped_with_predictions_goes_to_its_own_page():
     files = {"log.csv": b"step,loss\n1,2.0\n2,1.0\n", "gold.txt": b"0\n1\n", "new.txt": b"1\n1\n"}
-    requests = route([Source("", name, data) for name, data in files.items()])
+    requests = without_asking([Source("", name, data) for name, data in files.items()])
     assert [(r.task.name, len(r.sources)) for r in requests] == [("classify", 2), ("curves", 1)]
 
 
@@ -77,5 +83,47 @@ def test_a_log_dropped_with_predictions_goes_to_its_own_page():
     ],
 )
 def test_a_list_of_true_labels_lands_in_its_own_box(names, roles):
-    (request,) = route([Source("", name, b"0\n1\n") for name in names.split()])
+    (request,) = without_asking([Source("", name, b"0\n1\n") for name in names.split()])
     assert [source.role for source in request.sources] == roles
+
+
+@pytest.mark.parametrize(
+    ("files", "tasks"),
+    [
+        ({"o.csv": "reference,output\nthe cat sat down,a cat sat down\n"}, ("bleu", "rouge")),
+        (
+            {"novel.txt": "It was a dark night.\nThe wind blew hard.\n"},
+            ("perplexity", "bleu", "rouge"),
+        ),
+    ],
+)
+def test_an_uncertain_page_is_asked_about(files, tasks):
+    (destination,) = route([Source("", name, text.encode()) for name, text in files.items()])
+    assert destination.tasks == tasks
+
+
+@pytest.mark.parametrize(
+    ("name", "slot"),
+    [
+        ("label-smoothing.txt", "output"),
+        ("Meta-Llama-3-70B.txt", "output"),
+        ("comet-mbr.txt", "output"),
+        ("long-context.txt", "output"),
+        ("bert-train.txt", "output"),
+        ("newstest.refB.de", "reference"),
+        ("source.txt", "source"),
+        ("GPT-4.comet.txt", "scores"),
+        ("GPT-4.bleurt.txt", "scores"),
+    ],
+)
+def test_a_word_in_a_files_name_counts_only_if_the_content_fits(name, slot):
+    def text(word):
+        return "".join(f"{word} {'and so on ' * n}to the end\n" for n in range(20)).encode()
+
+    sign = "-" * ("bleurt" in name)
+    numbers = "".join(f"{sign}0.{n + 11}\n" for n in range(20)).encode()
+    files = {"refA.txt": text("on"), "GPT-4.txt": text("up"), name: text("off")}
+    files |= {name: numbers} if slot == "scores" else {}
+    (request,) = without_asking([Source("", own, data) for own, data in files.items()])
+    assert request.task.name == "bleu"
+    assert [source.role for source in request.sources] == ["reference", "output", slot]

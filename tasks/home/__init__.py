@@ -1,0 +1,1 @@
+"""Home: which page dropped files belong on."""

@@ -1,0 +1,109 @@
+"""The page that one file points to, by its format or by the roles of its columns."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from enum import IntEnum
+
+from core.findings import InputError
+from inputs.binding import Binding, bind
+from inputs.formats.format import Content
+from inputs.formats.registry import tool_format
+from inputs.formats.tables import read_table
+from inputs.logs.schema import is_log
+from inputs.names import word_set
+from inputs.profile import Profile
+from inputs.schema import IGNORE, Cue, Role, Schema
+from inputs.source import Source
+from inputs.table import Table
+from inputs.texts.vocabulary import PREDICTION, REFERENCE
+from tasks.registry import PAGES
+
+TEXTS = "bleu"
+"""Stands for every page that takes running text, until all the files have been seen."""
+
+_LINES = 200
+_TABLE_ENDING = re.compile(r"\.(csv|tsv|log)(\.gz)?$", re.IGNORECASE)
+_CUES = (
+    Cue("probability", word_set("prob probability logit p")),
+    Cue("prediction", PREDICTION),
+    Cue("truth", REFERENCE - {"human"}),
+    Cue("token_score", word_set("logprob logprobs logp surprisal count")),
+    Cue("sequence", word_set("sequence seq"), lambda column: not column.is_prose),
+)
+_ANY_PAGE: Schema[None] = Schema(
+    "", tuple(Role(role, role) for role in (*(cue.role for cue in _CUES), IGNORE)), _CUES
+)
+
+
+class Strength(IntEnum):
+    """How much a clue says. The strongest among the files decides."""
+
+    NONE = 0
+    FAINT = 1
+    LIKELY = 2
+    SURE = 3
+    FORMAT = 4
+
+
+@dataclass(frozen=True)
+class Clue:
+    """The task that a file points to, how strongly, and its columns of running text."""
+
+    task: str
+    strength: Strength
+    texts: tuple[Profile, ...] = ()
+    is_table: bool = False
+
+
+def find_clue(file: Source) -> Clue:
+    """What one file says about its page."""
+    content = Content(file.name, file.data)
+    with suppress(InputError):  # It is judged as lines, and its page says what is wrong with it.
+        if form := tool_format(content):
+            task = next(name for name, page in PAGES.items() if page.task.schema.kind == form.kind)
+            return Clue(task, Strength.FORMAT)
+        if table := _first_rows(content):
+            return _table_clue(table)
+    lines = Profile(file.stem, content.head[:_LINES] or content.lines)
+    if _is_running_text(lines):
+        return Clue(TEXTS, Strength.FAINT, (lines,))
+    return Clue("classify", Strength.LIKELY)
+
+
+def _first_rows(content: Content) -> Table | None:
+    if content.container != "text":
+        return read_table(content)
+    if not (_TABLE_ENDING.search(content.name) or Profile("", content.head[:_LINES]).is_tabular):
+        return None
+    return read_table(replace(content, packed="\n".join(content.head).encode()))
+
+
+def _is_running_text(column: Profile) -> bool:
+    """Sentences, rather than labels of several words, lists or rows of numbers."""
+    lettered = [cell for cell in column.filled if cell[0] != "[" and any(map(str.isalpha, cell))]
+    varied = len(column.distinct) * 2 > len(column.filled)
+    return column.is_prose and varied and len(lettered) * 2 > len(column.filled)
+
+
+def _table_clue(table: Table) -> Clue:
+    if is_log(table):
+        return Clue("curves", Strength.SURE)
+    binding = bind(table, _ANY_PAGE, None)
+    truths = binding.having("truth")
+    texts = tuple(column for column in binding.columns.values() if _is_running_text(column))
+    if binding.having("token_score") and not truths:
+        return Clue("perplexity", Strength.SURE)
+    if "<s>" in binding.columns[table.names[0]].cells:
+        return Clue("perplexity", Strength.LIKELY)
+    if any(column.name in truths for column in texts) or (len(texts) > 1 and not truths):
+        return Clue(TEXTS, Strength.SURE, texts, is_table=True)
+    if binding.having("sequence") or (truths and _has_only_probabilities(binding)):
+        return Clue("loss", Strength.SURE)
+    # A table with no truth in it may only describe the segments of a text evaluation.
+    return Clue("classify", Strength.SURE if truths else Strength.NONE, texts, is_table=True)
+
+
+def _has_only_probabilities(binding: Binding[None]) -> bool:
+    named = any(column.has_word(PREDICTION) for column in binding.columns.values())
+    return bool(binding.having("probability")) and not named

@@ -1,0 +1,106 @@
+"""Which page some files belong on or, where that is uncertain, which pages to ask about."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from engine.request import Request
+from inputs.names import has_word, name_words
+from inputs.profile import Profile
+from inputs.source import Source
+from inputs.texts.similarity import share_a_language
+from tasks.home.clues import TEXTS, Clue, Strength, find_clue
+from tasks.registry import find_task
+
+_TEXT_TASKS = ("bleu", "rouge")
+_SUMMARY_WORDS = re.compile(r"summ|rouge|article|abstract|highlight|headline", re.IGNORECASE)
+_TRANSLATION_WORDS = re.compile(r"transl|bleu|wmt|flores|newstest", re.IGNORECASE)
+_SENTENCE_MARK = re.compile("<[nqt]>")
+_FEWEST_FOR_A_CORRELATION = 10
+# The lengths of WMT24's outputs and references correlate above 0.9, and of headlines under 0.5.
+_FREE_LENGTHS, _TIED_LENGTHS = 0.6, 0.8
+_ARTICLE_TIMES_LONGER = 2.5
+
+
+@dataclass(frozen=True)
+class Destination:
+    """Some files, and the task that they are for. Several tasks, the likeliest first, ask."""
+
+    files: tuple[Source, ...]
+    tasks: tuple[str, ...]
+
+
+def route(files: Sequence[Source]) -> list[Destination]:
+    """Where the files go, and where any training logs among them go.
+
+    Logs part from the files dropped with them, which would otherwise be misread as losses.
+    """
+    clues = {file: find_clue(file) for file in files}
+    logs = tuple(file for file, clue in clues.items() if clue.task == "curves")
+    others = {file: clue for file, clue in clues.items() if clue.task != "curves"}
+    destinations = [Destination(tuple(others), _tasks(others))] if others else []
+    return destinations + ([Destination(logs, ("curves",))] if logs else [])
+
+
+def placed(task_name: str, files: Sequence[Source]) -> Request:
+    """The files on a given page, each in the slot that its task guesses."""
+    task = find_task(task_name)
+    return Request(task, tuple(task.place([Source("", file.name, file.data) for file in files])))
+
+
+def _tasks(clues: dict[Source, Clue]) -> tuple[str, ...]:
+    strongest = max(clues.values(), key=lambda clue: clue.strength)
+    if strongest.task != TEXTS and not any(clue.texts for clue in clues.values()):
+        return (strongest.task,)
+    slots = dict(zip(clues, (s.role for s in placed(TEXTS, list(clues)).sources), strict=True))
+    # Beside a reference in prose, files of numbers are scores that were computed elsewhere.
+    has_reference = any(slots[file] == "reference" and clue.texts for file, clue in clues.items())
+    rest = [clue for file, clue in clues.items() if slots[file] not in ("scores", "groups")]
+    if rest and any(clue.texts for clue in rest):
+        strongest = max(rest, key=lambda clue: clue.strength)
+    if strongest.task != TEXTS:
+        return (strongest.task,)
+    if strongest.strength is Strength.FAINT and not has_reference:
+        return _for_plain_texts(clues)
+    return _translation_or_summary(clues)
+
+
+def _for_plain_texts(clues: dict[Source, Clue]) -> tuple[str, ...]:
+    """With no reference among them, texts may be for a language model."""
+    if len(clues) > 1 and any(has_word(file.stem, {"train", "training"}) for file in clues):
+        lines = {file.data.count(b"\n") for file in clues}
+        whole = any(len(name_words(f.stem)) == 1 and "train" in f.stem.lower() for f in clues)
+        if whole or len(lines) > 1:
+            return ("perplexity",)
+    aligned = len(clues) > 1 and len({file.data.strip().count(b"\n") for file in clues}) == 1
+    return (*_TEXT_TASKS, "perplexity") if aligned else ("perplexity", *_TEXT_TASKS)
+
+
+def _translation_or_summary(clues: dict[Source, Clue]) -> tuple[str, ...]:
+    texts = [column for clue in clues.values() for column in clue.texts]
+    names = " ".join([*(file.name for file in clues), *(column.name for column in texts)])
+    if _SUMMARY_WORDS.search(names) or any(_SENTENCE_MARK.search(c.cells[0]) for c in texts):
+        return ("rouge",)
+    by_format = any(clue.strength is Strength.FORMAT for clue in clues.values())
+    if by_format or _TRANSLATION_WORDS.search(names):
+        return ("bleu",)
+    correlation = _length_correlation(texts)
+    if correlation is not None and not _FREE_LENGTHS <= correlation < _TIED_LENGTHS:
+        return ("rouge",) if correlation < _FREE_LENGTHS else ("bleu",)
+    lengths = sorted(column.length for column in texts)
+    if len(texts) > 2 and lengths[-1] > _ARTICLE_TIMES_LONGER * lengths[-2]:
+        return ("rouge",)
+    foreign = [c for c in texts if not any(share_a_language(c, o) for o in texts if o is not c)]
+    return ("bleu",) if len(foreign) == 1 else _TEXT_TASKS
+
+
+def _length_correlation(texts: Sequence[Profile]) -> float | None:
+    """A translation's length follows its reference's closely. A summary's does not."""
+    rows = min((len(column.cells) for column in texts), default=0)
+    lengths = [np.array([len(cell) for cell in column.cells[:rows]]) for column in texts]
+    if len(texts) < 2 or rows < _FEWEST_FOR_A_CORRELATION or not all(own.std() for own in lengths):
+        return None
+    return float(np.median([np.corrcoef(*pair)[0, 1] for pair in combinations(lengths, 2)]))

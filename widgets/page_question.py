@@ -1,0 +1,55 @@
+"""Home's question, where dropped files could belong on more than one page."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from core.wording import listed, shortened
+from engine.request import Request
+from inputs.source import Source
+from tasks.home.routing import Destination, placed, route
+from tasks.registry import PAGES
+from widgets.escape import escape_markdown
+
+
+def requests_for(files: Sequence[Source]) -> list[Request]:
+    """The requests for files that were just dropped. There are none while their page is in doubt."""
+    destinations = route(files)
+    if any(len(destination.tasks) > 1 for destination in destinations):
+        st.session_state["undecided"] = destinations
+        return []
+    st.session_state.pop("undecided", None)
+    return _requests(destinations, "")
+
+
+def ask_for_page() -> list[Request]:
+    """Draw the question if one is open, and return the requests once it is answered."""
+    destinations: Sequence[Destination] = st.session_state.get("undecided", ())
+    unsure = next((one for one in destinations if len(one.tasks) > 1), None)
+    if unsure is None:
+        return []
+    names = listed((shortened(file.name) for file in unsure.files), most=3)
+    with st.container(border=True, gap="xsmall", key="page-question"):
+        st.markdown(
+            f"**Which page is this for?** {escape_markdown(names)} could be scored on each."
+        )
+        with st.container(horizontal=True):
+            chosen = [name for name in unsure.tasks if _page_button(name)]
+    if not chosen:
+        return []
+    del st.session_state["undecided"]
+    return _requests(destinations, chosen[0])
+
+
+def _page_button(name: str) -> bool:
+    page = PAGES[name]
+    label = f"{page.title} ({page.metrics})"
+    return st.button(
+        label, key=f"open-in-{name}", icon=f":material/{page.icon}:", help=page.invitation
+    )
+
+
+def _requests(destinations: Sequence[Destination], answer: str) -> list[Request]:
+    return [
+        placed(one.tasks[0] if len(one.tasks) == 1 else answer, one.files) for one in destinations
+    ]
