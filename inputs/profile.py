@@ -130,7 +130,8 @@ class Profile:
         if not self.filled or self.is_numeric:
             return False
         wordy = fmean(map(_is_wordy, self.filled)) > _WORDY_SHARE_OF_PROSE
-        return wordy and not (self.repeats and self.length < _LONGEST_RECURRING_LABEL)
+        recurring = len(self.distinct) * 2 <= len(self.filled)
+        return wordy and not (recurring and fmean(map(len, self.filled)) < _LONGEST_RECURRING_LABEL)
 
 
 def profiles(table: Table) -> dict[str, Profile]:

@@ -61,6 +61,9 @@ def items_csv(evaluation: Evaluation[Any]) -> bytes:
             columns.append((f"{system.name} correct", pa.array(right.item_scores)))
         else:
             columns += [(f"{system.name} {c.metric.name}", pa.array(c.item_scores)) for c in own]
+    if selections := evaluation.outcome.selections:
+        scored = "|".join(f"{selection.key}:{selection.value}" for selection in selections)
+        columns.append(("selection", pa.repeat(scored, items.count)))
     return _csv(columns)
 
 

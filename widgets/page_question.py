@@ -13,7 +13,7 @@ from widgets.escape import escape_markdown
 
 
 def requests_for(files: Sequence[Source]) -> list[Request]:
-    """The requests for files that were just dropped. There are none while their page is in doubt."""
+    """The requests for dropped files. There are none while their page is in doubt."""
     destinations = route(files)
     if any(len(destination.tasks) > 1 for destination in destinations):
         st.session_state["undecided"] = destinations

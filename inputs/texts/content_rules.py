@@ -8,7 +8,7 @@ from inputs.profile import Profile
 from inputs.schema import IGNORE, Evidence
 from inputs.texts import vocabulary as words
 from inputs.texts.cues import TextBinding, could_be_text, is_remark, is_text, reference_of
-from inputs.texts.similarity import resembles_a_system, share_a_language
+from inputs.texts.similarity import overlapping, resembles_a_system, share_a_language
 from inputs.texts.texts import SCORED_ROLES
 
 _SOURCE_TIMES_LONGER = 2.5
@@ -47,19 +47,19 @@ def missing_reference(binding: TextBinding) -> dict[str, str]:
 
 
 def systems(binding: TextBinding) -> dict[str, str]:
-    """Prose in the reference's language is a system. Against its name, it must follow the rows."""
+    """Prose that overlaps the reference is a system. Against its name, it must do so closely."""
     reference = reference_of(binding)
     if binding.context.slot != "output" or reference is None:
         return {}
     unknown = _unknown(binding)
     known = [binding.columns[name] for name in binding.having("output")]
-    if not known and len(unknown) == 1:
-        return {unknown[0].name: "output"}
     # `notes` is about the texts, but `with_notes` may be a system.
     remarks = [c for c in binding.free if c.is_prose and is_remark(c) and len(c.words) > 1]
     doubtful = [column for column in unknown + remarks if _has_other_use(binding, column)]
-    found = [c for c in unknown if c not in doubtful and share_a_language(c, reference)]
+    found = overlapping([c for c in unknown if c not in doubtful], reference, known)
     found += [c for c in doubtful if resembles_a_system(c, reference, known + found)]
+    if len(unknown) == 1 and not known and not found:
+        found = unknown
     if unknown and not known and not found:
         raise _which_is(binding, "source", [column.name for column in unknown])
     rest = [column for column in unknown if column not in found]

@@ -1,6 +1,6 @@
 """How much a column of texts has in common with the references."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from statistics import fmean
 
 import regex
@@ -11,11 +11,12 @@ _ROWS, _CHARACTERS = 200, 2000
 # In scripts without spaces, two characters at a time stand for a word.
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _WORD = regex.compile(rf"(?=({_UNSPACED}{{2}}))|([[\p{{L}}\p{{M}}]--{_UNSPACED}]+)", regex.V1)
-# On WMT24, English shares a tenth of its words with German, and the worst system a third.
+# On WMT24, the English source shares 17% of its words with the German reference, and the worst
+# system 36%.
 _SHARED_WORDS_IN_ONE_LANGUAGE = 0.25
-# Row by row, an answer shares fewer words than this with its question, and a weak system more.
+# Row by row, the worst system there has 0.32, or half of the best one's; the source has a fifth.
 _ROW_OVERLAP_OF_A_SYSTEM = 0.3
-_SHARE_OF_THE_BEST_OVERLAP = 0.6
+_SHARE_OF_THE_BEST_OVERLAP, _LEAST_SHARE_OF_THE_BEST = 0.6, 0.25
 _MOST_TIMES_LONGER = 2
 
 
@@ -23,6 +24,16 @@ def share_a_language(one: Profile, other: Profile) -> bool:
     """Whether two columns draw on the same words."""
     ours, theirs = (set().union(*_words_by_row(side)) for side in (one, other))
     return len(ours & theirs) >= _SHARED_WORDS_IN_ONE_LANGUAGE * min(len(ours), len(theirs)) > 0
+
+
+def overlapping(
+    columns: Sequence[Profile], reference: Profile, systems: Sequence[Profile]
+) -> list[Profile]:
+    """The columns in the reference's language that have to do with it row by row."""
+    alike = [column for column in columns if share_a_language(column, reference)]
+    overlaps = {column: _row_overlap(column, reference) for column in (*alike, *systems) if alike}
+    needed = _LEAST_SHARE_OF_THE_BEST * max(overlaps.values(), default=0.0)
+    return [column for column in alike if overlaps[column] >= needed]
 
 
 def resembles_a_system(column: Profile, reference: Profile, systems: Iterable[Profile]) -> bool:

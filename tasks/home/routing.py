@@ -8,19 +8,21 @@ from itertools import combinations
 import numpy as np
 
 from engine.request import Request
-from inputs.names import has_word, name_words
+from inputs.names import has_word
 from inputs.profile import Profile
 from inputs.source import Source
 from inputs.texts.similarity import share_a_language
+from inputs.texts.vocabulary import PLAIN_REFERENCE
 from tasks.home.clues import TEXTS, Clue, Strength, find_clue
 from tasks.registry import find_task
 
 _TEXT_TASKS = ("bleu", "rouge")
+_TRAINING = {"train", "training"}
 _SUMMARY_WORDS = re.compile(r"summ|rouge|article|abstract|highlight|headline", re.IGNORECASE)
 _TRANSLATION_WORDS = re.compile(r"transl|bleu|wmt|flores|newstest", re.IGNORECASE)
 _SENTENCE_MARK = re.compile("<[nqt]>")
 _FEWEST_FOR_A_CORRELATION = 10
-# The lengths of WMT24's outputs and references correlate above 0.9, and of headlines under 0.5.
+# Lengths correlate with the reference's by 0.95 for most WMT24 systems, and by 0.3 for headlines.
 _FREE_LENGTHS, _TIED_LENGTHS = 0.6, 0.8
 _ARTICLE_TIMES_LONGER = 2.5
 
@@ -56,27 +58,35 @@ def _tasks(clues: dict[Source, Clue]) -> tuple[str, ...]:
     if strongest.task != TEXTS and not any(clue.texts for clue in clues.values()):
         return (strongest.task,)
     slots = dict(zip(clues, (s.role for s in placed(TEXTS, list(clues)).sources), strict=True))
-    # Beside a reference in prose, files of numbers are scores that were computed elsewhere.
-    has_reference = any(slots[file] == "reference" and clue.texts for file, clue in clues.items())
+    # Beside texts, files of numbers are scores that were computed elsewhere.
     rest = [clue for file, clue in clues.items() if slots[file] not in ("scores", "groups")]
     if rest and any(clue.texts for clue in rest):
         strongest = max(rest, key=lambda clue: clue.strength)
     if strongest.task != TEXTS:
         return (strongest.task,)
-    if strongest.strength is Strength.FAINT and not has_reference:
-        return _for_plain_texts(clues)
-    return _translation_or_summary(clues)
-
-
-def _for_plain_texts(clues: dict[Source, Clue]) -> tuple[str, ...]:
-    """With no reference among them, texts may be for a language model."""
-    if len(clues) > 1 and any(has_word(file.stem, {"train", "training"}) for file in clues):
-        lines = {file.data.count(b"\n") for file in clues}
-        whole = any(len(name_words(f.stem)) == 1 and "train" in f.stem.lower() for f in clues)
-        if whole or len(lines) > 1:
-            return ("perplexity",)
-    aligned = len(clues) > 1 and len({file.data.strip().count(b"\n") for file in clues}) == 1
+    if strongest.strength is not Strength.FAINT:
+        return _translation_or_summary(clues)
+    if _has_training_text(list(clues)):
+        return ("perplexity",)
+    if "reference" in slots.values():
+        return _translation_or_summary(clues)
+    aligned = len(clues) > 1 and len(set(map(_line_count, clues))) == 1
     return (*_TEXT_TASKS, "perplexity") if aligned else ("perplexity", *_TEXT_TASKS)
+
+
+def _has_training_text(files: Sequence[Source]) -> bool:
+    """`train.txt` says so, but `bert-train.txt` only if it is not line for line with the rest."""
+    named = [file for file in files if has_word(file.stem, _TRAINING)]
+    if len(files) < 2 or not named or any(has_word(file.stem, PLAIN_REFERENCE) for file in files):
+        return False
+    return (
+        any(file.stem.lower() in _TRAINING for file in named)
+        or len(set(map(_line_count, files))) > 1
+    )
+
+
+def _line_count(file: Source) -> int:
+    return file.data.strip().count(b"\n")
 
 
 def _translation_or_summary(clues: dict[Source, Clue]) -> tuple[str, ...]:
