@@ -43,10 +43,14 @@ def try_out(
         request = _edited(evaluation, what_if, system)
         assert request is not None
         tried = evaluate(request)
-        sentence = f"What if: {system} was edited ({what_if.label.lower()})."
+        sentence = f"These scores are from a trial edit: {what_if.label.lower()}."
         edit = Selection("what-if", what_if.label.lower().replace(" ", "-"), sentence)
-        signed = with_selections(tried.outcome, [edit])
-        return replace(tried, outcome=replace(signed, selections=(*tried.outcome.selections, edit)))
+        outcome = with_selections(tried.outcome, [edit])
+        items, before = outcome.items, evaluation.outcome.items
+        if items and before and items.count == before.count:
+            items = replace(items, lines=before.lines)
+        selections = (*tried.outcome.selections, edit)
+        return replace(tried, outcome=replace(outcome, items=items, selections=selections))
 
     return evaluation.remember(("what if", *_key(evaluation, what_if, system)), compute)
 

@@ -1,10 +1,14 @@
 """Home: choose a page, or drop files and land on the right one."""
 
+from pathlib import Path
+
 import streamlit as st
 
 from tasks.registry import PAGES
 from widgets.arrival import drop_zone
 from widgets.pieces import preload
+
+_THUMBNAILS = Path(__file__).resolve().parent.parent / "widgets" / "thumbnails"
 
 st.title("What do you want to evaluate?", anchor=False)
 st.markdown(
@@ -12,12 +16,13 @@ st.markdown(
     "and says which system is better. Every page opens on a worked example."
 )
 
+drop_zone()
 with st.container(horizontal=True):
     for page in PAGES.values():
         with st.container(border=True, height="stretch", gap="xxsmall", key=f"card-{page.path}"):
+            st.image(_THUMBNAILS / f"{page.path}.svg", width=220, alt="")
             st.page_link(page.script, label=f"**{page.title}**", icon=f":material/{page.icon}:")
             st.markdown(page.invitation)
             st.caption(f"Measured by {page.metrics}")
 
-drop_zone()
 preload()

@@ -1,19 +1,34 @@
 """Language models: how surprised a model is by a text."""
 
 from tasks.language_models.task import TASK
+from tasks.language_models.what_ifs import WHAT_IFS
+from tasks.language_models.yardstick import yardstick
 from widgets.first_screen import FirstScreen
 from widgets.language_model.explore import explore_tab
-from widgets.language_model.sentence import sentence_tab
-from widgets.language_model.surprise import first_line, open_line, surprise_tab
+from widgets.language_model.first_screen import coloured_sentence, probability_picture
+from widgets.language_model.sentence import sentence_tab, table_tab
+from widgets.language_model.surprise import open_line, surprise_tab
 from widgets.page import open_page
 from widgets.tabs import show_tabs
 
-evaluation = open_page(TASK, FirstScreen(title="Each word's probability", picture=first_line))
+evaluation = open_page(
+    TASK,
+    FirstScreen(
+        title="The probability that each word was given",
+        picture=probability_picture,
+        item=coloured_sentence,
+        yardstick=yardstick,
+        what_ifs=WHAT_IFS,
+    ),
+)
 can_be_asked = any(entry.model for entry in evaluation.detail.values())
 show_tabs(
     evaluation,
     open_item=open_line,
     breakdown={"Surprising words": surprise_tab},
     own=("Explore", explore_tab) if can_be_asked else None,
-    working={"Word by word": sentence_tab if can_be_asked else None},
+    working={
+        "Word by word": sentence_tab if can_be_asked else None,
+        "The model's table": table_tab if can_be_asked else None,
+    },
 )

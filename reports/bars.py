@@ -11,6 +11,7 @@ ShareRow: TypeAlias = tuple[str, Sequence[tuple[float, str]], str]
 """A label, some shares from 0 to 1 with their colours, and a note."""
 
 _MARGIN = 0.04
+_MOST_STRETCH = 3
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,11 @@ class Axis:
         finite = [value for value in values if math.isfinite(value)] or [0.0]
         margin = _MARGIN * (max(finite) - min(finite)) or 1.0
         return cls(min(finite) - margin, max(finite) + margin)
+
+    def reaching(self, value: float) -> "Axis":
+        """The axis stretched to a value, unless that would leave its bars too small to read."""
+        wider = Axis.around([self.low, self.high, value])
+        return wider if wider.high - wider.low <= _MOST_STRETCH * (self.high - self.low) else self
 
     def percent(self, value: float) -> float | None:
         """How far along a value lies, if it is finite."""

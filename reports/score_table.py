@@ -40,7 +40,7 @@ def score_table(
     scores = {system.name: system.scores.get(main, math.nan) for system in evaluation.ranked}
     rule = yardstick.scores.get(main, math.nan) if yardstick else math.nan
     ends = [end for interval in intervals.values() for end in interval or ()]
-    axis = Axis.around([rule, *scores.values(), *ends])
+    axis = Axis.around([*scores.values(), *ends]).reaching(rule)
     leaders = {metric.name: evaluation.leaders(metric) for metric in metrics}
 
     def cells(name: str | None, own: Mapping[str, float]) -> list[tuple[str, bool]]:

@@ -19,7 +19,7 @@ from widgets.work import put, restore, work_on
 
 def drop_zone() -> None:
     """Home's upload box."""
-    label = "**Or drop your files here**: outputs, labels, training logs or saved work"
+    label = "**Drop your files here**: outputs, labels, training logs or saved work"
     upload_box(label, "home", lambda files: st.session_state.update(dropped=files))
     files: Sequence[Source] = st.session_state.pop("dropped", ())
     try:

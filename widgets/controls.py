@@ -136,7 +136,6 @@ def _mapping_control(task: AnyTask, setting: Setting, value: Mapping[str, str]) 
         escape_markdown(setting.label),
         list(value),
         format_func=lambda key: describe_entry(setting, key, value[key]),
-        help=escape_markdown(setting.help) or None,
         placeholder="None",
         **bound(f"{task.name}.setting.{setting.key}", list(value), keep_only),
     )

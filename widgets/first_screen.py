@@ -97,22 +97,26 @@ def show_picture(
             screen.item(evaluation, system)
 
 
-def step_through(evaluation: Evaluation[Any], order: Ints, name: str = "") -> int:
-    """Buttons to step through some items, from the first in `order`. Returns the one reached.
+def item_reached(evaluation: Evaluation[Any], order: Ints, name: str = "") -> int:
+    """The item that `step_through` stands on: at first, the first in `order`.
 
-    The item stays the same through a change of system, a setting or a "what if".
+    It stays the same through a change of system, a setting or a "what if".
     """
-    task = evaluation.task
-    data = [source.checksum for source in work_on(task).request.sources]
-    key = f"{task.name}.step.{name}"
+    key, data = _step_state(evaluation, name)
     kept_for, item = st.session_state.get(key, (None, -1))
-    places = (order == item).nonzero()[0] if kept_for == data else ()
-    place = int(places[0]) if len(places) else 0
+    reached = item if kept_for == data and item in order else int(order[0])
+    st.session_state[key] = data, reached
+    return reached
+
+
+def step_through(evaluation: Evaluation[Any], order: Ints, name: str = "") -> int:
+    """Buttons to step through some items. Returns the one reached."""
+    key, data = _step_state(evaluation, name)
+    place = int((order == item_reached(evaluation, order, name)).argmax())
 
     def go_to(new: int) -> None:
         st.session_state[key] = data, int(order[new % len(order)])
 
-    go_to(place)
     if len(order) > 1:
         for label, icon, step in (("Previous", "chevron_left", -1), ("Next", "chevron_right", 1)):
             st.button(
@@ -126,6 +130,12 @@ def step_through(evaluation: Evaluation[Any], order: Ints, name: str = "") -> in
                 args=(place + step,),
             )
     return int(order[place])
+
+
+def _step_state(evaluation: Evaluation[Any], name: str) -> tuple[str, list[str]]:
+    """Where the item reached is kept, and the data that it belongs to."""
+    sources = work_on(evaluation.task).request.sources
+    return f"{evaluation.task.name}.step.{name}", [source.checksum for source in sources]
 
 
 def _distinct(metrics: Sequence[Metric]) -> list[Metric]:

@@ -8,7 +8,7 @@ export default function ({ data, parentElement, setStateValue }) {
 
   const box = (row, column) => table.rows[row]?.cells[column]?.firstChild;
   const placeOf = (input) => [input.closest("tr").rowIndex, input.closest("td").cellIndex];
-  const fit = (input) => (input.size = Math.min(Math.max(input.value.length, 4), 36));
+  const fit = (input) => (input.size = Math.min(Math.max(input.value.length, 2), 36));
 
   function grow(rows, columns) {
     const width = Math.max(columns, table.rows[0]?.cells.length ?? 0);

@@ -17,7 +17,7 @@ from engine.outcome import Detail
 from inputs.test_set import Items
 from reports.markup import piece
 from widgets.clickable import clickable
-from widgets.controls import bound, pick, pick_two
+from widgets.controls import pick, pick_two
 from widgets.escape import escape_markdown
 from widgets.pieces import show_heading
 
@@ -51,6 +51,9 @@ def items_tab(evaluation: Evaluation[Detail], open_item: OpenItem[Detail] | None
     """Every item, ordered by who won it and by how much."""
     task, items = evaluation.task, evaluation.outcome.items
     assert items is not None
+    if items.count == 1:
+        item_table(evaluation, np.arange(1), pick_two(evaluation), "only", open_item)
+        return
     with st.container(horizontal=True):
         names = pick_two(evaluation)
         orders = _orders(names)
@@ -112,11 +115,19 @@ def _pager(items: Items, count: int, view: _TableView, key: str) -> None:
     pages = -(-count // _PAGE)
     with st.container(horizontal=True, vertical_alignment="center"):
         if pages > 1:
-            keep = bound(f"{key}.page", view.page, partial(setattr, view, "page"))
-            st.pagination(pages, max_visible_pages=5, width=300, **keep)
+            # A new order starts again on the first page, which takes a new control.
+            key = f"{key}.page.{view.column}.{view.descending}"
+            turn = partial(_turn_page, view, key)
+            st.pagination(
+                pages, default=view.page, max_visible_pages=5, width=300, key=key, on_change=turn
+            )
         if count > 1:
             words = "Select one to open it, or a heading to sort them all."
             st.caption(escape_markdown(f"{counted(count, items.noun, items.nouns)}. {words}"))
+
+
+def _turn_page(view: _TableView, key: str) -> None:
+    view.page = st.session_state[key]
 
 
 def _orders(names: Sequence[str]) -> dict[str, int]:

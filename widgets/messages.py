@@ -62,7 +62,7 @@ def fix_buttons(task: AnyTask, fixes: Sequence[Fix], key: str) -> None:
     """A button for each fix."""
     if not fixes:
         return
-    with st.container(horizontal=True, gap="xsmall"):
+    with st.container(horizontal=True, gap="xsmall", width="content"):
         for number, fix in enumerate(fixes):
             st.button(
                 escape_markdown(fix.label),
@@ -76,7 +76,8 @@ def fix_buttons(task: AnyTask, fixes: Sequence[Fix], key: str) -> None:
 
 def _warnings(task: AnyTask, warnings: Sequence[Finding], key: str) -> None:
     for number, warning in enumerate(warnings):
-        with st.container(gap="xsmall", key=f"finding-{key}-{number}"):
+        place = f"finding-{key}-{number}"
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key=place):
             st.warning(escape_markdown(warning.message), icon=":material/warning:")
             fix_buttons(task, warning.fixes, f"{key}.{number}")
 

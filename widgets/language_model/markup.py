@@ -16,6 +16,11 @@ _DEEPEST_BITS = 16
 _SIGNS = str.maketrans({"▁": " ", "Ġ": " ", "Ċ": "↵", "\n": "↵"})
 
 
+def legible(token: str) -> str:
+    """A token with a tokeniser's signs for spaces and line breaks made plain."""
+    return token.translate(_SIGNS)
+
+
 def factors_html(found: Chain) -> str:
     """The factors side by side, each with its name over its value."""
     cards = [_card(factor) for factor in found.factors[:MOST_FACTORS]]
@@ -43,7 +48,7 @@ def coloured_html(lines: Sequence[tuple[int, Sequence[str], Floats]]) -> str:
     """Lines of (number, tokens, surprises), each token shaded by its surprise."""
     rows = []
     for number, tokens, nats in lines:
-        shown = [token.translate(_SIGNS) for token in tokens]
+        shown = [legible(token) for token in tokens]
         # Tokens that carry no spaces of their own are words, and need some between them.
         gap = "" if any(token.startswith(" ") for token in shown) else " "
         spans = gap.join(map(_token, shown, nats.tolist()))

@@ -22,11 +22,9 @@ _FORMS = {True: "With the start marker <s>", False: "Without a start marker"}
 
 def sentence_tab(evaluation: Models) -> None:
     """The textbook's working for one line of the text."""
-    with st.container(horizontal=True):
-        name = pick_model(evaluation, [n for n, entry in evaluation.detail.items() if entry.model])
-        model, result = evaluation.detail[name].model, evaluation.detail[name].result
-        assert model is not None and result.lines is not None
-        line = _pick_line(scored_lines(result))
+    name, line = _pick_model_and_line(evaluation)
+    model, result = evaluation.detail[name].model, evaluation.detail[name].result
+    assert model is not None and result.lines is not None
     text = result.lines[line]
     if not len(result.line_nats(line)):
         st.caption("This line is empty.")
@@ -40,6 +38,14 @@ def sentence_tab(evaluation: Models) -> None:
     _show_chain(f"{_FORMS[has_start]} (in use)", chain(model, text), method(model))
     if model.order > 1:
         _show_other_form(evaluation, name, text, not has_start)
+
+
+def table_tab(evaluation: Models) -> None:
+    """One line's path through the model's counts and probabilities, and its surprise in bits."""
+    name, line = _pick_model_and_line(evaluation)
+    if not len(evaluation.detail[name].result.line_nats(line)):
+        st.caption("This line is empty.")
+        return
     show_halves(table_pictures(evaluation, name, line))
     show_picture(surprise_picture(evaluation, name, line))
 
@@ -63,13 +69,18 @@ def show_halves(pictures: Iterable[Picture]) -> None:
                 show_picture(picture)
 
 
+def _pick_model_and_line(evaluation: Models) -> tuple[str, int]:
+    with st.container(horizontal=True):
+        name = pick_model(evaluation, [n for n, entry in evaluation.detail.items() if entry.model])
+        return name, _pick_line(scored_lines(evaluation.detail[name].result))
+
+
 def _pick_line(lines: Sequence[int]) -> int:
     if len(lines) == 1:
         return lines[0]
     first, last = lines[0] + 1, lines[-1] + 1
-    return (
-        st.number_input("Line", first, last, key=f"perplexity.line.{first}.{last}", width=140) - 1
-    )
+    key = f"perplexity.line.{first}.{last}"
+    return st.number_input("Line", first, last, key=key, width=140, persist_state="session") - 1
 
 
 def _show_other_form(evaluation: Models, name: str, text: str, has_start: bool) -> None:

@@ -8,10 +8,9 @@ import streamlit as st
 from core.language_model.result import Perplexity
 from core.metric import written
 from core.wording import shortened
-from tasks.language_models.pictures import surprise_picture
 from tasks.language_models.views import Models, line_tokens, scored_lines
 from widgets.language_model.markup import coloured_html
-from widgets.language_model.sentence import pick_model, show_picture
+from widgets.language_model.sentence import pick_model
 from widgets.pieces import show_heading, show_table
 
 _LINES_A_PAGE = 10
@@ -30,7 +29,7 @@ def surprise_tab(evaluation: Models) -> None:
         page = st.pagination(pages, max_visible_pages=5, key=f"perplexity.surprise.{pages}")
     with text:
         show_heading("The deeper the colour, the less the model expected it")
-        _show_coloured(result, lines[(page - 1) * _LINES_A_PAGE : page * _LINES_A_PAGE])
+        show_coloured(result, lines[(page - 1) * _LINES_A_PAGE : page * _LINES_A_PAGE])
     with st.container(gap="xsmall"):
         show_heading("The most surprising tokens")
         rows = [_row(result, int(token)) for token in result.most_surprising(_MOST_SURPRISING)]
@@ -43,15 +42,19 @@ def open_line(evaluation: Models, line: int, names: Sequence[str]) -> None:
         result = evaluation.detail[name].result
         with st.container(gap="xsmall"):
             show_heading(f"{name}: perplexity {written(result.line_perplexities[line])}")
-            _show_coloured(result, [line])
-    if len(names) == 1:
-        show_picture(surprise_picture(evaluation, names[0], line))
+            show_coloured(result, [line])
 
 
-def _show_coloured(result: Perplexity, lines: Sequence[int]) -> None:
+def show_coloured(result: Perplexity, lines: Sequence[int]) -> None:
+    """Some lines, with each token shaded by its surprise."""
     cut = slice(_MOST_TOKENS_A_LINE)
     shown = [(n + 1, line_tokens(result, n)[cut], result.line_nats(n)[cut]) for n in lines]
     st.html(coloured_html(shown))
+    if result.tokens is None:
+        st.caption(
+            "These numbers stand for tokens. To see the words, add the text to score, with one "
+            "word for each log-probability."
+        )
     if any(len(result.line_nats(line)) > _MOST_TOKENS_A_LINE for line in lines):
         st.caption(f"Only the first {_MOST_TOKENS_A_LINE:,} tokens of a line are shown.")
 
@@ -73,9 +76,3 @@ def _odds(nats: float) -> str:
     if nats > math.log(1e9):
         return "0" if math.isinf(nats) else "under 1 in a billion"
     return f"1 in {math.exp(nats):,.{0 if nats > 2 else 1}f}"
-
-
-def first_line(evaluation: Models, name: str) -> None:
-    """The text's first line under one model."""
-    result = evaluation.detail[name].result
-    _show_coloured(result, scored_lines(result)[:1])

@@ -1,0 +1,128 @@
+"""The edits that the Language models page offers to try."""
+
+import json
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TypeAlias
+
+from engine.request import Request
+from engine.what_if import WhatIf
+from tasks.language_models.views import Models, scored_lines
+
+_Tokens: TypeAlias = list[tuple[str, float]]
+"""One line's tokens, each with its natural-log probability."""
+
+_UNSEEN_WORD = "zeppelin"
+_ONE_IN_A_BILLION = math.log(1e-9)
+
+
+def _without_start_marker(evaluation: Models, name: str) -> Request | None:
+    model = evaluation.detail[name].model
+    if model is None or model.order == 1 or not model.reading.start_marker:
+        return None
+    return evaluation.request.with_settings({"start_marker": False})
+
+
+def _swap_last_words(words: list[str]) -> list[str]:
+    return [*words[:-2], *reversed(words[-2:])]
+
+
+def _end_on_an_unseen_word(words: list[str]) -> list[str]:
+    return [*words[:-1], _UNSEEN_WORD] if words else []
+
+
+def _edit_text(
+    change: Callable[[list[str]], list[str]], evaluation: Models, name: str
+) -> Request | None:
+    """Every line of the text changed, if all the models can score another text."""
+    request, lines = evaluation.request, evaluation.detail[name].result.lines
+    if lines is None or not all(entry.model for entry in evaluation.detail.values()):
+        return None
+    changed = [change(line.split()) for line in lines]
+    if changed == [line.split() for line in lines]:
+        return None
+    data = "\n".join(map(" ".join, changed)).encode()
+    sources = (
+        replace(source, data=data, settings={}, recorded=None) if source.role == "text" else source
+        for source in request.sources
+    )
+    return replace(request, sources=tuple(sources), origin="typed")
+
+
+def _be_badly_wrong_once(tokens: _Tokens) -> _Tokens:
+    *rest, (last, logprob) = tokens
+    return [*rest, (last, min(logprob, _ONE_IN_A_BILLION))]
+
+
+def _split_tokens(tokens: _Tokens) -> _Tokens:
+    """Each token in two pieces, whose probabilities multiply to its own."""
+    pieces: _Tokens = []
+    for text, logprob in tokens:
+        cut = len(text) - len(text.strip()) // 2
+        parts = [part for part in (text[:cut], text[cut:]) if part]
+        pieces += [(part, logprob / len(parts)) for part in parts]
+    return pieces
+
+
+def _edit_logprobs(
+    change: Callable[[_Tokens], _Tokens], evaluation: Models, name: str
+) -> Request | None:
+    """One model's file written anew, with each line's tokens changed."""
+    request, entry = evaluation.request, evaluation.detail[name]
+    result = entry.result
+    if entry.model or result.tokens is None or result.lines is None or math.isinf(result.score):
+        return None
+    if sum(other.recipe.file == entry.recipe.file for other in evaluation.detail.values()) > 1:
+        return None
+    records = []
+    for line in scored_lines(result):
+        logprobs = (-result.line_nats(line)).tolist()
+        tokens = change(list(zip(result.tokens.line(line), logprobs, strict=True)))
+        records.append(_record(result.lines[line], tokens))
+    data, own = "\n".join(records).encode(), {"log_base": "e"}
+    sources = (
+        replace(s, data=data, settings=own, recorded=None) if s.name == entry.recipe.file else s
+        for s in request.sources
+    )
+    return replace(request, sources=tuple(sources), origin="typed")
+
+
+def _record(text: str, tokens: Sequence[tuple[str, float]]) -> str:
+    words, logprobs = zip(*tokens, strict=True)
+    return json.dumps({"text": text, "tokens": words, "token_logprobs": logprobs})
+
+
+WHAT_IFS = (
+    WhatIf(
+        "Remove the start marker",
+        "The first word is now guessed from how common it is anywhere, and no longer from how "
+        "sentences begin. The model and the text are the same: only the convention changed.",
+        _without_start_marker,
+    ),
+    WhatIf(
+        "Swap two words",
+        "The last two words have changed places. The model knows only the orders that it has "
+        "seen, and without smoothing it gives any other the probability 0.",
+        partial(_edit_text, _swap_last_words),
+    ),
+    WhatIf(
+        "Use an unseen word",
+        f"The last word is now '{_UNSEEN_WORD}'. It gets only what smoothing sets aside for "
+        "unknown words, and one probability of 0 makes perplexity infinite.",
+        partial(_edit_text, _end_on_an_unseen_word),
+    ),
+    WhatIf(
+        "Be badly wrong once",
+        "Each line's last token now gets one chance in a billion. Probabilities are multiplied, "
+        "so one bad guess outweighs many good ones.",
+        partial(_edit_logprobs, _be_badly_wrong_once),
+    ),
+    WhatIf(
+        "Use smaller tokens",
+        "Each token is cut in two, and the text is exactly as likely as before. Perplexity is "
+        "counted by the token, so it cannot compare models that cut a text differently.",
+        partial(_edit_logprobs, _split_tokens),
+    ),
+)
