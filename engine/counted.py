@@ -54,7 +54,7 @@ class Counted(Generic[Settings, AnyTestSet]):
             statistics.metric
             for system in systems
             for name, statistics in system.statistics.items()
-            if system.signatures.get(name) == _LOADED
+            if system.signatures.get(name, "").startswith(_LOADED)
         ]
 
         def working(name: str) -> list[Step]:
@@ -79,7 +79,17 @@ class Counted(Generic[Settings, AnyTestSet]):
             }
             system = replace(system, statistics={**shown, **system.statistics})
         loaded = [_apart(one, system) for one in self.test_set.loaded_scores.get(name, ())]
-        return _merged(system, System(name, _LOADED, "", {one.metric.name: one for one in loaded}))
+        return reduce(_merged, (self._describe_loaded(name, one) for one in loaded), system)
+
+    def _describe_loaded(self, name: str, loaded: Statistics) -> System:
+        metric, used, items = loaded.metric, loaded.scored_size, self.test_set.items
+        nouns = items.nouns if items else "items"
+        signature, over = _LOADED, f"all {nouns}"
+        if used < loaded.size:
+            signature += f"|scored:{used}of{loaded.size}"
+            over = f"the {used:,} of {loaded.size:,} {nouns} that have one for every system"
+        meaning = f"{name} has a {metric.word} of {metric.show(loaded.score)}, over {over}."
+        return System(name, signature, meaning, {metric.name: loaded})
 
 
 def with_selections(outcome: Outcome[Detail], selections: Sequence[Selection]) -> Outcome[Detail]:

@@ -1,6 +1,7 @@
 """Every format, the most particular first."""
 
 from inputs.formats.arpa import ARPA
+from inputs.formats.comet import COMET_JSON, COMET_JSON_TEXTS, COMET_PRINTED
 from inputs.formats.console import CONSOLE
 from inputs.formats.count_tables import BIGRAM_TABLE, UNIGRAM_TABLE
 from inputs.formats.events import EVENTS
@@ -18,6 +19,9 @@ from inputs.formats.trackers import MLFLOW_METRIC, TENSORBOARD_CSV, TRAINER_STAT
 
 FORMATS: tuple[Format, ...] = (
     # Texts
+    COMET_PRINTED,
+    COMET_JSON,
+    COMET_JSON_TEXTS,
     FAIRSEQ,
     SGML,
     N_BEST,

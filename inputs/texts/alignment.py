@@ -11,15 +11,18 @@ from inputs.join import Leeway, join, repeated, shared_ids
 from inputs.limits import Limit
 from inputs.test_set import Selection
 from inputs.text_checks.shifts import Shift, find_shift, is_out_of_order, realign
+from inputs.texts.score_rows import place_scores
 from inputs.texts.settings import TextSettings
-from inputs.texts.texts import SCORED_ROLES, Notes, TextColumn, Texts, fix_for
+from inputs.texts.texts import SCORED_ROLES, TEXT_SLOTS, Notes, TextColumn, Texts, fix_for
 
 _REFERENCES = Limit(200, "references for one id", "Check that the id column holds ids.")
 
 
 def align(columns: Sequence[TextColumn], files: InputFiles[TextSettings], notes: Notes) -> Texts:
     """Columns with one cell for each reference."""
-    columns = _with_references_by_id(columns, notes.findings)
+    score_files = {source.name for source in files.of("scores")}
+    loose = [c for c in columns if c.file in score_files and c.role not in TEXT_SLOTS]
+    columns = _with_references_by_id([c for c in columns if c not in loose], notes.findings)
     notes.findings += _repeated_ids(_anchor(columns))
     columns = _without_trailing_blanks(_by_id(columns, notes.findings), notes.findings)
     anchor = _anchor(columns)
@@ -30,6 +33,7 @@ def align(columns: Sequence[TextColumn], files: InputFiles[TextSettings], notes:
     if moved := [new.name for new, old in zip(aligned, columns, strict=True) if new is not old]:
         sentence = f"The lines of {listed(moved)} were realigned with the reference."
         notes.selections.append(Selection("realigned", "yes", sentence))
+    aligned += place_scores(loose, Texts(tuple(aligned)), files, notes.findings)
     for column in aligned:
         if len(column.cells) != len(anchor.cells):
             raise _unequal(column, anchor, aligned, typed=not files.uploaded)
@@ -100,6 +104,8 @@ def _unequal(
     joins = [one_text] if typed or min(size, wanted) == 1 else []
     if column.role not in SCORED_ROLES:
         remedy = "Give it one line for each reference line, in the same order."
+        if column.role == "score":
+            remedy += " If only some are scored, add a column 'line' with each one's number."
         return InputError(message + remedy, joins if column.role == "source" else ())
     if column.role == "output":
         message += "Each output line needs one reference line, in the same order. "

@@ -12,14 +12,16 @@ from inputs.texts.alignment import align
 from inputs.texts.reading import read_columns
 from inputs.texts.repairs import repair_aligned, repair_column
 from inputs.texts.schema import TEXTS
+from inputs.texts.score_owners import assign_scores
 from inputs.texts.settings import TextSettings
 from inputs.texts.texts import Notes, TextColumn, Texts
 
 
 def gather(files: InputFiles[TextSettings], notes: Notes) -> Texts:
     """Read, align and repair. `notes` receives what there is to say about that."""
-    columns = _named(_read_all(files, notes.findings), files.settings.leave_out)
+    columns = _named(_read_all(files, notes.findings))
     TEXTS.require(column.role for column in columns)
+    columns = _without_systems(assign_scores(columns, notes.findings), files.settings.leave_out)
     columns = [repair_column(column, files.settings_for(column.file)) for column in columns]
     texts = _without_copies(align(columns, files, notes), {s.name for s in files.of("reference")})
     chosen, count = files.settings.only_reference, len(texts.references)
@@ -43,13 +45,18 @@ def _read_all(files: InputFiles[TextSettings], findings: list[Finding]) -> list[
     return [column for columns in by_slot.values() for column in columns]
 
 
-def _named(columns: list[TextColumn], left_out: Sequence[str]) -> list[TextColumn]:
-    """Give the systems distinct names, and drop those that the user left out."""
+def _named(columns: list[TextColumn]) -> list[TextColumn]:
+    """Give the systems distinct names."""
     outputs = [column for column in columns if column.role == "output"]
     names = distinct_names(column.name for column in outputs)
     named = [replace(column, name=name) for column, name in zip(outputs, names, strict=True)]
-    kept = [column for column in named if column.name not in left_out] or named
-    return kept + [column for column in columns if column.role != "output"]
+    return named + [column for column in columns if column.role != "output"]
+
+
+def _without_systems(columns: list[TextColumn], left_out: Sequence[str]) -> list[TextColumn]:
+    """Drop the systems that the user left out, and their scores, unless none would remain."""
+    kept = [c for c in columns if (c.name if c.role == "output" else c.owner) not in left_out]
+    return kept if any(column.role == "output" for column in kept) else columns
 
 
 def _without_copies(texts: Texts, reference_files: set[str]) -> Texts:

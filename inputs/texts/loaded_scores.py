@@ -1,4 +1,4 @@
-"""Scores computed elsewhere, one number a segment, matched to their systems by name."""
+"""Scores computed elsewhere, as means over the segments that have one for every system."""
 
 import re
 from collections.abc import Sequence
@@ -8,8 +8,9 @@ import numpy as np
 from core.findings import Finding, Fix
 from core.metric import Metric
 from core.statistics import Statistics, mean_statistics
-from core.wording import listed
-from inputs.names import file_stem, has_word
+from core.wording import listed, quoted
+from inputs.names import file_stem, find_name, has_word
+from inputs.texts.score_rows import score_values
 from inputs.texts.texts import TextColumn, Texts
 
 _OWN_SCORES = re.compile(r"bleu|chrf\+*|sentence_bleu|rouge\w+_(f1|recall|precision)", re.I)
@@ -19,64 +20,72 @@ _ERROR_RATES = {"ter", "wer", "cer", "metricx", "error", "errors"}
 def loaded_scores(
     texts: Texts, reversed_names: Sequence[str], findings: list[Finding]
 ) -> dict[str, tuple[Statistics, ...]]:
-    """Each system's further scores, by name. `reversed_names` run the other way than guessed."""
-    scores: dict[str, dict[str, Statistics]] = {column.name: {} for column in texts.outputs}
-    metrics: dict[str, Metric] = {}
+    """Each system's further scores. `reversed_names` run the other way than guessed."""
+    by_score: dict[str, list[TextColumn]] = {}
     for column in texts.of("score"):
-        system, label = _owner(column, texts.outputs)
-        metric = _metric(label, reversed_names)
-        if system is None or metric.name in scores[system]:
+        by_score.setdefault(_label(column.name).lower(), []).append(column)
+    turned = _turned(reversed_names, list(by_score), findings)
+    scores: dict[str, list[Statistics]] = {column.name: [] for column in texts.outputs}
+    for name, columns in by_score.items():
+        metric = _metric(_label(columns[0].name), name in turned)
+        values = {column.owner: score_values(column) for column in columns}
+        missing = np.isnan(list(values.values())).any(axis=0)
+        if missing.all():
             message = (
-                f"The scores in {column.place} were not used, because their name does not say "
-                "whose they are. Name the file or column after the score and its system: "
-                f"{listed(scores, last='or')}."
+                f"{quoted(name)} was not used, because no segment has it for all of "
+                f"{listed(values)}. Systems can only be compared on the same segments."
             )
-            findings.append(Finding("unmatched_scores", "warning", message, column.file))
+            findings.append(Finding("no_common_scores", "warning", message, columns[0].file))
             continue
-        metric = metrics.setdefault(metric.name, metric)
-        scores[system][metric.name] = mean_statistics(metric, np.array(column.cells, np.float64))
-    findings += (_direction(metric, reversed_names) for metric in metrics.values())
-    return {system: tuple(own.values()) for system, own in scores.items()}
+        for system, own in values.items():
+            scores[system].append(mean_statistics(metric, own, missing))
+        lacking = [system for system in scores if system not in values]
+        findings.append(_account(metric, int((~missing).sum()), len(texts), lacking, turned))
+    return {system: tuple(own) for system, own in scores.items()}
 
 
-def _owner(column: TextColumn, outputs: Sequence[TextColumn]) -> tuple[str | None, str]:
-    """The system that a column of scores belongs to, and what the score is called."""
-    heading = "" if re.fullmatch(r"column \d+", column.name) else column.name
-    stem = column.rows.part or file_stem(column.file)
-    own_file = [output.name for output in outputs if output.origin == column.origin]
-    names = sorted((output.name for output in outputs), key=len, reverse=True)
-    if len(own_file) == 1:
-        return own_file[0], _without(own_file[0], heading) or heading
-    for name in names:
-        if (rest := _without(name, heading)) is not None:
-            return name, rest or stem
-    for name in names:
-        if (rest := _without(name, stem)) is not None:
-            return name, rest if rest and heading.lower() in ("", "score") else heading
-    return names[0] if len(names) == 1 else None, heading or stem
+def _label(name: str) -> str:
+    return f"{name} (given)" if _OWN_SCORES.fullmatch(name) else name or "Score"
 
 
-def _without(system: str, name: str) -> str | None:
-    """What a name says besides the system's, or None if it does not name the system."""
-    words = r"[\W_]*".join(map(re.escape, re.split(r"[\s_.-]+", system)))
-    rest, found = re.subn(rf"(?<![^\W_]){words}(?![^\W_])", "", name, count=1, flags=re.I)
-    return rest.strip(" _.-:/()") if found else None
+def _turned(said: Sequence[str], names: list[str], findings: list[Finding]) -> set[str]:
+    """The scores that the user means. One that is named after its file needs no ending."""
+    spellings = {file_stem(name): name for name in names} | {name: name for name in names}
+    found = {word: find_name(word, spellings) for word in said}
+    if names and (unknown := [word for word, name in found.items() if name is None]):
+        message = (
+            f"There is no loaded score {listed(map(quoted, unknown), last='or')} to turn round. "
+            f"Choose {listed(map(quoted, names), last='or')}."
+        )
+        findings.append(Finding("unknown_score", "warning", message))
+    return {spellings[name] for name in found.values() if name}
 
 
-def _metric(label: str, reversed_names: Sequence[str]) -> Metric:
-    label = label or "Score"
-    if _OWN_SCORES.fullmatch(label):
-        label += " (given)"
-    name = label.lower()
-    higher = has_word(label, _ERROR_RATES) == (name in reversed_names)
-    meaning = "A score that was computed elsewhere, averaged over the segments."
-    return Metric(name, label, meaning, higher_is_better=higher, digits=3)
-
-
-def _direction(metric: Metric, reversed_names: Sequence[str]) -> Finding:
-    taken, other = ("higher", "Lower") if metric.higher_is_better else ("lower", "Higher")
-    message = (
-        f"'{metric.label}' was computed elsewhere. It is averaged, and {taken} counts as better."
+def _metric(label: str, is_turned: bool) -> Metric:
+    """Its label says that it is a mean, since a mean of sentence BLEU is not BLEU."""
+    stem = file_stem(label)
+    needs_noun = stem != label and not has_word(stem, {"score", "scores", "rating", "ratings"})
+    return Metric(
+        label.lower(),
+        f"Mean {stem} score" if needs_noun else f"Mean {stem}",
+        "A score that was computed elsewhere, averaged over the segments.",
+        higher_is_better=has_word(label, _ERROR_RATES) == is_turned,
+        digits=3,
     )
-    fix = Fix(f"{other} is better", {"reverse": sorted({metric.name} ^ set(reversed_names))})
+
+
+def _account(
+    metric: Metric, used: int, size: int, lacking: Sequence[str], turned: set[str]
+) -> Finding:
+    taken, other = ("higher", "Lower") if metric.higher_is_better else ("lower", "Higher")
+    segments = "all segments"
+    if used < size:
+        segments = f"the {used:,} of {size:,} segments that have it for every system"
+    message = (
+        f"{quoted(metric.name)} was computed elsewhere. It is the mean over {segments}, and "
+        f"{taken} counts as better."
+    )
+    if lacking:
+        message += f" It was not given for {listed(lacking)}."
+    fix = Fix(f"{other} is better", {"reverse": sorted({metric.name} ^ turned)})
     return Finding("external_scores", "notice", message, fixes=(fix,))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import PurePath
 
 import numpy as np
+import pyarrow.compute as pc
 
 from core.findings import Finding, Fix, InputError
 from core.wording import quoted
@@ -22,10 +23,11 @@ from inputs.texts.lists import unpack_lists
 from inputs.texts.objects import open_objects
 from inputs.texts.schema import GROUPS, SCORES, TEXTS
 from inputs.texts.settings import TextSettings
-from inputs.texts.texts import TEXT_SLOTS, TextColumn
+from inputs.texts.texts import RATED_OUTPUT, TEXT_SLOTS, TextColumn
 from inputs.texts.vocabulary import TEXT, names_a_text
 
 _SYSTEMS = Limit(200, "systems", "Check that this column holds the names of systems.")
+_NO_SCORE = r"(?i)^\s*(#?n/?a|none|null|-)\s*$"
 _SCHEMAS = {"groups": GROUPS, "scores": SCORES}
 
 
@@ -44,6 +46,8 @@ def read_columns(
         if settings.unpack_lists or not table.fixed_layout:
             own = list(unpack_lists(own, settings, findings))
         columns += own
+    if source.role == "scores" and files.of("output"):
+        return [replace(c, role=RATED_OUTPUT) if c.role == "output" else c for c in columns]
     return columns
 
 
@@ -74,6 +78,8 @@ def _roles_in_slot(table: Table, slot: str, supplied: set[str]) -> dict[str, str
     """A format's bare text is what its slot says. Other slots' files come before its columns."""
     roles = {name: table.roles.get(name, slot) for name in table.names}
     overruled = supplied | ({"document"} if slot != "reference" else set())
+    if slot == "scores":
+        overruled -= {"output"}
     return {name: IGNORE if role in overruled else role for name, role in roles.items()}
 
 
@@ -122,11 +128,15 @@ def _columns(table: Table, roles: Mapping[str, str], system: str) -> Iterator[Te
 
 
 def _scores(table: Table, heading: str) -> list[str]:
-    numbers = table.numbers(heading)
-    if not (finite := np.isfinite(numbers)).all():
+    """NaN stands for a segment that has no score."""
+    cells = table.column(heading)
+    blanked = pc.replace_substring_regex(cells, _NO_SCORE, "")
+    columns = tuple(blanked if own is cells else own for own in table.columns)
+    numbers = replace(table, columns=columns).numbers(heading)
+    if (infinite := np.isinf(numbers)).any():
         raise InputError(
-            f"{table.place(int(finite.argmin()), heading)} has no score. Give every segment a "
-            "number, or leave the column out.",
+            f"{table.place(int(infinite.argmax()), heading)} is infinite, so the scores have no "
+            "mean. Correct the cell, or leave the column out.",
             [Fix("Leave the column out", {"column": {heading: IGNORE}}, (table.name,))],
         )
     return list(map(repr, numbers.tolist()))

@@ -28,6 +28,9 @@ _ROLES = (
     Role("id", "Id"),
     Role(IGNORE, "Not used"),
 )
+_SYSTEM_NAMES = [{word} for word in (*words.SYSTEM, "engine")]
+_RATER_NAMES = [{"annotator"}, {"rater"}, {"worker"}, {"evaluator"}]
+_SEGMENT_NUMBER = words.SEGMENT_NUMBER | {"number", "no", "num"}
 _SHAPE = (
     Rule(Evidence.NAME, neighbours.system_names),
     Rule(Evidence.NAME, neighbours.unnamed_ids),
@@ -79,6 +82,21 @@ GROUPS: Schema[Surroundings] = Schema(
 """Each segment's document, and columns to slice by."""
 
 
+def _systems(binding: TextBinding) -> dict[str, str]:
+    """Systems need not have equally many rows, since ratings may cover only some segments."""
+    named = [c for c in binding.free if c.words - {"name", "id"} in _SYSTEM_NAMES]
+    named = [column for column in named if not column.is_fractional]
+    return {max(named, key=lambda column: len(column.distinct)).name: "system"} if named else {}
+
+
+def _raters(binding: TextBinding) -> dict[str, str]:
+    """Beside a score, `annotator` and `rater_id` say who gave it. `rater_1` would hold one."""
+    if not any(column.has_word(words.SCORE) for column in binding.free):
+        return {}
+    named = (column for column in binding.free if column.words - {"name", "id"} in _RATER_NAMES)
+    return {column.name: IGNORE for column in named if not column.is_fractional}
+
+
 def _numbers(binding: TextBinding) -> dict[str, str]:
     return {column.name: "score" for column in binding.free if column.is_numeric}
 
@@ -88,10 +106,15 @@ SCORES: Schema[Surroundings] = Schema(
     _ROLES,
     (
         *KEY_CUES,
-        Cue("id", words.SEGMENT_NUMBER, lambda column: is_short(column) and len(column.words) == 1),
+        Cue("id", words.SEGMENT_NUMBER, lambda c: is_short(c) and c.words <= _SEGMENT_NUMBER),
         Cue("slice", words.SLICE, lambda column: is_short(column) and not column.is_numeric),
     ),
-    (*_SHAPE, Rule(Evidence.CONTENT, _numbers)),
+    (
+        Rule(Evidence.NAME, _systems),
+        Rule(Evidence.NAME, _raters),
+        *_SHAPE,
+        Rule(Evidence.CONTENT, _numbers),
+    ),
     header_words=words.HEADER_WORDS,
 )
 """Scores that were computed elsewhere."""

@@ -74,6 +74,13 @@ class TextSettings(ReadingSettings):
         "Scores computed elsewhere whose better direction was guessed wrongly.",
         place="fix",
     )
+    count_from: int | None = repair(
+        None,
+        "First segment's number",
+        "Whether a file of scores counts the segments from 0 or from 1.",
+        least=0,
+        most=1,
+    )
 
 
 def wants_plain_lines(settings: ReadingSettings) -> bool:

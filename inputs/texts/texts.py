@@ -14,6 +14,8 @@ from inputs.test_set import Selection
 
 SCORED_ROLES = ("output", "reference")
 TEXT_SLOTS = ("output", "reference", "source")
+RATED_OUTPUT = "rated output"
+"""The role of the copy of a system's outputs that a file of scores may hold."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +26,7 @@ class TextColumn:
         name: A system's name, or the column's heading.
         rows: Its file, and each cell's line and ids there.
         heading: The column's heading, if its file has several columns.
+        owner: The system that a column of scores is for.
     """
 
     role: str
@@ -31,6 +34,7 @@ class TextColumn:
     cells: list[str]
     rows: Rows
     heading: str = ""
+    owner: str = ""
 
     @property
     def file(self) -> str:

@@ -162,7 +162,7 @@ def test_each_systems_file_may_repeat_the_references_but_not_change_them():
         ([REF], "no outputs"),
         ([("output", "a.txt", ""), REF], "a.txt is empty"),
         ([SYS, REF, ("source", "s.txt", "one\n")], "1 line in s.txt but 3 in ref.txt"),
-        ([SYS, REF, ("scores", "comet.txt", "0.5\n\n0.7\n")], "comet.txt, line 2.* has no score"),
+        ([SYS, REF, ("scores", "comet.txt", "0.5\ninf\n0.7\n")], "comet.txt, line 2.* is infinite"),
         (
             [
                 ("output", "a.jsonl", jsonl(id=[1, 2, 4], prediction=OUTPUTS)),
@@ -191,7 +191,7 @@ def test_bad_input_names_its_place(files, message):
 def test_scores_computed_elsewhere_join_the_leaderboard(files):
     found = scored("bleu", SYS, ("output", "sys-2.txt", lines(SOURCES)), REF, *files)
     assert [scores(found, at)["comet"] for at in (0, 1)] == close([0.2, 0.8])
-    assert "but sys-2 on comet" in found.remarks[-1]
+    assert "but sys-2 on mean comet" in found.remarks[-1]
     assert not fixed(found, "external_scores").rankable["comet"].higher_is_better
 
 

@@ -1,0 +1,167 @@
+import json
+
+import pytest
+
+from core import InputError
+from inputs.source import Source
+from tasks.translation.task import TASK
+from tests.commands import scoreglass_json
+from tests.support import close, expected, shared
+from tests.tasks.text.scoring import finding, fixed, lines, scored, scores, warnings
+
+REFERENCES = [f"the ferry leaves at {hour} today" for hour in ("one", "two", "three", "four")]
+OUTPUTS = {
+    "a": [text.replace("leaves", "goes") for text in REFERENCES],
+    "b": [text.replace("ferry", "boat") for text in REFERENCES],
+}
+TEXTS = [
+    *(("output", f"{name}.txt", lines(own)) for name, own in OUTPUTS.items()),
+    ("reference", "ref.txt", lines(REFERENCES)),
+]
+COMET = {"a": [0.5, 0.625, 0.75, 0.125], "b": [-0.25, 0.5, 0.5, 0.25]}
+
+
+def rated(*rows, name="ratings.csv", texts=TEXTS, **settings):
+    return scored("bleu", *texts, ("scores", name, lines(rows)), **settings)
+
+
+def by_segment(found, system=0, name="esa"):
+    values = found.outcome.systems[system].statistics[name].item_scores.tolist()
+    return [None if value != value else value for value in values]
+
+
+def printed(paths=("out/a.txt", "out/b.txt")):
+    """As comet-score 2.2 prints it: segment by segment, then each system's mean."""
+    systems = dict(zip(paths, COMET.values(), strict=True))
+    rows = [
+        f"{p}\tSegment {at}\tscore: {own[at]:.4f}" for at in range(4) for p, own in systems.items()
+    ]
+    return rows + [f"{path}\tscore: {sum(own) / 4:.4f}" for path, own in systems.items()]
+
+
+def to_json(paths=("a.txt", "b.txt"), outputs=OUTPUTS):
+    def records(name):
+        rows = zip(outputs[name], REFERENCES, COMET[name], strict=True)
+        return [{"src": f"Quelle {r}", "mt": mt, "ref": r, "COMET": x} for mt, r, x in rows]
+
+    return json.dumps(dict(zip(paths, map(records, COMET), strict=True)), indent=4)
+
+
+@pytest.mark.parametrize(
+    ("name", "rows"),
+    [
+        ("out.txt", printed()),
+        ("run.log", ["Seed set to 1", "Predicting: 100%|██| 1/1", *printed(), "Saved in: x."]),
+        ("pasted.txt", [row.replace("\t", "    ") for row in printed(["C:\\a.txt", "C:\\b.txt"])]),
+        ("out.json", [to_json()]),
+        ("renamed.json", [to_json(["hyp2.de", "a.txt"])]),
+    ],
+)
+def test_comet_scores_output(name, rows):
+    found = rated(*rows, name=name)
+    assert [by_segment(found, at, "comet") for at in (0, 1)] == list(COMET.values())
+    assert (found.rankable["comet"].label, warnings(found)) == ("Mean COMET", [])
+    assert [file.role for file in TASK.place([Source("", name, lines(rows).encode())])] == [
+        "scores"
+    ]
+
+
+@pytest.mark.parametrize("slot", ["output", "scores"])
+def test_comets_json_is_enough_by_itself(slot):
+    found = scored("bleu", (slot, "xcomet.json", to_json()))
+    assert scores(found, 1)["xcomet"] == 0.25
+    assert scores(found)["bleu"] == scores(scored("bleu", *TEXTS))["bleu"]
+
+
+def test_scores_of_an_older_output_are_warned_of():
+    older = OUTPUTS | {"b": [*OUTPUTS["b"][:3], "an older text"]}
+    found = rated(to_json(outputs=older), name="comet.json")
+    assert "other texts than b.txt has, first at line 4" in finding(found, "stale_scores").message
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        (printed()[-2:], "without --only_system"),
+        (printed() * 2, "line 11 is segment 0 of out/a.txt, where segment 4 is due"),
+        (printed()[:6], r"3 lines in scores.txt \(out/a.txt\) but 4"),
+        (["system,line,esa", "a,1,5", "b,5,5"], "line 3 scores segment 5, but .* from 1 to 4"),
+        (["system,esa", "a,5", "b,5", "a,6"], "add a column 'line'"),
+    ],
+)
+def test_scores_that_cannot_be_placed(rows, message):
+    with pytest.raises(InputError, match=message):
+        rated(*rows, name="scores.txt")
+
+
+def test_ratings_of_some_segments_and_of_some_twice():
+    rows = ["a,4,7,90", "b,2,7,60", "a,2,7,70", "a,2,8,80", "b,4,8,50", "a,1,8,0", "b,3,7,NA"]
+    found = rated("system,line,annotator,esa", *rows, metric="esa")
+    assert [by_segment(found, at) for at in (0, 1)] == [[None, 75, None, 90], [None, 60, None, 50]]
+    assert (scores(found)["esa"], found.comparison().items) == (82.5, 2)
+    assert "annotator" not in scores(found)
+    assert "the 2 of 4 segments" in finding(found, "external_scores").message
+    assert "the 2 of 4 segments" in found.remarks[0]
+    assert "scored:2of4" in found.outcome.systems[0].signatures["esa"]
+    assert "more than once" in finding(found, "repeated_scores").message
+
+
+def test_blank_cells_are_segments_without_a_score():
+    found = rated("a,b", "1,2", ",4", "5,6", "7,", name="esa.csv")
+    assert [by_segment(found, at) for at in (0, 1)] == [[1, None, 5, None], [2, None, 6, None]]
+
+
+def test_where_counting_starts_is_sure_or_seen():
+    assert by_segment(rated("system,segment,esa", "a,0,5", "b,0,6")) == [5, None, None, None]
+    found = rated("system,segment,esa", "a,2,5", "b,2,6")
+    assert by_segment(found) == [None, 5, None, None]
+    assert by_segment(fixed(found, "segment_numbers")) == [None, None, 5, None]
+
+
+def test_ratings_go_by_id_where_the_texts_have_ids():
+    rows = zip([40, 30, 20, 1], REFERENCES, OUTPUTS["a"], strict=True)
+    texts = [("output", "a.csv", lines(["id,ref,hyp", *(",".join(map(str, r)) for r in rows)]))]
+    found = rated("id,esa", "1,5", "30,6", "1,7", texts=texts)
+    assert by_segment(found) == [None, 6, None, 6]
+    with pytest.raises(InputError, match=r"line 3 scores the id '2', which is not in a\.csv"):
+        rated("id,esa", "1,5", "2,6", texts=texts)
+
+
+def test_numbers_that_restart_in_each_document_leave_the_rows_in_order():
+    found = rated("doc,segment,esa", "x,1,5", "x,2,6", "y,1,7", "y,2,8", texts=TEXTS[1:])
+    assert by_segment(found) == [5, 6, 7, 8]
+
+
+@pytest.mark.parametrize("settings", [{"texts": TEXTS[1:]}, {"leave_out": ["a"]}])
+def test_another_systems_ratings_neither_count_nor_narrow_the_segments(settings):
+    found = rated("system,line,esa", "a,1,5", "b-mini,1,9", "b,1,6", "b,4,8", **settings)
+    assert (found.outcome.names, scores(found)["esa"], warnings(found)) == (["b"], 7, [])
+
+
+def test_systems_rated_on_different_segments_are_not_compared():
+    found = rated("system,line,esa", "a,1,5", "b,4,6")
+    assert "esa" not in scores(found)
+    assert warnings(found) == ["no_common_scores"]
+
+
+def test_the_direction_can_be_set():
+    rows = [
+        "system,line,score",
+        *(f"{name},{at},{at + len(name)}" for name in "ab" for at in (1, 4)),
+    ]
+    assert rated(*rows, name="mqm.csv").rankable["mqm.csv"].higher_is_better
+    turned = rated(*rows, name="mqm.csv", reverse=["MQM"])
+    assert not turned.rankable["mqm.csv"].higher_is_better
+    assert fixed(turned, "external_scores").rankable["mqm.csv"].higher_is_better
+    assert warnings(rated(*rows, reverse=["mqm"])) == ["unknown_score"]
+
+
+def test_wmts_human_ratings():
+    folder, wanted = shared("wmt24-en-ja"), expected("wmt24-en-ja")
+    outputs = sorted((folder / "systems").glob("*.txt"))
+    words = [*outputs, "--ref", folder / "refA.txt", "--scores", folder / "human.csv"]
+    printed = scoreglass_json("bleu", *words)
+    for system in printed["systems"]:
+        mean = wanted[system["name"]]["human_mean_of_line_means"]
+        assert system["scores"]["human.csv"] == close(mean)
+    assert "the 634 of 998 segments" in json.dumps(printed)
