@@ -29,7 +29,7 @@ def loaded_scores(
     for name, columns in by_score.items():
         metric = _metric(_label(columns[0].name), name in turned)
         values = {column.owner: score_values(column) for column in columns}
-        missing = np.isnan(list(values.values())).any(axis=0)
+        missing = np.isnan(sum(values.values(), np.zeros(len(texts))))
         if missing.all():
             message = (
                 f"{quoted(name)} was not used, because no segment has it for all of "

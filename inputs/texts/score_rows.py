@@ -1,6 +1,6 @@
 """Placing loaded scores on their segments, by id or by number. Some may have none, some several."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -125,7 +125,7 @@ def _number_column(parts: Sequence[Rows]) -> str | None:
     return max(filter(is_whole, parts[0].ids), key=merit, default=None)
 
 
-def _restart_in_documents(columns: Sequence[TextColumn], numbers: dict[Rows, Ints]) -> bool:
+def _restart_in_documents(columns: Sequence[TextColumn], numbers: Mapping[Rows, Ints]) -> bool:
     """Whether one number stands in several documents, and so names no one segment."""
     documents = (column for column in columns if column.role == "document")
     return any(
