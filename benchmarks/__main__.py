@@ -10,6 +10,8 @@ import sys
 from collections.abc import Iterator, Sequence
 from functools import cache
 
+from core.extras import NEURAL
+
 from .data import DATA
 from .growth import GROWTH, growth_rows
 from .measure import measure
@@ -38,12 +40,15 @@ def main() -> int:
     if options.runs < 1:
         parser.error("--runs must be 1 or more")
     works = [work for work in WORKS if work.name in (options.only or names)]
+    if not NEURAL.installed and (skipped := [work.name for work in works if work.neural]):
+        print(NEURAL.advice(f"Left out: {', '.join(skipped)}. A neural model"))
+        works = [work for work in works if not work.neural]
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
     met = True
     tables: dict[tuple[str, ...], Iterator[TableRow]] = {}
     if works:
         tables[PEER_COLUMNS] = _against_peers(works, options.runs)
-        tables[SCALE_COLUMNS] = _at_scale(works, options.runs)
+        tables[SCALE_COLUMNS] = _at_scale([work for work in works if not work.neural], options.runs)
     if GROWTH in (options.only or names):
         tables[LIMIT_COLUMNS] = growth_rows(options.runs)
     for columns, rows in tables.items():

@@ -60,6 +60,11 @@ def wikitext(scale: int) -> Texts:
     return train, test
 
 
+def wikitext_sample(scale: int) -> tuple[list[str]]:
+    """Every eighth line, since a neural model takes minutes over all of them."""
+    return (_lines(DATA / "wikitext" / "text.txt")[::8],)
+
+
 def integer_labels(scale: int) -> tuple[Ints, Ints]:
     """A million true and predicted emoji, drawn from the 50,000 real pairs."""
     return _drawn_labels("gold.txt", scale), _drawn_labels("roberta.txt", scale)

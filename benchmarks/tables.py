@@ -34,8 +34,9 @@ def heading(columns: tuple[str, ...]) -> str:
 
 
 def peer_row(work: Work, ours: Measurement, peer: Peer, theirs: Measurement) -> TableRow:
+    tolerance = 1e-4 if work.neural else 1e-9
     equal = len(ours.scores) == len(theirs.scores) and all(
-        math.isclose(one, other, rel_tol=1e-9, abs_tol=1e-9)
+        math.isclose(one, other, rel_tol=tolerance, abs_tol=tolerance)
         for one, other in zip(ours.scores, theirs.scores, strict=True)
     )
     speed_up = theirs.seconds / ours.seconds

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from . import data, tools
+from . import data, neural, tools
 from .measure import Builder
 from .tools import Tool
 
@@ -24,7 +24,10 @@ class Peer:
 
 @dataclass(frozen=True)
 class Work:
-    """`command` is set where Scoreglass meets its peers as a command, reading its own files."""
+    """`command` is set where Scoreglass meets its peers as a command, reading its own files.
+
+    A `neural` work needs that extra, agrees to 32-bit precision, and is too slow to run at scale.
+    """
 
     name: str
     title: str
@@ -32,6 +35,7 @@ class Work:
     library: Tool
     peers: tuple[Peer, ...]
     command: Tool | None = None
+    neural: bool = False
 
 
 def _rouge(name: str, title: str, types: list[str], stem: bool, *targets: float | None) -> Work:
@@ -120,5 +124,13 @@ WORKS = (
         data.wikitext,
         tools.scoreglass_bigrams,
         (Peer("NLTK", tools.nltk_bigrams, 15),),
+    ),
+    Work(
+        "neural",
+        "Perplexity under DistilGPT2, 116 lines of WikiText",
+        data.wikitext_sample,
+        neural.scoreglass_perplexity,
+        (Peer("Transformers, line by line", neural.transformers_loop, 1.5),),
+        neural=True,
     ),
 )

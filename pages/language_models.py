@@ -1,5 +1,6 @@
 """Language models: how surprised a model is by a text."""
 
+from tasks.language_models.guesses import can_guess
 from tasks.language_models.task import TASK
 from tasks.language_models.what_ifs import WHAT_IFS
 from tasks.language_models.yardstick import yardstick
@@ -26,7 +27,7 @@ show_tabs(
     evaluation,
     open_item=open_line,
     breakdown={"Surprising words": surprise_tab},
-    own=("Explore", explore_tab) if can_be_asked else None,
+    own=("Explore", explore_tab) if any(map(can_guess, evaluation.detail.values())) else None,
     working={
         "Word by word": sentence_tab if can_be_asked else None,
         "The model's table": table_tab if can_be_asked else None,

@@ -13,6 +13,7 @@ import torch
 
 from ..arrays import Floats
 from ..findings import Fix, InputError
+from .generation import Prediction
 from .windows import Window, batches, sliding_windows
 
 LONGEST_DEFAULT_WINDOW = 2048
@@ -92,18 +93,17 @@ class CausalModel:
         return nats
 
     @torch.inference_mode()  # type: ignore[untyped-decorator]
-    def top_guesses(
-        self, ids: list[int], count: int, window: int, stride: int
-    ) -> list[list[tuple[str, float]]]:
-        """At each token of one short line, the likeliest tokens with their probabilities."""
-        guesses = []
+    def predictions(
+        self, ids: list[int], guesses: int, window: int, stride: int
+    ) -> list[Prediction]:
+        """Each token of one short line, with so many guesses."""
+        found = []
         for own in self._windows([ids], window, stride):
-            best = self._logits(own.ids[:-1])[-own.scored :].softmax(-1).topk(count)
-            for tokens, probabilities in zip(
-                best.indices.tolist(), best.values.tolist(), strict=True
-            ):
-                guesses.append(list(zip(map(self.spell, tokens), probabilities, strict=True)))
-        return guesses
+            rows = self._logits(own.ids[:-1])[-own.scored :].softmax(-1)
+            for token, row in zip(own.targets, rows, strict=True):
+                best = {self.spell(n): float(row[n]) for n in row.topk(guesses).indices.tolist()}
+                found.append(Prediction(self.spell(token), float(row[token]), best))
+        return found
 
     def _windows(self, lines: Sequence[list[int]], window: int, stride: int) -> list[Window]:
         return [

@@ -3,7 +3,6 @@
 import re
 
 from inputs.formats.format import Content, Format
-from inputs.formats.lines import read_lines
 from inputs.table import Table, fixed_table
 
 _TABLE_NAME = re.compile(r"\.(csv|tsv|jsonl?|ndjson)(\.gz)?$", re.IGNORECASE)
@@ -15,9 +14,8 @@ def _is_plain_text(content: Content) -> bool:
 
 
 def _read(content: Content) -> list[Table]:
-    read = read_lines(content.name, content.data, encoding=content.encoding)
-    rows = range(1, len(read.lines) + 1)
-    return [fixed_table(content.name, {"text": read.lines}, rows, {"text": "text"}, read.findings)]
+    rows, findings = range(1, len(content.lines) + 1), content.decoded.findings
+    return [fixed_table(content.name, {"text": content.lines}, rows, {"text": "text"}, findings)]
 
 
 SENTENCES = Format("sentences", _is_plain_text, _read, "sentences")

@@ -8,6 +8,7 @@ from core.language_model.generation import next_words, samples
 from core.language_model.model import LanguageModel
 from tasks.language_models.pictures import sweep_pictures
 from tasks.language_models.views import SWEPT_LINES, Models
+from widgets.language_model.guesses import show_guesses
 from widgets.language_model.sentence import pick_model, show_halves
 from widgets.pieces import show_chart, show_heading, show_table
 
@@ -15,8 +16,12 @@ _SAMPLES = 6
 
 
 def explore_tab(evaluation: Models) -> None:
-    """Next words and samples from any model that can be queried; sweeps for a trained one."""
-    name = pick_model(evaluation, [n for n, entry in evaluation.detail.items() if entry.model])
+    """Every model's guesses. Next words and samples from an n-gram model, sweeps if trained."""
+    show_guesses(evaluation)
+    ngram_models = [name for name, entry in evaluation.detail.items() if entry.model]
+    if not ngram_models:
+        return
+    name = pick_model(evaluation, ngram_models)
     entry = evaluation.detail[name]
     assert entry.model is not None
     with st.container(horizontal=True):
