@@ -19,7 +19,8 @@ from core.curves.series import LOSS, SIDES, Side
 _POINTS_A_CHART = 24_000
 _USUAL_SMOOTHING = ((20_000, 0.99), (500, 0.9), (200, 0.6), (0, 0.0))
 _SPARSE = 60
-_LOSS_HEIGHT, _SCORE_HEIGHT, _GAP, _FRAME = 300, 170, 24, 120
+_MOST_IN_LEGEND = 4
+_MAIN_HEIGHT, _OTHER_HEIGHT, _GAP, _FRAME = 300, 190, 24, 80
 
 
 def usual_smoothing(experiments: Sequence[Experiment]) -> float:
@@ -36,10 +37,14 @@ def training_curves(
 ) -> go.Figure:
     """One panel a measure: validation solid, training dashed, seeds as a mean in a band.
 
-    `names` lists the runs in the order that gives each its colour.
+    `names` lists the runs in the order that gives each its colour. In a chart of a fixed `height`,
+    a long legend would leave no room, so the table beside it has to name the runs.
     """
     runs = _runs(experiments)
-    sizes = [_LOSS_HEIGHT if m == LOSS or len(measures) == 1 else _SCORE_HEIGHT for m in measures]
+    sizes = [
+        _MAIN_HEIGHT if m == runs[0].metric or len(measures) == 1 else _OTHER_HEIGHT
+        for m in measures
+    ]
     total = sum(sizes) + _GAP * (len(sizes) - 1)
     axes, top = {}, total
     for number, (measure, size) in enumerate(zip(measures, sizes, strict=True), 1):
@@ -52,9 +57,11 @@ def training_curves(
         height or total + _FRAME + 12 * min(len(experiments), 12),
         xaxis={
             "title": " or ".join(sorted({run.unit for run in runs}, reverse=True)).capitalize(),
+            "title_standoff": 10,
             "anchor": f"y{len(measures)}",
             **_scale(view.log_steps),
         },
+        margin={"b": 52, "t": 30},
         **axes,
     )
     most = int(np.clip(_POINTS_A_CHART // (4 * len(runs) * len(measures)), 300, 2000))
@@ -68,7 +75,8 @@ def training_curves(
         ]
         listed = {trace.legendgroup for trace in figure.data if trace.showlegend}
         for trace in traces:
-            is_new = trace.showlegend and trace.legendgroup not in listed
+            is_crowded = height and len(experiments) > _MOST_IN_LEGEND and trace.mode != "markers"
+            is_new = bool(trace.showlegend and trace.legendgroup not in listed and not is_crowded)
             trace.update(yaxis=f"y{number}", showlegend=is_new)
         figure.add_traces(traces)
     if len(runs) == 1:
@@ -88,8 +96,8 @@ def curves_note(experiments: Sequence[Experiment], measures: Sequence[str], view
     is_drawn_only = losses and any(not run.loss_should_fall for run in runs)
     sentences = {
         "A policy-gradient loss is not meant to fall.": is_drawn_only,
-        "Training is the data that the model learns from; validation is held back.": (
-            len(runs) == 1 and len(curves) > len(series)
+        "Loss is how wrong the model is, on its training data and on data held back.": (
+            len(runs) == 1 and len(losses) > 1 and not is_drawn_only
         ),
         "Solid lines are validation and dashed lines training.": (
             len(runs) > 1 and len(curves) > len(series)

@@ -61,11 +61,14 @@ def describe_move(before: Evaluation[Any], after: Evaluation[Any], system: str) 
     names = after.outcome.names
     new = after.outcome.system(system if system in names else names[0]).scores
     metrics = [metric for metric in before.shown if metric.name in old and metric.name in new]
+    renamed = {metric.name: metric for metric in after.shown}
     moves = []
     for metric in metrics:
         start, end = metric.show(old[metric.name]), metric.show(new[metric.name])
         verb = "rises" if new[metric.name] > old[metric.name] else "falls"
         move = f"stays at {end}" if start == end else f"{verb} from {start} to {end}"
+        if (now := renamed.get(metric.name, metric)).label != metric.label:
+            move = f"of {start} gives way to a {now.word} of {end}"
         if not moves or start != end:
             moves.append(f"{metric.word if moves else metric.label} {move}")
         if start != end:

@@ -69,7 +69,7 @@ def next_words(seed: int) -> Columns:
     return dict(zip(names, zip(*rows, strict=True), strict=True))
 
 
-def training_log(rows: int, rate: float, steps: int, seed: int) -> Columns:
+def training_log(rows: int, rate: float, steps: int, seed: int, scored: bool = False) -> Columns:
     """One run's losses on the topics. The seed decides the order of the batches, not the data."""
     data = np.random.default_rng(0)
     held_out = messages(data, TOPICS, TOPIC_SHARES, _TEST_ROWS)
@@ -79,9 +79,13 @@ def training_log(rows: int, rate: float, steps: int, seed: int) -> Columns:
     for step, (weights, loss) in enumerate(run, 1):
         batches.append(loss)
         if step % _LOG_EVERY == 0:
-            validation = mean_loss(predict(features[rows:], weights), labels[rows:])
-            log.append((step, f"{np.mean(batches[-_LOG_EVERY:]):.4f}", f"{validation:.4f}"))
-    return dict(zip(("step", "train_loss", "val_loss"), zip(*log, strict=True), strict=True))
+            predicted = predict(features[rows:], weights)
+            validation = mean_loss(predicted, labels[rows:])
+            accuracy = np.mean(predicted.argmax(axis=1) == labels[rows:])
+            figures = (np.mean(batches[-_LOG_EVERY:]), validation, accuracy)
+            log.append((step, *(f"{figure:.4f}" for figure in figures)))
+    names = ["step", "train_loss", "val_loss"] + ["val_accuracy"] * scored
+    return dict(zip(names, zip(*log, strict=True), strict=False))
 
 
 def _encoded(training: list[Message], test: list[Message], pairs: bool) -> tuple[Floats, Ints]:
@@ -97,6 +101,7 @@ def write_examples(folder: Path) -> None:
         "classification/topics.csv": classifiers(TOPICS, TOPIC_SHARES, small=200, seed=2),
         "cross_entropy/next_word.csv": next_words(seed=3),
         "curves/overfit.csv": training_log(rows=400, rate=1.5, steps=3000, seed=1),
+        "curves/classifier.csv": training_log(rows=600, rate=4, steps=1200, seed=3, scored=True),
         "curves/improving.csv": training_log(rows=3000, rate=0.02, steps=1000, seed=1),
     }
     for seed in (1, 2, 3):

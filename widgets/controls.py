@@ -190,7 +190,7 @@ def pick_in_line(
     """`pick`, with no label in view: small buttons side by side if they fit in `room` letters."""
     chosen = picked([first, *options] if first else options, key)
     keep = bound(f"{key}.in-line", chosen, partial(set_pick, key))
-    if sum(len(option) + 2 for option in options) > room:
+    if len(options) > 1 and sum(len(option) + 2 for option in options) > room:
         _select_box(label, options, label_visibility="collapsed", **keep)
     elif len(options) > 1:
         st.pills(

@@ -11,6 +11,7 @@ from inputs.source import Source, system_names
 
 _DOWNLOAD = re.compile(r"run[-_](.*)-tag-(.*)")
 _EVENT_FILE = re.compile(r"tfevents\.\d")
+_CHECKPOINT = re.compile(r"checkpoint-\d+")
 _SIDE = rf"(?<![a-z])({'|'.join(SIDE_WORDS)})(?![a-z])"
 _LOSS = rf"(?<![a-z])(?:{'|'.join(LOSS_WORDS)})(?![a-z])"
 # Unlike 'test' and 'dev', these are never the name of a run.
@@ -23,7 +24,7 @@ class LogPath:
     """A log's path, taken apart.
 
     Attributes:
-        label: The run's name, if it has no other file.
+        label: The run's name, if it has no other file. Empty where its folder is to name it.
         run: Its place without the words for what it measures. A run's files share this.
         series: The name of a column that has none of its own, such as 'Value'.
         is_tagged: Whether a tool wrote `series`, so that it is known to name the series.
@@ -64,6 +65,9 @@ def _parse(source: Source, label: str) -> tuple[LogPath, str, str]:
         run, tag = download.groups()
         path = LogPath(label, run, tag, is_tagged=True)
         return (path, run, "") if parse_name(tag).side else (path, *_split_last_side(run))
+    if label != source.stem and _CHECKPOINT.fullmatch(source.path.parent.name):
+        run = str(PurePosixPath(*folders[:-1]))
+        return LogPath("", run), run, ""
     if "metrics" in folders and source.stem == source.path.name:
         run, _, key = f"/{source.path}".rpartition("/metrics/")
         return LogPath(label, run, key, is_tagged=True), run, ""

@@ -8,6 +8,7 @@ from core.findings import Finding, Fix, InputError
 from core.wording import listed, quoted
 from inputs.files import InputFiles
 from inputs.logs.choosing import policy_reward
+from inputs.logs.folders import logs_among
 from inputs.logs.paths import parse_paths
 from inputs.logs.rows import after_training, logged_rows
 from inputs.logs.runs import LoggedRun, join_runs, split_runs
@@ -34,9 +35,9 @@ class Logs:
 
 def read_logs(files: InputFiles[Any], sources: Sequence[Source]) -> Logs:
     """Read logs of any format. Among others, a tool's file with no loss or score is passed over."""
+    sources, findings = logs_among(sources)
     logged = {binding: logged_curves(binding) for binding in _bind_all(files, sources)}
     pieces: list[LoggedRun] = []
-    findings: list[Finding] = []
     for binding, curves in logged.items():
         path, table = binding.context, binding.table
         if not curves:

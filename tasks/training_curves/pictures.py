@@ -9,14 +9,14 @@ from engine.evaluation import Evaluation
 from tasks.training_curves.settings import CurveSettings
 from tasks.training_curves.task import Curves
 
-_MOST_SCORES = 8
+MOST_SCORES = 8
 
 
 def pictures(evaluation: Evaluation[Curves]) -> Iterator[Picture]:
     """The loss with the main score under it, and then any other scores."""
     yield main_picture(evaluation)
     if others := other_scores(evaluation):
-        yield picture_of(evaluation, others[:_MOST_SCORES])
+        yield picture_of(evaluation, others[:MOST_SCORES])
 
 
 def main_picture(evaluation: Evaluation[Curves], height: int | None = None) -> Picture:

@@ -110,7 +110,7 @@ def _metrics(runs: Sequence[TrainingRun]) -> tuple[Metric, ...]:
             "best_step",
             f"Best {min(units)}" if len(units) == 1 else "Best step or epoch",
             f"Where the {judge.name} was {extreme}: the checkpoint to keep.",
-            higher_is_better=False,
+            judge.higher_is_better,
             digits=0 if all(run.best_step.is_integer() for run in runs) else 2,
         ),
     )

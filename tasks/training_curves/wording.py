@@ -37,15 +37,15 @@ def headline(found: Sequence[Experiment]) -> str:
     if len(found) == len(best.runs) == 1:
         return next(iter(best.runs.values())).story.sentence
     if not others:
-        return f"{quoted(best.name)} reaches a {label} of {_reached(best)}."
+        return f"{_name(best)} reaches a {label} of {_reached(best)}."
     rival, extreme = others[0], "highest" if higher_is_better else "lowest"
     if best.best_value == rival.best_value:
-        names = listed(quoted(o.name) for o in [best, *others] if o.best_value == best.best_value)
+        names = listed(_name(o) for o in [best, *others] if o.best_value == best.best_value)
         return f"{names} share the {extreme} {label}, {loss_text(best.best_value)}."
     lows, highs = zip(best.best_range, rival.best_range, strict=True)
     return (
-        f"{quoted(best.name)} reaches the {extreme} {label}, {_reached(best)}. "
-        f"Next is {quoted(rival.name)}, with {loss_text(rival.best_value)}"
+        f"{_name(best)} reaches the {extreme} {label}, {_reached(best)}. "
+        f"Next is {_name(rival)}, with {loss_text(rival.best_value)}"
         f"{', which is within the spread of the seeds' * (max(lows) <= min(highs))}."
     )
 
@@ -77,8 +77,8 @@ def remark(runs: Mapping[str, TrainingRun]) -> str:
         kinds = [run.story.ending.kind for run in runs.values()]
         endings = f"Of {len(runs)} runs, {listed(_tally(kinds))}."
     else:
-        endings = listed(f"{quoted(name)} {ending(run)}" for name, run in runs.items()) + "."
-    if split := [quoted(name) for name, run in runs.items() if disagreement(run)]:
+        endings = listed(f"{name} {ending(run)}" for name, run in runs.items()) + "."
+    if split := [name for name, run in runs.items() if disagreement(run)]:
         return f"{endings} Loss and score disagree about the best checkpoint of {listed(split)}."
     return endings
 
@@ -115,6 +115,11 @@ def working(run: TrainingRun) -> list[Step]:
     ]
 
 
+def _name(one: Experiment) -> str:
+    """A page sets off the names of runs. That of several seeds is no run's, so it is quoted."""
+    return one.name if len(one.runs) == 1 else quoted(one.name)
+
+
 def _reached(one: Experiment) -> str:
     if len(one.runs) == 1:
         return f"{loss_text(one.best_value)} at {next(iter(one.runs.values())).best_place}"
@@ -126,7 +131,7 @@ def _tally(kinds: Sequence[str]) -> list[str]:
     verbs = {
         "improving": "ended while still improving",
         "plateau": "levelled off",
-        "overfitting": "began to overfit",
+        "overfitting": "showed overfitting",
         "divergence": "diverged",
         "unclear": "could not be called yet",
     }

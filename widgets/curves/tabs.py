@@ -1,4 +1,4 @@
-"""The chart of the loss curves with its controls, and each run's reading."""
+"""Each run's figures, and the scores that the first screen leaves out."""
 
 from dataclasses import replace
 
@@ -7,43 +7,37 @@ import streamlit as st
 from core.curves.series import Series
 from core.curves.story import loss_text, step_text
 from engine.evaluation import Evaluation
-from tasks.training_curves.pictures import chosen_view, pictures
+from tasks.training_curves.pictures import MOST_SCORES, other_scores, picture_of
 from tasks.training_curves.task import Curves
-from widgets.controls import bound, setting_control
+from tasks.training_curves.wording import disagreement
+from widgets.controls import pick
 from widgets.escape import escape_markdown
 from widgets.pieces import show_chart, show_heading, show_table
-from widgets.work import change_settings
-
-_SWITCHES = ("log_loss", "log_steps", "perplexity")
-_WEIGHTS = (0.0, 0.2, 0.4, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99, 0.999)
 
 
-def curves_tab(evaluation: Evaluation[Curves]) -> None:
-    """All runs on one chart."""
-    for picture in pictures(evaluation):
-        show_chart(picture.figure, picture.title, picture.note)
-    view = chosen_view(evaluation)
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        _smoothing_control(evaluation, view.smoothing)
-        for key in ("metric", *_SWITCHES):
-            setting_control(evaluation, key)
-
-
-def reading_tab(evaluation: Evaluation[Curves]) -> None:
+def runs_tab(evaluation: Evaluation[Curves]) -> None:
     """The figures of each run's curves, under its story. A lone run's story is the verdict."""
     runs = evaluation.detail.runs
     for name, run in runs.items():
         with st.container(gap="xsmall"):
             show_heading(name)
             if len(runs) > 1:
-                st.markdown(escape_markdown(run.reading))
+                st.markdown(escape_markdown(f"{run.reading} {disagreement(run)}"))
             rows = [
                 _row(replace(series, curves={side: curve}))
                 for series in run.series.values()
                 for side, curve in series.curves.items()
                 if len(curve.finite)
             ]
-            show_table(["Curve", "Points", "First", "Best", f"At {run.unit}", "Last"], rows)
+            show_table(["Curve", "Points", "First", "Best", f"Best at {run.unit}", "Last"], rows)
+
+
+def scores_tab(evaluation: Evaluation[Curves]) -> None:
+    """The other scores, one above the other or, where they are many, one at a time."""
+    scores = other_scores(evaluation)
+    shown = scores if len(scores) <= MOST_SCORES else [pick("Score", scores, "curves.score")]
+    picture = picture_of(evaluation, shown)
+    show_chart(picture.figure, picture.title, picture.note)
 
 
 def _row(series: Series) -> list[str]:
@@ -51,17 +45,3 @@ def _row(series: Series) -> list[str]:
     first, best, last = map(loss_text, (curve.values[0], series.best_value, curve.values[-1]))
     label = series.label[0].upper() + series.label[1:]
     return [label, f"{len(curve):,}", first, best, step_text(series.best_step), last]
-
-
-def _smoothing_control(evaluation: Evaluation[Curves], weight: float) -> None:
-    task = evaluation.task
-    setting = task.settings["smoothing"]
-    keep = bound("curves.smoothing", weight, lambda new: change_settings(task, {setting.key: new}))
-    st.select_slider(
-        setting.label,
-        sorted({*_WEIGHTS, weight}),
-        format_func="{:g}".format,
-        help=setting.help,
-        width=260,
-        **keep,
-    )

@@ -63,9 +63,7 @@ def test_a_wandb_export_has_a_run_a_column():
     result = scoreglass_json("curves", shared("wild/wandb-export.csv"))
     sizes = [run["points"]["training"] for run in result["systems"]]
     assert (len(sizes), min(sizes), max(sizes), result["findings"]) == (8, 51, 386, [])
-    assert result["verdict"].startswith(
-        "'gpt2' reaches the lowest training loss, 3.2632 at step 347"
-    )
+    assert result["verdict"].startswith("gpt2 reaches the lowest training loss, 3.2632 at step 347")
 
 
 TRAINER = [
@@ -193,6 +191,8 @@ def test_bad_logs_exit_with_a_message(tmp_path, name, log, message):
     [
         ("overfit", "Overfitting"),
         ("improving", "still improving"),
+        ("accuracy", "Overfitting"),
+        ("console", "still improving"),
         ("seeds", "3 seeds"),
         ("table", "Overfitting"),
     ],

@@ -83,7 +83,7 @@ def test_choosing_a_metric_of_unknown_direction_asks():
 
 def test_runs_are_ranked_by_the_highest_score():
     files = {"a.csv": SCORED, "b.csv": SCORED.replace("0.6,0.8", "0.6,0.9")}
-    assert outcome(files, metric="f1").headline.startswith("'b' reaches the highest validation f1")
+    assert outcome(files, metric="f1").headline.startswith("b reaches the highest validation f1")
 
 
 def trainer(**series):

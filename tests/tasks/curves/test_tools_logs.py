@@ -8,6 +8,7 @@ from tensorboardX import SummaryWriter
 from core.findings import InputError
 from inputs.formats.format import Content
 from inputs.formats.registry import tool_format
+from tests.commands import scoreglass_json
 from tests.tasks.curves.logs import (
     ROWS,
     TRAINING,
@@ -190,3 +191,30 @@ def test_an_mlflow_folder_is_one_run(data_set):
     assert {tool_format(Content(name, data.encode())).kind for name, data in files.items()} == {
         "logs"
     }
+
+
+def test_a_trainers_whole_output_folder_is_one_run(tmp_path):
+    files = {
+        "checkpoint-9/trainer_state.json": json.dumps({"log_history": history()[:2]}),
+        "checkpoint-30/trainer_state.json": json.dumps({"log_history": history()}),
+        "checkpoint-30/config.json": '{"hidden_size": 768, "architectures": ["Bert"]}',
+        "checkpoint-30/vocab.txt": "[PAD]\nthe\nloss\n",
+        "checkpoint-30/spiece.model": "\0\1\2",
+        "all_results.json": '{"epoch": 3.0, "eval_loss": 0.1, "train_loss": 0.2}',
+    }
+    for run in ("bert", "roberta"):
+        for name, text in files.items():
+            (tmp_path / run / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / run / name).write_text(text)
+    result = scoreglass_json("curves", tmp_path)
+    found = {system["name"]: system["scores"]["best_loss"] for system in result["systems"]}
+    assert found == {"bert": 0.4, "roberta": 0.4}
+    assert [finding["kind"] for finding in result["findings"]] == ["not_logs"]
+
+
+def test_a_folder_of_event_files_is_read_by_the_command(tmp_path):
+    for name, data in (keras("adam") | keras("sgd", 2)).items():
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).write_bytes(data)
+    systems = scoreglass_json("curves", tmp_path)["systems"]
+    assert [(one["name"], one["unit"]) for one in systems] == [("adam", "epoch"), ("sgd", "epoch")]
