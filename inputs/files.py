@@ -78,7 +78,8 @@ class InputFiles(Generic[Settings]):
 
     def tables(self, source: Source, schema: Schema[Any], form: str = "") -> Sequence[Table]:
         """A file's tables, in the format of that name or else whichever of the schema's it has."""
-        if self.prepared and (ready := self.prepared.get((source.role, source.name))):
+        ready = (self.prepared or {}).get((source.role, source.name))
+        if ready and form in ("", ready[1].format):
             tables, self.trail.decisions[source.role, source.name] = ready
             return tables
         content = self._content(source, schema)
@@ -116,8 +117,7 @@ class InputFiles(Generic[Settings]):
         parts = self.part_columns(source, table)
         if table.fixed_layout:
             return bind(table, schema, context, dict.fromkeys(parts, IGNORE), supplied).answered()
-        chosen = _chosen_roles(self.settings_for(source.name).column, source, table.names)
-        chosen |= dict.fromkeys(parts, IGNORE)
+        chosen = self.chosen_roles(source, table) | dict.fromkeys(parts, IGNORE)
         binding = bind(table, schema, context, chosen, supplied)
         saved = source.recorded.roles if source.recorded else {}
         kept = {name: saved[name] for name in table.names if saved.get(name) in schema.labels}
@@ -127,6 +127,10 @@ class InputFiles(Generic[Settings]):
         evidence = {**binding.evidence, **{name: rank for name, (_, rank) in parts.items()}}
         self._note(source, replace(binding, roles=roles, evidence=evidence))
         return binding.answered()
+
+    def chosen_roles(self, source: Source, table: Table) -> dict[str, str]:
+        """The roles that the user gave to a table's columns."""
+        return _chosen_roles(self.settings_for(source.name).column, source, table.names)
 
     def unknown_columns(self) -> list[str]:
         """The keys of `--column` that name no column of a table that was read."""

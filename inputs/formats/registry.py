@@ -1,7 +1,9 @@
 """Every format, the most particular first."""
 
 from inputs.formats.arpa import ARPA
+from inputs.formats.class_names import CLASS_NAMES
 from inputs.formats.comet import COMET_JSON, COMET_JSON_TEXTS, COMET_PRINTED
+from inputs.formats.confusion_matrix import CONFUSION_MATRIX
 from inputs.formats.console import CONSOLE
 from inputs.formats.count_tables import BIGRAM_TABLE, UNIGRAM_TABLE
 from inputs.formats.events import EVENTS
@@ -11,9 +13,11 @@ from inputs.formats.format import Content, Format
 from inputs.formats.logprob_json import LOGPROB_JSON, NUMBER_JSON
 from inputs.formats.n_best import N_BEST
 from inputs.formats.number_lines import LOGPROB_LINES, NUMBER_LINES
+from inputs.formats.pasted_lists import PASTED_LISTS
 from inputs.formats.segments import JSON_STRINGS, KEYED_TEXTS, LINES, TABLE_IN_TEXT
 from inputs.formats.sentences import SENTENCES
 from inputs.formats.sgml import SGML
+from inputs.formats.spaced_columns import SPACED_COLUMNS
 from inputs.formats.tables import TABLE_FORMATS
 from inputs.formats.trackers import MLFLOW_METRIC, TENSORBOARD_CSV, TRAINER_STATE
 
@@ -30,6 +34,10 @@ FORMATS: tuple[Format, ...] = (
     LINES,
     TABLE_IN_TEXT,
     # Classifiers
+    CONFUSION_MATRIX,
+    PASTED_LISTS,
+    SPACED_COLUMNS,
+    CLASS_NAMES,
     # Language models
     ARPA,
     FAIRSEQ_SCORES,

@@ -1,4 +1,4 @@
-"""A sheet's columns as values: the right answers, and each model's labels and scores."""
+"""A table's columns as values: the right answers, and each model's labels and scores."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,22 +11,21 @@ from core.findings import Finding, Fix, InputError
 from core.labels.encoding import MISSING, Labels, encode_with_gaps
 from core.labels.label_sets import LabelSets, from_table
 from core.wording import listed, quoted
-from inputs.predictions.cells import label_sets
-from inputs.predictions.data import Model, Origin, ScoreKind, Scores
-from inputs.predictions.families import Family, Known, score_families
-from inputs.predictions.headers import is_logarithm, model_name, words
-from inputs.predictions.options import ReadOptions
-from inputs.predictions.roles import SCORE_ROLES, flag_of
-from inputs.predictions.sheets import Sheet, refuse_free_text
+from inputs.predictions.content import flag_of
+from inputs.predictions.data import Model, Origin, Remarks, ScoreKind, Scores
+from inputs.predictions.families import Family, score_families
+from inputs.predictions.headers import is_logarithm, model_key, system_name, words
+from inputs.predictions.label_lists import label_sets
+from inputs.predictions.roles import SCORE_ROLES, BoundTable, known_classes, refuse_free_text
 from inputs.table import Table
 
 NO_ANSWER = "(no answer)"
 
 
-def column_labels(sheet: Sheet, column: str, separator: str | None) -> Labels | LabelSets:
+def read_labels(bound: BoundTable, column: str, separator: str | None) -> Labels | LabelSets:
     """A column of labels. An empty cell is no label with a separator, and `NO_ANSWER` without."""
-    refuse_free_text(sheet, column)
-    cells = encode_with_gaps(sheet.table.column(column))
+    refuse_free_text(bound, column)
+    cells = encode_with_gaps(bound.table.column(column))
     if separator:
         return label_sets(cells, separator)
     cells = cells.renamed({name: "" for name in cells.classes if not name.strip()})
@@ -36,7 +35,7 @@ def column_labels(sheet: Sheet, column: str, separator: str | None) -> Labels | 
     return Labels(codes, (*cells.classes, NO_ANSWER)).renamed({})
 
 
-def target_values(table: Table, columns: Sequence[str]) -> Floats:
+def read_targets(table: Table, columns: Sequence[str]) -> Floats:
     """Columns of targets or of 0/1 labels, which may be written as true and false."""
     values = np.column_stack([_shares(table, name) for name in columns])
     if len(bad := np.argwhere(~((values >= 0) & (values <= 1)))):
@@ -49,69 +48,62 @@ def target_values(table: Table, columns: Sequence[str]) -> Floats:
     return values
 
 
-def models(
-    sheet: Sheet, known: Known, separator: str | None, options: ReadOptions
-) -> tuple[list[Model], list[Finding]]:
-    """Every model in a sheet: predictions and scores belong together if their names say so."""
-    origin = Origin(sheet.table.name, sheet.table.lines)
-    predicted = [
-        (name, column_labels(sheet, name, separator)) for name in sheet.having("predicted")
-    ] + [
-        (family.title, _flags(sheet, family))
-        for family in _families(sheet, "predicted_flag", known)
-    ]
-    found = [Model(title, origin, labels) for title, labels in predicted]
+def read_models(
+    bound: BoundTable, separator: str | None, needs_scores: bool, remarks: Remarks
+) -> list[Model]:
+    """Every model in a table: predictions and scores belong together if their names say so."""
+    origin, named = Origin.of(bound), bound.having("predicted")
+    found = [Model(name, origin, read_labels(bound, name, separator)) for name in named]
+    found += [Model(f.title, origin, _flags(bound, f)) for f in _families(bound, "predicted_flag")]
+    keys, scored = [model_key(model.name) for model in found], _scored(bound)
+    if len(keys) == 1 and scored and keys[0] not in scored:
+        keys = [next(iter(scored))]  # A sole prediction has the first scores, whatever their name.
+    for key, (role, family) in scored.items():
+        if not family.matched:
+            remarks.findings.append(_unmatched(bound, family, needs_scores or key not in keys))
+        elif key in keys:
+            at = keys.index(key)
+            found[at] = replace(found[at], scores=_scores(bound.table, role, family))
+        else:
+            found.append(Model(family.title, origin, None, _scores(bound.table, role, family)))
+    if len(found) == 1:
+        return [replace(found[0], name=bound.context.system)]
+    return [replace(model, name=_name(bound, model.name)) for model in found]
+
+
+def _scored(bound: BoundTable) -> dict[str, tuple[str, Family]]:
+    """Each model's fullest numbers, with their role: logits before probabilities."""
     scored: dict[str, tuple[str, Family]] = {}
     for role in SCORE_ROLES:
-        for family in _families(sheet, role, known):
-            key = model_name(family.title)
+        for family in _families(bound, role):
+            key = model_key(family.title)
             if key in scored and scored[key][0] == role and not scored[key][1].classes:
                 key = family.title
             if key not in scored or (family.classes and not scored[key][1].classes):
                 scored[key] = role, family
-    findings = []
-    for key, (role, family) in scored.items():
-        owners = [at for at, (title, _) in enumerate(predicted) if model_name(title) == key]
-        owners = owners or (
-            [0]
-            if len(predicted) == 1
-            and not found[0].scores
-            and _is_only(key, scored, predicted[0][0])
-            else []
-        )
-        if not family.matched:
-            findings.append(_unmatched(sheet, family, known, options.needs_scores or not owners))
-        elif owners:
-            found[owners[0]] = replace(found[owners[0]], scores=_scores(sheet.table, role, family))
-        else:
-            found.append(Model(family.title, origin, None, _scores(sheet.table, role, family)))
-    return [replace(model, name=_name(sheet, model.name, len(found))) for model in found], findings
+    return scored
 
 
-def _is_only(key: str, scored: dict[str, tuple[str, Family]], title: str) -> bool:
-    """Whether these are the first scores beside a sole prediction, and none bear its name."""
-    return key == next(iter(scored)) and model_name(title) not in scored
+def _name(bound: BoundTable, title: str) -> str:
+    """The title less its role word, unless what is left names the task or nothing at all."""
+    own = system_name(title) if bound.table.has_header else ""
+    about_the_task = any(words(own) <= words(name) for name in bound.having("true"))
+    if about_the_task or not any(map(str.isalpha, own)):
+        return title or bound.context.system
+    return own
 
 
-def _name(sheet: Sheet, title: str, models: int) -> str:
-    own = model_name(title) if sheet.table.has_header else ""
-    if models == 1:
-        return sheet.system
-    about_the_task = any(words(own) <= words(name) for name in sheet.having("true"))
-    return (title or sheet.system) if about_the_task or not any(map(str.isalpha, own)) else own
-
-
-def _families(sheet: Sheet, role: str, known: Known) -> list[Family]:
-    columns = [sheet.columns[name] for name in sheet.having(role)]
-    if role in ("true_probability", "confidence"):
+def _families(bound: BoundTable, role: str) -> list[Family]:
+    columns = [bound.columns[name] for name in bound.having(role)]
+    if role in ("true_probability", "confidence") or not columns:
         return [Family(column.name, (column.name,)) for column in columns]
-    return score_families(columns, known)
+    return score_families(columns, known_classes(bound))
 
 
-def _flags(sheet: Sheet, family: Family) -> LabelSets:
-    values = target_values(sheet.table, family.columns)
+def _flags(bound: BoundTable, family: Family) -> LabelSets:
+    values = read_targets(bound.table, family.columns)
     if len(bad := np.argwhere(values % 1)):
-        place = sheet.table.place(int(bad[0][0]), family.columns[bad[0][1]])
+        place = bound.table.place(int(bad[0][0]), family.columns[bad[0][1]])
         raise InputError(
             f"{place} is neither 0 nor 1. Give such columns the role of probabilities."
         )
@@ -137,25 +129,27 @@ def _scores(table: Table, role: str, family: Family) -> Scores:
     return Scores(cast(ScoreKind, role), values, family.columns, family.classes, logarithms)
 
 
-def _unmatched(sheet: Sheet, family: Family, known: Known, needed: bool) -> Finding:
+def _unmatched(bound: BoundTable, family: Family, needed: bool) -> Finding:
     """Ask which class each column is, offering the classes in order but never assuming it."""
+    known = known_classes(bound)
     if needed and not known.classes:
-        raise InputError(f"{sheet.table.name} has no true labels. Add the file that holds them.")
+        raise InputError(f"{bound.table.name} has no true labels. Add the file that holds them.")
     orders = [known.classes, known.classes[::-1]][: 2 if len(known.classes) == 2 else 1]
     fixes = [
         Fix(
             f"They are {listed(map(quoted, order))}, in that order",
             {"rename": dict(zip(family.classes, order, strict=True))},
+            (bound.table.name,),
         )
         for order in orders
         if len(order) == len(family.classes)
     ]
     message = (
-        f"{sheet.table.name}: the columns {listed(map(quoted, family.columns))} look like one "
+        f"{bound.table.name}: the columns {listed(map(quoted, family.columns))} look like one "
         f"number a class, but name none of the classes ({listed(map(quoted, known.classes))}). "
         "Rename them, or add a file of class names."
     )
     if needed:
         raise InputError(message, fixes)
     message += " Until then they are not used."
-    return Finding("unmatched_columns", "notice", message, sheet.table.name, None, tuple(fixes))
+    return Finding("unmatched_columns", "notice", message, bound.table.name, None, tuple(fixes))

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.findings import Finding, Fix
+from core.findings import Finding
 from core.labels.encoding import Labels, ordered
 from core.labels.label_sets import LabelSets
 from core.wording import listed, quoted
-from inputs.predictions.data import Model, Predictions
-from inputs.predictions.options import ReadOptions
+from inputs import limits
+from inputs.predictions.data import Model, Origin, Predictions
 from inputs.predictions.spelling import (
     class_key,
     loose_key,
@@ -24,31 +24,32 @@ from inputs.predictions.spelling import (
 _NUMBERED = re.compile(r"[^\W\d][^\d]*[0-9]+")
 
 
-def unified(read: Predictions, names: Mapping[str, str], options: ReadOptions) -> Predictions:
+def unify_classes(read: Predictions, limited: bool) -> Predictions:
     """Apply the user's renamings and the class names, then reconcile spellings.
 
     `read.classes` names the columns of `read.targets`, and each side has classes of its own.
+    Unless there are only probabilities to score, their number is `limited`.
     """
-    answers = list(dict.fromkeys(_answered(read)))
-    asked = {name: options.rename[name] for name in answers if name in options.rename}
-    read = replace(read, models=tuple(_renamed(model, asked) for model in read.models))
+    for origin, side in [(read.origin, read.gold), *((m.origin, m.predicted) for m in read.models)]:
+        if limited and side is not None:
+            limits.CLASSES.check(f"A column of labels in {origin.file}", len(side.classes))
+    read, names, merge = _as_asked(read), read.names, read.origin.settings.merge_spellings
     golden = [*(read.gold.classes if read.gold else ()), *read.classes]
-    given = {name: _named(name, names) or name for name in [*golden, *_answered(read)]}
+    given = {
+        name: _named(name, names) or name
+        for name in [*golden, *(c for model in read.models for c in _answered(model))]
+    }
     true = [given[name] for name in golden]
-    alike = reconcile(true, given.values(), options.merge_spellings)
+    alike = reconcile(true, given.values(), merge)
     final = {old: alike.get(name, name) for old, name in given.items()}
     classes = _in_order(set(final.values()), names)
 
     findings = list(read.findings)
-    if asked:
-        findings.append(
-            renaming_notice("renamed_labels", asked, "As you asked, predictions were renamed")
-        )
     if alike:
         lead = "Labels that differ only in spelling were read as one class"
         findings.append(renaming_notice("spellings_matched", alike, lead))
-    if not options.merge_spellings:
-        findings += _kept_apart(true, read.origin.file)
+    if not merge and any(model.predicted or _has_classes(model) for model in read.models):
+        findings += _kept_apart(true, read.origin)
     if names and (unnamed := [name for name in classes if name not in names.values()]):
         message = f"The file of class names has no name for {listed(map(quoted, unnamed))}."
         findings.append(Finding("unnamed_classes", "notice", message))
@@ -65,9 +66,34 @@ def unified(read: Predictions, names: Mapping[str, str], options: ReadOptions) -
         gold=_recoded(read.gold, final, classes),
         targets=targets,
         models=tuple(_model(model, final, classes) for model in read.models),
-        names=names,
         findings=tuple(findings),
     )
+
+
+def _as_asked(read: Predictions) -> Predictions:
+    """Rename each file's answers. One model's way of numbering is not that of the next."""
+    true = {*(read.gold.classes if read.gold else ()), *read.classes}
+    asked = {
+        model: {old: new for old, new in model.origin.settings.rename.items() if old in answers}
+        for model in read.models
+        for answers in [set(_answered(model))]
+    }
+    astray = {model for model in asked if asked[model].keys() - true}
+    for model in read.models:
+        if model not in astray and any(other.origin is model.origin for other in astray):
+            asked[model] = {}
+    notices = [
+        renaming_notice("renamed_labels", pairs, f"As asked, {model.name}'s answers were renamed")
+        for model, pairs in asked.items()
+        if pairs
+    ]
+    models = tuple(_renamed(model, pairs) for model, pairs in asked.items())
+    return replace(read, models=models, findings=(*read.findings, *notices))
+
+
+def _has_classes(model: Model) -> bool:
+    """Beside the true token's probability alone, 'The' and 'the' are only shown."""
+    return model.scores is not None and model.scores.kind != "true_probability"
 
 
 def _renamed(model: Model, asked: Mapping[str, str]) -> Model:
@@ -81,10 +107,9 @@ def _renamed(model: Model, asked: Mapping[str, str]) -> Model:
     )
 
 
-def _answered(read: Predictions) -> Iterator[str]:
-    for model in read.models:
-        for side in (model.predicted, model.scores):
-            yield from side.classes if side else ()
+def _answered(model: Model) -> Iterator[str]:
+    for side in (model.predicted, model.scores):
+        yield from side.classes if side else ()
 
 
 def _named(label: str, names: Mapping[str, str]) -> str | None:
@@ -105,17 +130,17 @@ def _by_number(name: str) -> tuple[str, int, str]:
     return name.rstrip("0123456789"), len(name), name
 
 
-def _kept_apart(true: list[str], file: str) -> list[Finding]:
+def _kept_apart(true: list[str], origin: Origin) -> list[Finding]:
     groups = [names for names in spellings(true, near_key).values() if len(names) > 1]
     if not groups:
         return []
     examples = listed((" and ".join(map(quoted, names[:3])) for names in groups), 3, "and also")
     message = (
-        f"The true labels in {file} have {examples}, which differ only in spelling. They are "
-        "scored as different classes, so mixing them up counts as a mistake."
+        f"The true labels in {origin.file} have {examples}, which differ only in spelling. They "
+        "are scored as different classes, so mixing them up counts as a mistake."
     )
-    fix = Fix("Merge the spellings", {"merge_spellings": True})
-    return [Finding("similar_labels", "warning", message, file, None, (fix,))]
+    fix = origin.fix("Merge the spellings", merge_spellings=True)
+    return [Finding("similar_labels", "warning", message, origin.file, None, (fix,))]
 
 
 def _model(model: Model, final: Mapping[str, str], classes: tuple[str, ...]) -> Model:

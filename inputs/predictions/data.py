@@ -1,25 +1,48 @@
 """What classifier files hold once they are read, joined and spelled alike."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
 
 from core.arrays import Floats, Ints
-from core.findings import Finding
+from core.findings import Finding, Fix
 from core.labels.encoding import Labels
 from core.labels.label_sets import LabelSets
+from inputs.predictions.roles import BoundTable
+from inputs.predictions.settings import PredictionSettings
+from inputs.test_set import Column, Selection
 
 ScoreKind: TypeAlias = Literal["probability", "logit", "true_probability", "confidence"]
-TextColumn: TypeAlias = Any
-"""An Arrow array of text, one entry a row."""
+
+
+@dataclass
+class Remarks:
+    """What the steps of reading have to say, gathered as they go."""
+
+    findings: list[Finding] = field(default_factory=list)
+    selections: list[Selection] = field(default_factory=list)
 
 
 @dataclass(frozen=True, eq=False)
 class Origin:
-    """The file that some rows came from, and each row's line in it."""
+    """The file that some rows came from, each row's line in it, and that file's settings."""
 
     file: str
     lines: Ints
+    settings: PredictionSettings
+
+    @classmethod
+    def of(cls, bound: BoundTable) -> "Origin":
+        """The origin of a table's rows."""
+        return cls(bound.table.name, bound.table.lines, bound.context.settings)
+
+    def fix(self, label: str, **settings: object) -> Fix:
+        """A change of settings for this file alone."""
+        return Fix(label, settings, (self.file,))
+
+    def leave_out(self, label: str, *classes: str) -> Fix:
+        """The fix that leaves out more true labels."""
+        return self.fix(label, leave_out=[*self.settings.leave_out, *classes])
 
     def line(self, row: int) -> int:
         """The line on which a row, counted from 0, stands."""
@@ -73,16 +96,17 @@ class Predictions:
     gold: Labels | LabelSets | None
     targets: Floats | None
     models: tuple[Model, ...]
-    extras: Mapping[str, TextColumn]
+    extras: Mapping[str, Column]
     roles: Mapping[str, str]
     names: Mapping[str, str]
     findings: tuple[Finding, ...]
+    selections: tuple[Selection, ...]
 
     @property
     def size(self) -> int:
         """The number of rows."""
         return len(self.origin.lines)
 
-    def extra(self, role: str) -> TextColumn | None:
+    def extra(self, role: str) -> Column | None:
         """The first further column with a role, if there is one."""
         return next((self.extras[name] for name in self.extras if self.roles[name] == role), None)

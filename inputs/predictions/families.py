@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from core.labels.positive import usual_positive
+from inputs.predictions.content import is_share
 from inputs.predictions.headers import (
     PREDICTED,
     SCORE,
@@ -18,18 +20,28 @@ from inputs.predictions.headers import (
     splits,
     words,
 )
-from inputs.predictions.roles import Profile
+from inputs.predictions.spelling import loose_key
+from inputs.profile import Profile
 
 _NEGATIONS = ("in", "un", "non", "not", "no", "ir", "il", "im", "dis")
 _MOST_CLASSES_FOR_A_LONE_COLUMN = 50
 
 
 @dataclass(frozen=True)
-class Known:
-    """The true classes, and by `column_key` every spelling under which a column may name one."""
+class KnownClasses:
+    """The true classes, and by `column_key` every spelling under which a column may name one.
+
+    `logits` is set where the user has said that the numbers are logits, which have no fixed sum.
+    """
 
     classes: tuple[str, ...]
     spellings: Mapping[str, str]
+    logits: bool = False
+
+    @cached_property
+    def keys(self) -> set[str]:
+        """Every spelling, loosely."""
+        return {loose_key(spelling) for spelling in self.spellings}
 
     def find(self, text: str) -> str | None:
         """The class that some text names."""
@@ -55,7 +67,7 @@ class Family:
     matched: bool = True
 
 
-def class_families(columns: Sequence[Profile], known: Known) -> list[Family]:
+def class_families(columns: Sequence[Profile], known: KnownClasses) -> list[Family]:
     """The families whose names hold known classes."""
     options = {
         column.name: [
@@ -74,7 +86,7 @@ def class_families(columns: Sequence[Profile], known: Known) -> list[Family]:
     spare = [column for column in columns if not options[column.name]]
     families = []
     for template, found_columns in members.items():
-        joined = _with_unseen_classes(template, found_columns, spare, columns)
+        joined = _with_unseen_classes(template, found_columns, spare, columns, known.logits)
         if len(joined) > 1 or _names_its_class(template, joined[0], known):
             spare = [column for column in spare if column not in joined]
             names = tuple(column.name for column in joined)
@@ -84,7 +96,7 @@ def class_families(columns: Sequence[Profile], known: Known) -> list[Family]:
     return families
 
 
-def score_families(columns: Sequence[Profile], known: Known) -> list[Family]:
+def score_families(columns: Sequence[Profile], known: KnownClasses) -> list[Family]:
     """Every one of these columns of numbers in a family, if only of its own."""
     families = class_families(columns, known)
     taken = {name for family in families for name in family.columns}
@@ -93,7 +105,9 @@ def score_families(columns: Sequence[Profile], known: Known) -> list[Family]:
         if column.name not in taken:
             groups.setdefault(outline(column.name, SCORE), []).append(column)
     for group in groups.values():
-        many = len(known.classes) > 2 and len(group) == len(known.classes) and not group[0].is_share
+        many = (
+            len(known.classes) > 2 and len(group) == len(known.classes) and not is_share(group[0])
+        )
         if len(group) > 1 and (many or _sum_to_one(group) or _stand_for_classes(group, known)):
             families.append(_unmatched(tuple(column.name for column in group), known))
         else:
@@ -102,7 +116,7 @@ def score_families(columns: Sequence[Profile], known: Known) -> list[Family]:
     return sorted(families, key=lambda family: place[family.columns[0]])
 
 
-def _names_its_class(template: Template, column: Profile, known: Known) -> bool:
+def _names_its_class(template: Template, column: Profile, known: KnownClasses) -> bool:
     """Whether a lone column's class is meant: `prob_spam`, but not `p_true` over a vocabulary."""
     if len(known.classes) > 2 and words(template.middle(column.name)) & TRUE:
         return False
@@ -111,16 +125,20 @@ def _names_its_class(template: Template, column: Profile, known: Known) -> bool:
 
 
 def _with_unseen_classes(
-    template: Template, found: list[Profile], spare: Sequence[Profile], every: Sequence[Profile]
+    template: Template,
+    found: list[Profile],
+    spare: Sequence[Profile],
+    every: Sequence[Profile],
+    logits: bool,
 ) -> list[Profile]:
     """A family with its columns for classes that are never true, in the file's order."""
     fitting = [column for column in spare if template.middle(column.name)]
-    if not fitting or _sum_to_one(found):
+    if not fitting or (_sum_to_one(found) and not logits):
         return found
     if not words(template.text) & (SCORE | PREDICTED):
-        fitting = [c for c in fitting if not c.words & SCORE and (c.is_fractional or c.is_flag)]
-        if all(column.is_share for column in found):
-            fitting = _completing(found, [column for column in fitting if column.is_share])
+        fitting = [column for column in fitting if not column.words & SCORE]
+        if not logits and all(map(is_share, found)):
+            fitting = _completing(found, [column for column in fitting if is_share(column)])
     elif len(found) == 1 and not _sum_to_one([*found, *fitting]):
         fitting = fitting if "…" not in outline(found[0].name, SCORE | PREDICTED) else []
     members = {*found, *fitting}
@@ -144,12 +162,12 @@ def _sum_to_one(columns: Sequence[Profile]) -> bool:
     return len(sums) > 0 and any(np.mean(abs(sums / whole - 1) < 0.011) > 0.7 for whole in (1, 100))
 
 
-def _stand_for_classes(group: Sequence[Profile], known: Known) -> bool:
+def _stand_for_classes(group: Sequence[Profile], known: KnownClasses) -> bool:
     """Whether names such as `logit_neg` and `logit_pos` can be matched after all."""
     return _unmatched(tuple(column.name for column in group), known).matched
 
 
-def _unmatched(names: tuple[str, ...], known: Known) -> Family:
+def _unmatched(names: tuple[str, ...], known: KnownClasses) -> Family:
     """A family whose names are no classes, unless as abbreviations or as a yes and a no."""
     template = shared_template(names)
     middles = [template.middle(name) for name in names]
@@ -157,7 +175,7 @@ def _unmatched(names: tuple[str, ...], known: Known) -> Family:
     return Family(template.text, names, tuple(classes or middles), matched=bool(classes))
 
 
-def _abbreviated(middles: Sequence[str], known: Known) -> list[str]:
+def _abbreviated(middles: Sequence[str], known: KnownClasses) -> list[str]:
     if len(middles) != len(known.classes) or min(map(len, middles)) < 3 or len(middles) > 50:
         return []
     keys = {name: column_key(name) for name in known.classes if len(name) >= 3}
@@ -169,7 +187,7 @@ def _abbreviated(middles: Sequence[str], known: Known) -> list[str]:
     return classes if len(set(classes)) == len(middles) else []
 
 
-def _yes_and_no(middles: Sequence[str], known: Known) -> list[str]:
+def _yes_and_no(middles: Sequence[str], known: KnownClasses) -> list[str]:
     """`formal` and `informal`, or `pos` and `neg`, for the classes 1 and 0."""
     if len(middles) != 2 or {name.casefold() for name in known.classes} not in (
         {"0", "1"}, {"0.0", "1.0"}, {"-1", "1"}, {"false", "true"}, {"no", "yes"},

@@ -35,16 +35,24 @@ TEXT = word_set(
     "text sentence review tweet message comment content input prompt question premise title "
     "body token word utterance document filename file path image"
 )
-NO_MODEL = word_set("annotator rater worker coder fold kfold split correct acc is has mask weight")
+COUNT = word_set("count counts n freq frequency")
+NO_MODEL = COUNT | word_set(
+    "annotator rater worker coder fold kfold split correct acc is has mask weight"
+)
 ROLE_WORDS = (
     TRUE | LABEL | PREDICTED | SCORE | WINNER | ID
-    | word_set("pre post log of the for pct percent value correct name test")
+    | word_set("pre post log of the for pct percent value correct name test raw")
 )  # fmt: skip
 
-_MODELS = word_set("model system classifier machine auto llm gpt chatgpt claude gemini llama bert")
+_MODEL_NAMES = word_set(
+    "model system classifier machine auto llm gpt chatgpt claude gemini llama bert"
+)
+MODELS = _MODEL_NAMES | word_set("baseline random majority dummy chance")
+_BESIDE_ROLE_WORD = LABEL | ID | word_set("true correct gold target max log pct percent name")
 _COUNTED = word_set("model system run seed fold v m top epoch")
 _PIECE = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z0-9]+|[0-9]+|.", re.DOTALL)
-_EDGES = " _-.:/()[]=%"
+_JOINS = " _-.:/="
+_EDGES = _JOINS + "()[]%"
 _LONGEST = 120
 _MOST_CUTS = 24
 
@@ -53,15 +61,38 @@ _MOST_CUTS = 24
 def words(header: str) -> frozenset[str]:
     """The lower-case words of a name, however joined. `llm_label` also says 'predicted'."""
     found = frozenset(name_words(header[:_LONGEST]))
-    answers = found & _MODELS and found & {"label", "labels", "answer"} and not found & TRUE
+    answers = found & _MODEL_NAMES and found & {"label", "labels", "answer"} and not found & TRUE
     return found | {"predicted"} if answers else found
 
 
-def model_name(header: str) -> str:
-    """What is left of a name without the words for its role: 'bert' of `bert_pred_label`."""
+def model_key(header: str) -> str:
+    """What one model's columns share: 'bert' of `bert_pred_label` and of `bert_max_prob`."""
     pieces = _PIECE.findall(header[:_LONGEST])
     kept = "".join(piece for piece in pieces if piece.casefold() not in ROLE_WORDS)
     return re.sub(r"([ _.-])[ _.-]+", r"\1", kept).strip(_EDGES)
+
+
+def system_name(header: str) -> str:
+    """A column's name as the user wrote it, less the one run of words that says its role."""
+    pieces = _PIECE.findall(header)
+    kinds = "".join(map(_piece_kind, pieces[:_LONGEST]))
+    runs = list(re.finditer(r"(?:[Rr]_*)*R(?:_*[Rr])*", kinds)) or list(re.finditer("r$", kinds))
+    if not runs or len(pieces) > _LONGEST:
+        return header
+    before, after = "".join(pieces[: runs[-1].start()]), "".join(pieces[runs[-1].end() :])
+    if before.endswith(("(", "[")) and after.startswith((")", "]")):
+        before, after = before[:-1], after[1:]
+    name = (before.rstrip(_JOINS) + after).strip(_JOINS + "%")
+    wrapped = re.fullmatch(r"[(\[]([^()\[\]]*)[)\]]", name)
+    return wrapped[1].strip(_JOINS) if wrapped else name
+
+
+def _piece_kind(piece: str) -> str:
+    """'R' says the role, 'r' may stand beside such a word, '_' joins, and 'x' is the user's."""
+    word = piece.casefold()
+    if word in PREDICTED | SCORE:
+        return "R"
+    return "r" if word in _BESIDE_ROLE_WORD else "_" if word in _JOINS else "x"
 
 
 def is_logarithm(header: str) -> bool:
@@ -130,5 +161,5 @@ def outline(header: str, role_words: frozenset[str]) -> str:
     marked = [at for at, piece in enumerate(pieces) if piece.casefold() in role_words]
     if not marked:
         return ""
-    last = not model_name("".join(pieces[marked[-1] + 1 :]))
+    last = not model_key("".join(pieces[marked[-1] + 1 :]))
     return "…" + "".join(pieces[marked[0] :]) if last else "".join(pieces[: marked[-1] + 1])

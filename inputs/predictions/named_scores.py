@@ -1,25 +1,23 @@
 """Cells in which each score comes with its class's name, in an order that differs by row."""
 
-import ast
-import json
 from collections import Counter
-from contextlib import suppress
 from dataclasses import replace
 
 from core.findings import InputError
 from core.wording import distinct_names, listed, quoted
 from inputs import limits
 from inputs.arrow import text_array
+from inputs.cells import parse_list
 from inputs.numbers import is_number
-from inputs.predictions.cells import bracketed
 from inputs.predictions.headers import LABEL, SCORE, TRUE, words
+from inputs.predictions.label_lists import parse_labels
 from inputs.table import Table
 
 _SAMPLE_ROWS = 20
 _SHARE_ALIKE = 0.75
 
 
-def with_named_scores(table: Table) -> Table:
+def spread_named_scores(table: Table) -> Table:
     """One column a class, from `labels` beside `scores` or from `[{"label": …, "score": …}]`."""
     lists = [name for name in table.names if table.column(name)[0].as_py().startswith("[")]
     labels = [name for name in lists if words(name) & LABEL and not words(name) & TRUE]
@@ -38,17 +36,16 @@ def _rows(table: Table, columns: list[str], most: int) -> list[dict[str, str]]:
 
 
 def _paired(labels: str, scores: str) -> dict[str, str]:
-    names, values = bracketed(labels) or [], bracketed(scores) or []
+    names, values = parse_labels(labels) or [], parse_labels(scores) or []
     targets = all(map(is_number, names))
     alike = len(set(names)) == len(names) == len(values)
     return dict(zip(names, values, strict=True)) if alike and not targets else {}
 
 
 def _objects(cell: str) -> dict[str, str]:
-    for parse in (json.loads, ast.literal_eval) if "{" in cell[:9] else ():
-        with suppress(ValueError, SyntaxError, TypeError, KeyError, RecursionError, MemoryError):
-            return {str(entry["label"]): str(entry["score"]) for entry in parse(cell)}
-    return {}
+    entries = (parse_list(cell) if "{" in cell[:9] else None) or []
+    scored = [e for e in entries if isinstance(e, dict) and e.keys() >= {"label", "score"}]
+    return {str(e["label"]): str(e["score"]) for e in scored} if scored == entries else {}
 
 
 def _spread(table: Table, columns: list[str], classes: tuple[str, ...]) -> Table:

@@ -1,7 +1,8 @@
-"""From classifier files to `Predictions`: guess, join, choose rows, read values, name classes."""
+"""From classifier files to `Predictions`: bind, join, choose rows, read values, name classes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -10,170 +11,157 @@ from core.findings import Finding, Fix, InputError
 from core.labels.encoding import Labels
 from core.labels.label_sets import LabelSets, from_table
 from core.wording import counted, distinct_names, quoted
-from inputs import limits
-from inputs.predictions.answers import column_labels, models, target_values
-from inputs.predictions.cells import LISTS, separator_of
-from inputs.predictions.classes import unified
-from inputs.predictions.data import Model, Origin, Predictions
-from inputs.predictions.join import aligned, without_duplicates
-from inputs.predictions.names import is_names_file, read_names
-from inputs.predictions.options import File, ReadOptions
-from inputs.predictions.roles import EXTRA_ROLES
-from inputs.predictions.rows import scored_rows
-from inputs.predictions.sheets import Report, Sheet, read_sheets
+from inputs.files import InputFiles
+from inputs.formats.class_names import CLASS_NAMES
+from inputs.predictions.aligning import align_tables
+from inputs.predictions.answers import read_labels, read_models, read_targets
+from inputs.predictions.classes import unify_classes
+from inputs.predictions.content import separator
+from inputs.predictions.data import Model, Origin, Predictions, Remarks
+from inputs.predictions.label_lists import LISTS, find_separator
+from inputs.predictions.layout_rules import repeat_counted_rows, split_by_model
+from inputs.predictions.placing import find_class_names
+from inputs.predictions.roles import EXTRA_ROLES, BoundTable, target_classes
+from inputs.predictions.rows import select_rows
+from inputs.predictions.schema import SCHEMA
 from inputs.predictions.spelling import class_key
-from inputs.predictions.tokens import by_token, holds_sequences
+from inputs.predictions.tables import FileTable, bind_tables, read_tables
+from inputs.predictions.tokens import holds_sequences, split_by_token
+from inputs.source import Source
 
-_DEFAULTS = ReadOptions()
 _MOST_DISTINCT = 5000
 
 
-def read_predictions(
-    files: Sequence[File],
-    gold: File | None = None,
-    names: File | None = None,
-    options: ReadOptions = _DEFAULTS,
-    report: Report = lambda table, roles: None,
-) -> Predictions:
-    """Read models' answers, with the true labels in the same files or in `gold`.
-
-    `names` gives numbered classes their names. Among `files`, one called `mapping.txt` or the
-    like is taken for it.
-    """
-    if names is None and len(files) > 1:
-        names = next((file for file in files if is_names_file(file.name)), None)
-        files = [file for file in files if file is not names]
-    if not files and gold is None:
+def prediction_tables(files: InputFiles[Any]) -> list[FileTable]:
+    """The tables of true labels and of models' answers."""
+    names = _names_file(files)
+    sources = [s for s in (*files.of("gold"), *files.of("predictions")) if s is not names]
+    if not sources:
         raise InputError("Add a file with true labels and a model's predictions.")
-    class_names = read_names(names.name, names.data, options.encoding) if names else {}
-    guessed = read_sheets(files, gold, class_names, options, report)
-    findings = list(guessed.findings)
-    sheets = _joined([guessed.gold, *guessed.others], options, findings)
-    separator = _separator(sheets, options, findings)
-    if separator == LISTS and options.labels_per_row == "auto" and holds_sequences(sheets[0]):
-        (sheets, note), separator = by_token(sheets), None
-        findings.append(note)
-    sheets, notes = scored_rows(sheets, separator is not None, options)
-    findings += notes
-    found: list[Model] = []
-    for sheet in sheets:
-        own, notes = models(sheet, guessed.known, separator, options)
-        found += own
-        findings += notes
-    findings += [note for sheet in sheets[1:] for note in _other_truth(sheets[0], sheet)]
-    truth, targets = _truth(sheets[0], separator)
-    extras = {name: sheet for sheet in reversed(sheets) for name in sheet.having(*EXTRA_ROLES)}
+    return read_tables(files, sources)
+
+
+def read_predictions(
+    files: InputFiles[Any], tables: Sequence[FileTable], needs_scores: bool = False
+) -> Predictions:
+    """The true labels and every model's answers, row for row.
+
+    With `needs_scores`, probabilities that cannot be matched to classes are an error.
+    """
+    names, remarks = _class_names(files), Remarks()
+    bound = bind_tables(files, tables, names)
+    for one in bound:
+        remarks.findings += (*one.table.findings, *one.findings)
+    parts = [repeat_counted_rows(part) for one in bound for part in split_by_model(one)]
+    parts = align_tables(parts, remarks)
+    mark = _separator(parts, remarks)
+    settings = parts[0].context.settings
+    if mark == LISTS and settings.labels_per_row == "auto" and holds_sequences(parts[0]):
+        parts, mark = split_by_token(parts, remarks), None
+    gold, *others = parts = select_rows(parts, mark is not None, remarks)
+    models = [model for one in parts for model in read_models(one, mark, needs_scores, remarks)]
+    remarks.findings += [finding for one in others for finding in _other_truth(gold, one)]
+    truth, targets = _truth(gold, mark)
+    extras = {name: one for one in reversed(parts) for name in one.having(*EXTRA_ROLES)}
     read = Predictions(
-        classes=sheets[0].target_classes,
-        origin=Origin(sheets[0].table.name, sheets[0].table.lines),
+        classes=target_classes(gold),
+        origin=Origin.of(gold),
         gold=truth,
         targets=targets,
-        models=_distinctly_named(found),
-        extras={name: sheet.table.column(name) for name, sheet in extras.items()},
-        roles={name: sheet.roles[name] for name, sheet in extras.items()},
-        names={},
-        findings=tuple(findings),
+        models=_distinctly_named(models),
+        extras={name: one.table.column(name) for name, one in extras.items()},
+        roles={name: one.roles[name] for name, one in extras.items()},
+        names=names,
+        findings=tuple(remarks.findings),
+        selections=tuple(dict.fromkeys(remarks.selections)),
     )
-    if not options.needs_scores:
-        _check_classes(read)
-    return unified(_in_one_form(read), class_names, options)
+    return unify_classes(_in_one_form(read), limited=not needs_scores)
 
 
-def _joined(sheets: Sequence[Sheet], options: ReadOptions, findings: list[Finding]) -> list[Sheet]:
-    joined: list[Sheet] = []
-    for given in sheets:
-        sheet, notes = without_duplicates(given, options)
-        if joined:
-            sheet, more = aligned(joined[0], sheet, options)
-            notes = [note for note in notes if note.severity == "notice"] + more
-        joined.append(sheet)
-        findings += notes
-    return joined
+def _names_file(files: InputFiles[Any]) -> Source | None:
+    return next(iter(files.of("names")), None) or find_class_names(files.of("predictions"))
 
 
-def _separator(
-    sheets: Sequence[Sheet], options: ReadOptions, findings: list[Finding]
-) -> str | None:
+def _class_names(files: InputFiles[Any]) -> dict[str, str]:
+    if (source := _names_file(files)) is None:
+        return {}
+    numbers, names = files.tables(source, SCHEMA, CLASS_NAMES.name)[0].columns
+    return dict(zip(numbers.to_pylist(), names.to_pylist(), strict=True))
+
+
+def _separator(parts: Sequence[BoundTable], remarks: Remarks) -> str | None:
     """The mark between a cell's labels, or None where a cell is one label."""
-    if options.labels_per_row == "one":
+    table, choice = parts[0].table, parts[0].context.settings.labels_per_row
+    if choice == "one" or any(one.having("true_probability") for one in parts):
         return None
-    table = sheets[0].table
-    columns = [s.table.column(name) for s in sheets for name in s.having("true", "predicted")]
-    cells = [
-        cell for c in columns for cell in c.unique()[:_MOST_DISTINCT].to_pylist() if cell.strip()
-    ]
-    asked = options.labels_per_row == "several"
-    marks = [s.columns[name].separator for s in sheets for name in s.having("true", "predicted")]
-    mark = separator_of(list(dict.fromkeys(cells)), eager=asked) or (
-        LISTS if LISTS in marks else None
+    columns = [(one, name) for one in parts for name in one.having("true", "predicted")]
+    distinct = (one.table.column(name).unique()[:_MOST_DISTINCT] for one, name in columns)
+    cells = list(
+        dict.fromkeys(cell for own in distinct for cell in own.to_pylist() if cell.strip())
     )
+    asked = choice == "several"
+    mark = find_separator(cells, eager=asked)
+    if mark is None and any(separator(one.columns[name]) == LISTS for one, name in columns):
+        mark = LISTS
     if mark and mark != LISTS and not asked:
         example = next(cell for cell in cells if mark in cell)
         message = f"Cells such as {quoted(example)} were read as several labels a row."
-        fix = Fix("Read each cell as one label", {"labels_per_row": "one"})
-        findings.append(Finding("multi_label", "notice", message, table.name, None, (fix,)))
-    if mark and len(table.names) == len(columns) and (np.diff(table.lines) > 1).any():
-        line = int(table.lines[np.argmax(np.diff(table.lines) > 1)]) + 1
+        fix = Fix("Read each cell as one label", {"labels_per_row": "one"}, (table.name,))
+        remarks.findings.append(Finding("multi_label", "notice", message, table.name, None, (fix,)))
+    if mark and len(table.names) == len(columns) and (gaps := np.diff(table.lines) > 1).any():
+        line = int(table.lines[gaps.argmax()]) + 1
         message = (
             f"{table.name}, line {line:,} is empty and was passed over. If it is an item with no "
             "true and no predicted label, write [] in its cells to have it counted."
         )
-        findings.append(Finding("empty_row", "notice", message, table.name, line))
+        remarks.findings.append(Finding("empty_row", "notice", message, table.name, line))
     return mark or ("|" if asked else None)
 
 
-def _truth(gold: Sheet, separator: str | None) -> tuple[Labels | LabelSets | None, Floats | None]:
+def _truth(gold: BoundTable, mark: str | None) -> tuple[Labels | LabelSets | None, Floats | None]:
     true, columns = gold.having("true"), gold.having("target")
     if len(true) > 1:
-        raise InputError(
+        raise gold.ask(
             f"{gold.table.name} has both {quoted(true[0])} and {quoted(true[1])} as the true "
-            "label. Give one of them another role."
+            "label. Give one of them another role.",
+            ({other: "ignore" for other in true if other != name} for name in true),
         )
-    labels = column_labels(gold, true[0], separator) if true else None
+    labels = read_labels(gold, true[0], mark) if true else None
     if not columns:
         return labels, None
-    targets = target_values(gold.table, columns)
+    targets = read_targets(gold.table, columns)
     if len(columns) == 1:
         targets = np.column_stack([1 - targets, targets])
     if labels is None and not (targets % 1).any() and (targets.sum(axis=1) != 1).any():
-        return from_table(targets, gold.target_classes), None
-    return labels or Labels(targets.argmax(axis=1), gold.target_classes), targets
+        return from_table(targets, target_classes(gold)), None
+    return labels or Labels(targets.argmax(axis=1), target_classes(gold)), targets
 
 
-def _other_truth(gold: Sheet, sheet: Sheet) -> list[Finding]:
+def _other_truth(gold: BoundTable, other: BoundTable) -> Iterator[Finding]:
     """A warning where a model's file repeats the true labels, but differently."""
-    if not (ours := gold.having("true")) or not (theirs := sheet.having("true")):
-        return []
-    sides = [
+    if not (gold.having("true") and other.having("true")):
+        return
+    ours, theirs = (
         Labels(side.codes, tuple(map(class_key, side.classes))).renamed({})
-        for side in (column_labels(s, name[0], None) for s, name in ((gold, ours), (sheet, theirs)))
+        for side in (read_labels(one, one.having("true")[0], None) for one in (gold, other))
         if isinstance(side, Labels)
-    ]
-    places = sides[1].among(sides[0].classes)
-    if not (differ := (places != sides[0].codes) & (places >= 0)).any():
-        return []
-    row = int(differ.argmax())
-    message = (
-        f"The true labels of {sheet.table.name} differ from those of {gold.table.name} in "
-        f"{counted(int(differ.sum()), 'row')}, first at {sheet.table.place(row)}. Those of "
-        f"{gold.table.name} were used. If the rows are in another order the scores are "
-        "meaningless: sort both files alike, or give both an id column."
     )
-    line = int(sheet.table.lines[row])
-    return [Finding("true_labels_differ", "warning", message, sheet.table.name, line)]
+    places, table = theirs.among(ours.classes), other.table
+    if (differ := (places != ours.codes) & (places >= 0)).any():
+        row = int(differ.argmax())
+        message = (
+            f"The true labels of {table.name} differ from those of {gold.table.name} in "
+            f"{counted(int(differ.sum()), 'row')}, first at {table.place(row)}. Those of "
+            f"{gold.table.name} were used. If the rows are in another order the scores are "
+            "meaningless: sort both files alike, or give both an id column."
+        )
+        yield Finding("true_labels_differ", "warning", message, table.name, int(table.lines[row]))
 
 
 def _distinctly_named(found: Sequence[Model]) -> tuple[Model, ...]:
     names = [model.name for model in found]
     full = [f"{m.name} ({m.origin.file})" if names.count(m.name) > 1 else m.name for m in found]
     return tuple(replace(m, name=name) for m, name in zip(found, distinct_names(full), strict=True))
-
-
-def _check_classes(read: Predictions) -> None:
-    sides = [(read.origin, read.gold), *((m.origin, m.predicted) for m in read.models)]
-    for origin, side in sides:
-        if side is not None:
-            limits.CLASSES.check(f"A column of labels in {origin.file}", len(side.classes))
 
 
 def _in_one_form(read: Predictions) -> Predictions:

@@ -1,31 +1,34 @@
 """Rows that are scored as they stand, but that the user probably did not mean to have scored."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import pyarrow.compute as pc
 
 from core.arrays import Bools
-from core.findings import Finding, Fix
+from core.findings import Finding
 from core.wording import listed, quoted
 from inputs.arrow import float_values, mask_array, text_array
 from inputs.names import name_key
-from inputs.predictions.sheets import Sheet
+from inputs.predictions.content import separator
+from inputs.predictions.data import Origin
+from inputs.predictions.headers import COUNT
+from inputs.predictions.roles import BoundTable
+from inputs.schema import Evidence
 
 _MOST_HEADERS = 0.1
 _WEIGHTS = {"sampleweight", "sampleweights", "attentionmask", "lossmask", "mask"}
-_COUNTS = {"count", "counts", "n", "freq", "frequency"}
 _TRAINING = {"train", "training"}
 _HELD_OUT = {"test", "dev", "val", "valid", "validation", "eval", "holdout"}
 _ROWS_A_CLASS = 5
 
 
-def row_findings(gold: Sheet, keep: Bools, scored: Bools, left_out: Sequence[str]) -> list[Finding]:
+def check_rows(gold: BoundTable, keep: Bools, scored: Bools) -> list[Finding]:
     """`keep` are the rows that stay, and `scored` those of them that are not padding."""
-    edges = _repeated_header(gold, keep, left_out) or list(_stray_edges(gold, keep, left_out))
+    edges = _repeated_header(gold, keep) or list(_stray_edges(gold, keep))
     return [*edges, *_unapplied(gold, scored), *_training_rows(gold, keep)]
 
 
-def _repeated_header(gold: Sheet, keep: Bools, left_out: Sequence[str]) -> list[Finding]:
+def _repeated_header(gold: BoundTable, keep: Bools) -> list[Finding]:
     """Files that were joined end to end bring their header along, and it reads as a class."""
     table, true = gold.table, gold.having("true")
     if not (true and table.has_header):
@@ -37,34 +40,32 @@ def _repeated_header(gold: Sheet, keep: Bools, left_out: Sequence[str]) -> list[
         return []
     row = int(repeats.argmax())
     message = f"{table.place(row)} repeats the column names, and is scored as a class of its own."
-    fix = Fix("Leave such rows out", {"leave_out": [*left_out, *true]})
+    fix = Origin.of(gold).leave_out("Leave such rows out", *true)
     return [
         Finding("repeated_header", "warning", message, table.name, int(table.lines[row]), (fix,))
     ]
 
 
-def _unapplied(gold: Sheet, scored: Bools) -> list[Finding]:
-    """Weights, masks and the counts of a table of pairs, which another tool would apply."""
+def _unapplied(gold: BoundTable, scored: Bools) -> Iterator[Finding]:
+    """Weights and masks, which another tool would apply."""
     table = gold.table
-    known = _WEIGHTS | _COUNTS if len(table.names) == 3 else _WEIGHTS
-    return [
-        Finding(
-            "unapplied_weights",
-            "warning",
-            f"{table.name}: the column {quoted(name)} is not applied, so every row counts once. "
-            "Delete rows that should not count, and give counted pairs as a confusion matrix.",
-            table.name,
-        )
-        for name in gold.having("slice", "ignore")
-        if name_key(name) in known
-        and len(table.column(name).filter(mask_array(scored)).unique()) > 1
-    ]
+    known = _WEIGHTS | COUNT if len(table.names) == 3 else _WEIGHTS
+    for name in gold.having("slice", "ignore"):
+        if name_key(name) not in known or gold.evidence[name] is Evidence.USER:
+            continue
+        if len(table.column(name).filter(mask_array(scored)).unique()) > 1:
+            message = (
+                f"{table.name}: the column {quoted(name)} is not applied, so every row counts once."
+            )
+            fix = gold.fix({name: "count"}, "Count each row as often as it says")
+            fixes = () if gold.columns[name].is_fractional else (fix,)
+            yield Finding("unapplied_weights", "warning", message, table.name, None, fixes)
 
 
-def _stray_edges(gold: Sheet, keep: Bools, left_out: Sequence[str]) -> Iterator[Finding]:
+def _stray_edges(gold: BoundTable, keep: Bools) -> Iterator[Finding]:
     """A second header or a line of totals: labels found nowhere else, where all others recur."""
     table, columns = gold.table, [*gold.having("true")[:1], *gold.having("predicted")[:1]]
-    if len(columns) < 2 or not gold.having("true") or gold.columns[columns[0]].separator:
+    if len(columns) < 2 or not gold.having("true") or separator(gold.columns[columns[0]]):
         return
     true, predicted = map(table.column, columns)
 
@@ -84,11 +85,11 @@ def _stray_edges(gold: Sheet, keep: Bools, left_out: Sequence[str]) -> Iterator[
         "which are on no other row, as a header or a total would be. They are scored as classes, "
         "which drags down every macro average."
     )
-    fix = Fix("Leave it out", {"leave_out": [*left_out, *labels]})
+    fix = Origin.of(gold).leave_out("Leave it out", *labels)
     yield Finding("stray_row", "warning", message, table.name, int(table.lines[rows[0]]), (fix,))
 
 
-def _training_rows(gold: Sheet, keep: Bools) -> Iterator[Finding]:
+def _training_rows(gold: BoundTable, keep: Bools) -> Iterator[Finding]:
     for name in gold.having("slice"):
         if not _TRAINING.intersection(map(name_key, gold.columns[name].distinct)):
             continue
@@ -99,5 +100,5 @@ def _training_rows(gold: Sheet, keep: Bools) -> Iterator[Finding]:
                 f"By its column {quoted(name)}, {gold.table.name} has training rows beside "
                 f"{listed(map(quoted, others))}. All are scored together, which flatters a model."
             )
-            fixes = (Fix(f"Score only {quoted(part)}", {"only": {name: part}}) for part in others)
+            fixes = (Origin.of(gold).fix(f"Score only {quoted(p)}", only={name: p}) for p in others)
             yield Finding("training_rows", "warning", message, gold.table.name, None, tuple(fixes))

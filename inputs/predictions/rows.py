@@ -1,6 +1,6 @@
 """Which rows are scored: those with missing labels are asked about, never dropped unasked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,63 +11,82 @@ from core.findings import Finding, Fix, InputError
 from core.wording import counted, listed, quoted
 from inputs.arrow import float_values, text_array
 from inputs.names import find_name
-from inputs.predictions.join import SKIP, WRONG
-from inputs.predictions.options import ReadOptions
-from inputs.predictions.roles import ANSWER_ROLES
-from inputs.predictions.row_checks import row_findings
-from inputs.predictions.sheets import Sheet
+from inputs.predictions.aligning import missing_fixes
+from inputs.predictions.data import Remarks
+from inputs.predictions.roles import ANSWER_ROLES, BoundTable
+from inputs.predictions.row_checks import check_rows
+from inputs.test_set import Selection
 
 PADDING = ("-100", "-100.0", "<pad>", "[PAD]", "<PAD>", "[pad]")
 
 
-def scored_rows(
-    sheets: Sequence[Sheet], several: bool, options: ReadOptions
-) -> tuple[list[Sheet], list[Finding]]:
-    """The aligned sheets, the gold one first, without the rows that are not to be scored.
+def select_rows(parts: Sequence[BoundTable], several: bool, remarks: Remarks) -> list[BoundTable]:
+    """The aligned tables, the true labels' first, without the rows that are not to be scored.
 
     With `several` labels a row, an empty cell is a row with no label and nothing is missing.
     """
-    gold = sheets[0]
-    keep, findings = ~_labelled(gold, options.leave_out), []
-    if not keep.all():
-        labels = listed(map(quoted, options.leave_out), last="or")
-        message = (
-            f"{counted(int((~keep).sum()), 'row')} whose true label is {labels} went unscored."
-        )
-        findings.append(Finding("left_out", "notice", message, gold.table.name))
-    for column, value in options.only.items():
-        keep &= _having(sheets, column, value)
-        message = f"As asked, only the rows whose {quoted(column)} is {quoted(value)} are scored."
-        findings.append(Finding("only_some_rows", "notice", message, gold.table.name))
+    gold = parts[0]
+    keep = _as_asked(parts, remarks)
     if not several:
-        keep &= ~_separators(sheets)
+        keep &= ~_blank_everywhere(parts)
     wanted = keep & ~_labelled(gold, PADDING)
-    gaps = [] if several else [(gold, name, "true label") for name in gold.having("true")[:1]]
-    for sheet in sheets:
-        absent = sheet.having("predicted") if not several else []
-        joined = sheet.having("id")[:1] if sheet is not gold and sheet.having(*ANSWER_ROLES) else []
-        gaps += [(sheet, name, "prediction") for name in absent or joined]
-    for sheet, column, what in gaps:
-        if (empty := wanted & ~sheet.table.filled(column)).any():
-            findings.append(_missing(sheet, gold, column, what, empty, options.missing))
-            if options.missing == "skip" or what == "true label":
+    for part, column, what in _needed_cells(parts, several):
+        if (empty := wanted & ~part.table.filled(column)).any():
+            wrong = part.context.settings.missing == "wrong" and what == "prediction"
+            remarks.findings.append(_missing(part, gold, column, what, empty, wrong))
+            if not wrong:
                 keep, wanted = keep & ~empty, wanted & ~empty
-    findings += row_findings(gold, keep, wanted, options.leave_out)
+                sentence = "Rows that lack a label or a prediction are left out."
+                remarks.selections.append(Selection("missing", "skip", sentence))
+    remarks.findings += check_rows(gold, keep, wanted)
     if not keep.any():
         raise InputError(f"No row of {gold.table.name} is left to score. Check its labels.")
-    if keep.all():
-        return list(sheets), findings
-    return [replace(sheet, table=sheet.table.where(keep)) for sheet in sheets], findings
+    return [part if keep.all() else replace(part, table=part.table.where(keep)) for part in parts]
 
 
-def _labelled(gold: Sheet, labels: Sequence[str]) -> Bools:
+def _as_asked(parts: Sequence[BoundTable], remarks: Remarks) -> Bools:
+    """The rows that the settings `leave_out` and `only` leave."""
+    file, left_out = parts[0].table.name, parts[0].context.settings.leave_out
+    keep = ~_labelled(parts[0], left_out)
+    if not keep.all():
+        labels, rows = listed(map(quoted, left_out), last="or"), int((~keep).sum())
+        message = f"{counted(rows, 'row')} whose true label is {labels} went unscored."
+        remarks.findings.append(Finding("left_out", "notice", message, file))
+        sentence = f"Rows whose true label is {labels} are left out."
+        remarks.selections.append(Selection("leave_out", ",".join(left_out), sentence))
+    only = {column: value for part in parts for column, value in part.context.settings.only.items()}
+    for column, value in only.items():
+        keep &= _having(parts, column, value)
+        sentence = f"Only the rows whose {quoted(column)} is {quoted(value)} are scored."
+        message = f"As asked, {counted(int((~keep).sum()), 'row')} of {file} went unscored."
+        remarks.findings.append(Finding("only_some_rows", "notice", message, file))
+        remarks.selections.append(Selection("only", f"{column}={value}", sentence))
+    return keep
+
+
+def _needed_cells(
+    parts: Sequence[BoundTable], several: bool
+) -> Iterator[tuple[BoundTable, str, str]]:
+    """The columns that must be filled. A joined table's id is empty where it lacks the row."""
+    for name in [] if several else parts[0].having("true")[:1]:
+        yield parts[0], name, "true label"
+    for part in parts:
+        labels = [] if several else part.having("predicted")
+        joined = (
+            part.having("id")[:1] if part is not parts[0] and part.having(*ANSWER_ROLES) else []
+        )
+        for name in labels or joined:
+            yield part, name, "prediction"
+
+
+def _labelled(gold: BoundTable, labels: Sequence[str]) -> Bools:
     if not labels or not (columns := gold.having("true")):
         return np.zeros(len(gold.table), bool)
     return float_values(pc.is_in(gold.table.column(columns[0]), text_array(labels))) > 0
 
 
-def _having(sheets: Sequence[Sheet], column: str, value: str) -> Bools:
-    for table in (sheet.table for sheet in sheets):
+def _having(parts: Sequence[BoundTable], column: str, value: str) -> Bools:
+    for table in (part.table for part in parts):
         name = find_name(column, table.names)
         if name and (rows := float_values(pc.equal(table.column(name), value)) > 0).any():
             return rows
@@ -77,27 +96,27 @@ def _having(sheets: Sequence[Sheet], column: str, value: str) -> Bools:
     )
 
 
-def _separators(sheets: Sequence[Sheet]) -> Bools:
+def _blank_everywhere(parts: Sequence[BoundTable]) -> Bools:
     """Lines that are blank in every one of several label files, as between sentences."""
-    blank = np.full(len(sheets[0].table), len(sheets) > 1)
-    for sheet in sheets:
-        names = sheet.table.names
-        blank &= ~sheet.table.filled(names[0]) if len(names) == 1 else False
+    blank = np.full(len(parts[0].table), len(parts) > 1)
+    for table in (part.table for part in parts):
+        blank &= ~table.filled(table.names[0]) if len(table.names) == 1 else False
     return blank
 
 
-def _missing(sheet: Sheet, gold: Sheet, column: str, what: str, empty: Bools, rule: str) -> Finding:
+def _missing(
+    part: BoundTable, gold: BoundTable, column: str, what: str, empty: Bools, wrong: bool
+) -> Finding:
     row, rows = int(empty.argmax()), counted(int(empty.sum()), "row")
-    unjoined = any(not sheet.table.filled(name)[row] for name in sheet.having("id"))
-    table = gold.table if unjoined else sheet.table
+    unjoined = any(not part.table.filled(name)[row] for name in part.having("id"))
+    table, file = gold.table if unjoined else part.table, part.table.name
     first = table.place(row, None if unjoined or len(table.names) == 1 else column)
-    if rule == "ask":
+    if part.context.settings.missing == "ask":
         raise InputError(
             f"{first}: the {what} is missing ({rows} in all). Fill in the empty cells, or say "
             "what to do without them.",
-            [SKIP, WRONG] if what == "prediction" else [SKIP],
+            missing_fixes(file)[: 2 if what == "prediction" else 1],
         )
-    wrong = rule == "wrong" and what == "prediction"
     fate = "counted as wrong" if wrong else "left out for every model"
-    message = f"{sheet.table.name} has no {what} in {rows}, {fate}. The first is {first}."
+    message = f"{file} has no {what} in {rows}, {fate}. The first is {first}."
     return Finding("missing_labels", "notice", message, table.name, int(table.lines[row]))

@@ -10,28 +10,32 @@ from core.findings import Finding, Fix, InputError
 from core.wording import counted, distinct_names
 from inputs import limits
 from inputs.arrow import text_array
-from inputs.predictions.cells import LISTS, are_flags, split
-from inputs.predictions.roles import SCORE_ROLES
-from inputs.predictions.sheets import Sheet
+from inputs.predictions.aligning import take_rows
+from inputs.predictions.data import Remarks
+from inputs.predictions.label_lists import LISTS, are_flags, split_labels
+from inputs.predictions.roles import SCORE_ROLES, BoundTable
+from inputs.schema import IGNORE, Evidence
 
 _SAMPLE_ROWS = 200
-_AS_SETS = Fix("Read each list as a set of labels", {"labels_per_row": "several"})
 
 
-def holds_sequences(gold: Sheet) -> bool:
+def holds_sequences(gold: BoundTable) -> bool:
     """Whether many lists of true labels repeat a label, as no set of labels would."""
     if not (true := gold.having("true")):
         return False
-    rows = [split(cell, LISTS) for cell in gold.table.column(true[0])[:_SAMPLE_ROWS].to_pylist()]
+    rows = [
+        split_labels(cell, LISTS) for cell in gold.table.column(true[0])[:_SAMPLE_ROWS].to_pylist()
+    ]
     return 4 * sum(len(set(row)) < len(row) for row in rows) >= len(rows) and not are_flags(rows)
 
 
-def by_token(sheets: Sequence[Sheet]) -> tuple[list[Sheet], Finding]:
-    """The aligned sheets with one row a token. The first gains a column that says of which row."""
-    table = sheets[0].table
-    lengths = [len(row) for row in _lists(sheets[0], sheets[0].having("true")[0])]
+def split_by_token(parts: Sequence[BoundTable], remarks: Remarks) -> list[BoundTable]:
+    """The aligned tables with one row a token. The first gains a column that says of which row."""
+    table = parts[0].table
+    lengths = [len(row) for row in _lists(parts[0], parts[0].having("true")[0])]
     limits.ROWS.check(table.name, sum(lengths))
-    gold, *others = (_unpacked(sheet, lengths) for sheet in sheets)
+    as_sets = Fix("Read each list as a set of labels", {"labels_per_row": "several"}, (table.name,))
+    gold, *others = (_unpacked(bound, lengths, as_sets) for bound in parts)
     names = distinct_names([*table.names, "sequence"])
     columns = (*gold.table.columns, text_array(list(map(str, gold.table.lines))))
     gold = replace(gold, table=replace(gold.table, names=names, columns=columns))
@@ -39,29 +43,37 @@ def by_token(sheets: Sequence[Sheet]) -> tuple[list[Sheet], Finding]:
         f"Each row of {table.name} was read as a sequence, with one label a token. Its "
         f"{counted(sum(lengths), 'token')} are scored one by one, not as spans or entities."
     )
-    note = Finding("token_labels", "notice", message, table.name, None, (_AS_SETS,))
-    return [gold.given({names[-1]: "sequence"}), *others], note
+    remarks.findings.append(
+        Finding("token_labels", "notice", message, table.name, None, (as_sets,))
+    )
+    return [gold.given({names[-1]: "sequence"}, Evidence.CONTENT), *others]
 
 
-def _lists(sheet: Sheet, column: str) -> list[list[str]]:
-    return [split(cell, LISTS) for cell in sheet.table.column(column).to_pylist()]
+def _lists(bound: BoundTable, column: str) -> list[list[str]]:
+    return [split_labels(cell, LISTS) for cell in bound.table.column(column).to_pylist()]
 
 
-def _unpacked(sheet: Sheet, lengths: Sequence[int]) -> Sheet:
-    table, owners = sheet.table, np.repeat(np.arange(len(lengths)), lengths)
-    labels = {name: _tokens(sheet, name, lengths) for name in sheet.having("true", "predicted")}
-    columns = tuple(labels[n] if n in labels else table.column(n).take(owners) for n in table.names)
-    unpacked = replace(table, columns=columns, lines=table.lines[owners], index=None)
-    return replace(sheet, table=unpacked).given(dict.fromkeys(sheet.having(*SCORE_ROLES), "ignore"))
+def _unpacked(bound: BoundTable, lengths: Sequence[int], as_sets: Fix) -> BoundTable:
+    tokens = {n: _tokens(bound, n, lengths, as_sets) for n in bound.having("true", "predicted")}
+    table = bound.table
+    # Each list is replaced, so there is no need to repeat it for every token.
+    blank = text_array([""] * len(table))
+    table = replace(
+        table, columns=tuple(blank if n in tokens else table.column(n) for n in table.names)
+    )
+    table = take_rows(table, np.repeat(np.arange(len(lengths)), lengths))
+    columns = tuple(tokens.get(name, table.column(name)) for name in table.names)
+    roles = {**bound.roles, **dict.fromkeys(bound.having(*SCORE_ROLES), IGNORE)}
+    return replace(bound, table=replace(table, columns=columns), roles=roles)
 
 
-def _tokens(sheet: Sheet, column: str, lengths: Sequence[int]) -> pa.Array:
-    rows = _lists(sheet, column)
+def _tokens(bound: BoundTable, column: str, lengths: Sequence[int], as_sets: Fix) -> pa.Array:
+    rows = _lists(bound, column)
     for at, (row, length) in enumerate(zip(rows, lengths, strict=True)):
         if len(row) != length:
             raise InputError(
-                f"{sheet.table.place(at, column)} has {counted(len(row), 'label')} for "
+                f"{bound.table.place(at, column)} has {counted(len(row), 'label')} for "
                 f"{counted(length, 'true label')}. Give every token one label.",
-                [_AS_SETS],
+                [as_sets],
             )
     return text_array([label for row in rows for label in row])

@@ -1,20 +1,22 @@
 """Mistakes in labels that show once they are counted."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 from typing import Literal
 
 import numpy as np
 
-from core.findings import Finding, Fix
+from core.findings import Finding
 from core.labels.encoding import ordered
 from core.labels.metrics import ACCURACY
 from core.labels.result import Classification
 from core.wording import counted, listed, quoted
 from inputs.predictions.answers import NO_ANSWER
+from inputs.predictions.data import Origin
 from inputs.predictions.rows import PADDING
-from inputs.predictions.spelling import loose_key
+from inputs.predictions.spelling import loose_key, mentioned_class
+from tasks.classification.answers import LabelSet
 
 _Severity = Literal["warning", "notice"]
 _SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!")
@@ -22,23 +24,32 @@ _ENOUGH_ROWS = 20
 _STRAY_SHARE = 0.2
 _SOME_SKILL = 0.2
 _SAME_MISTAKES = 10
+_MOST_PAIRS_TRIED = 50_000
 
 
-def label_findings(results: Mapping[str, Classification], left_out: Sequence[str]) -> list[Finding]:
+def check_labels(
+    results: Mapping[str, Classification], test_set: LabelSet, thresholded: Collection[str]
+) -> list[Finding]:
     """Everything worth saying about the models' labels. What they all share is said once."""
-    found = [_doubted(*doubt, left_out) for doubt in _not_labels(next(iter(results.values())))]
+    read, found = test_set.truth, []
+    if read is not None:
+        found += [
+            _doubted(*doubt, read.origin) for doubt in _not_labels(next(iter(results.values())))
+        ]
     undefined: dict[Finding, list[str]] = {}
     for name, result in results.items():
-        if strays := list(_stray_labels(name, result)):
+        origin = test_set.outputs[name].origin
+        if origin and (strays := list(_stray_labels(name, result, origin))):
             found += strays
             continue
-        found += _no_skill(name, result)
+        found += _no_skill(name, result, name in thresholded, has_rows=read is not None)
         for finding in result.findings:
             undefined.setdefault(finding, []).append(name)
     for finding, names in undefined.items():
         whose = "" if len(names) == len(results) else f"{listed(names)}: "
         found.append(replace(finding, message=whose + finding.message))
-    return [*found, *_identical(results)]
+    own = {name: result for name, result in results.items() if name not in thresholded}
+    return [*found, *_identical(own)]
 
 
 def _not_labels(result: Classification) -> Iterator[tuple[str, int, str, _Severity]]:
@@ -58,18 +69,16 @@ def _not_labels(result: Classification) -> Iterator[tuple[str, int, str, _Severi
         yield words[0], 1, "is the only one that is not a number", "notice"
 
 
-def _doubted(
-    label: str, rows: int, doubt: str, severity: _Severity, left_out: Sequence[str]
-) -> Finding:
+def _doubted(label: str, rows: int, doubt: str, severity: _Severity, gold: Origin) -> Finding:
     message = (
         f"{quoted(label)}, the true label of {counted(rows, 'row')}, {doubt}. It is scored as a "
         "class, with as much weight in a macro average as any other."
     )
-    fix = Fix("Leave those rows out", {"leave_out": [*left_out, label]})
+    fix = gold.leave_out("Leave those rows out", label)
     return Finding("doubtful_label", severity, message, fixes=(fix,))
 
 
-def _stray_labels(name: str, result: Classification) -> Iterator[Finding]:
+def _stray_labels(name: str, result: Classification, origin: Origin) -> Iterator[Finding]:
     """Predicted labels that are never true, where that looks like another way of writing them."""
     _, predicted, true = (
         dict(zip(result.classes, run, strict=True)) for run in result.patterns.by_class
@@ -95,11 +104,11 @@ def _stray_labels(name: str, result: Classification) -> Iterator[Finding]:
         "counts as wrong. If they are the same classes written another way, match them up or "
         "add a file of class names."
     )
-    renames = twins or _paired_in_order(given, golden)
+    renames = twins or _mentioned(strays, golden) or _paired_in_order(given, golden)
     pairs = listed((f"{quoted(old)} as {quoted(new)}" for old, new in renames.items()), 3)
-    fixes = (Fix(f"Read {pairs}", {"rename": renames}),) if renames else ()
+    fixes = (origin.fix(f"Read {pairs}", rename=renames),) if renames else ()
     kind = "labels_barely_meet" if apart else "similar_labels"
-    yield Finding(kind, "warning", message, fixes=fixes)
+    yield Finding(kind, "warning", message, origin.file, fixes=fixes)
 
 
 def _twins(strays: Sequence[str], golden: Sequence[str]) -> dict[str, str]:
@@ -107,6 +116,13 @@ def _twins(strays: Sequence[str], golden: Sequence[str]) -> dict[str, str]:
     for label in golden:
         alike.setdefault(loose_key(label), []).append(label)
     return {s: alike[loose_key(s)][0] for s in strays if len(alike.get(loose_key(s), ())) == 1}
+
+
+def _mentioned(strays: Sequence[str], golden: Sequence[str]) -> dict[str, str]:
+    """Replies that name a class among other words."""
+    if len(strays) * len(golden) > _MOST_PAIRS_TRIED:
+        return {}
+    return {reply: label for reply in strays if (label := mentioned_class(reply, golden))}
 
 
 def _shifted(given: Sequence[str], golden: Sequence[str]) -> bool:
@@ -123,7 +139,9 @@ def _paired_in_order(given: Sequence[str], golden: Sequence[str]) -> dict[str, s
     return {old: new for old, new in pairs if old != new}
 
 
-def _no_skill(name: str, result: Classification) -> Iterator[Finding]:
+def _no_skill(
+    name: str, result: Classification, thresholded: bool, has_rows: bool
+) -> Iterator[Finding]:
     hits, predicted, true = result.patterns.by_class
     if result.patterns.multi_label or np.count_nonzero(true) < 2 or hits.sum() > true.max():
         return
@@ -137,18 +155,21 @@ def _no_skill(name: str, result: Classification) -> Iterator[Finding]:
         advice = "It does tell the classes apart, so judge it by F1 and not by accuracy."
         yield Finding("no_better_than_majority", "notice", message + advice)
         return
-    advice = (
-        f"It answers {quoted(result.classes[predicted.argmax()])} on every row."
-        if constant
-        else "Check that the rows are in the same order and the classes numbered alike."
-    )
+    if constant:
+        advice = f"It answers {quoted(result.classes[predicted.argmax()])} on every row."
+    elif thresholded:
+        advice = "That is at the chosen threshold, and another may do better."
+    elif has_rows:
+        advice = "Check that the rows are in the same order and the classes numbered alike."
+    else:
+        advice = "Check that each count stands in the right cell."
     clear = constant or result.size >= _ENOUGH_ROWS
     yield Finding("no_better_than_majority", "warning" if clear else "notice", message + advice)
 
 
 def _identical(results: Mapping[str, Classification]) -> Iterator[Finding]:
     for name, result in results.items():
-        if result.scores["accuracy"] == 1 and result.size >= _ENOUGH_ROWS:
+        if result.scores.get("accuracy") == 1 and result.size >= _ENOUGH_ROWS:
             message = (
                 f"{name} is right on every row. Check that it is not a copy of the true labels."
             )

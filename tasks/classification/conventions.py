@@ -66,7 +66,7 @@ def _under(
     other = scored_patterns(result.patterns, positive, average_over or None, 1.0, zero_division)
     settings = {"average_over": list(average_over), "zero_division": zero_division}
     for name in names:
-        if name in other.scores:
+        if name in other.scores and (name in result.scores or positive):
             metric = other.recipes[name].metric
             how = ", ".join(filter(None, [_READINGS.get(name), note]))
             chosen = {"metric": name, **settings, **({"positive": positive} if positive else {})}

@@ -1,18 +1,25 @@
-"""Inputs that are already counted: a confusion matrix, or the four cells of a 2×2 table."""
+"""Inputs that are already counted: a confusion matrix, or the 2×2 table of one class or of each."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
-from core.findings import Finding, Fix, InputError
+from core.findings import Finding, InputError
 from core.labels.classification import classification_from_matrix
-from core.labels.patterns import Patterns
+from core.labels.encoding import encode
 from core.wording import listed, quoted
-from engine.legacy import Run, chosen_sheet
 from engine.task import Slot
 from inputs.arrow import text_array
+from inputs.files import InputFiles
+from inputs.formats.confusion_matrix import CONFUSION_MATRIX, is_matrix
 from inputs.numbers import parse_numbers
-from inputs.predictions.matrix import Matrix, is_matrix, read_matrix
-from inputs.setting import Setting
-from inputs.source import Source, system_names
+from inputs.predictions.class_counts import count_columns, read_class_counts
+from inputs.predictions.schema import SCHEMA
+from inputs.predictions.tables import FileTable
+from inputs.source import Source
+from inputs.test_set import TestSet
+from tasks.classification.answers import ClassifierAnswers, LabelSet
 
 _CELLS = {
     "tp": ("True positives", "Flagged, and rightly."),
@@ -20,7 +27,6 @@ _CELLS = {
     "fn": ("False negatives", "Not flagged, but should have been: misses."),
     "tn": ("True negatives", "Not flagged, and rightly."),
 }
-_LARGEST_SAVED_MATRIX = 1 << 20
 
 COUNT_SLOTS = (
     Slot(
@@ -37,64 +43,55 @@ COUNT_SLOTS = (
         for role, (label, meaning) in _CELLS.items()
     ),
 )
-TRANSPOSED = Setting(
-    "transposed",
-    "The matrix's rows are predictions",
-    bool,
-    None,
-    "Read a confusion matrix with true classes along the top. Left alone, its names decide.",
-    place="fix",
-)
 
 
-def read_counts(run: Run) -> tuple[dict[str, Patterns], list[Finding]]:
-    """The patterns of counted input, by name. Empty if the request has labelled rows instead."""
-    request = run.request
-    roles = {source.role for source in request.sources}
-    kinds = [roles & set(_CELLS), roles & {"matrix"}, roles - {*_CELLS, "matrix"}]
+def read_typed_counts(files: InputFiles[Any]) -> LabelSet | None:
+    """The counts in their own slots, if there are any."""
+    slots = {source.role for source in files.sources}
+    kinds = [slots & set(_CELLS), slots & {"matrix"}, slots - {*_CELLS, "matrix"}]
     if sum(map(bool, kinds)) > 1:
         raise InputError("Give labelled rows, a confusion matrix or four counts, not a mixture.")
-    if kinds[0]:
-        return {"Classifier": _patterns(_four_cells(run), transposed=False)}, []
-    sources = request.sources
-    if not sources or not (kinds[1] or all(_is_saved_matrix(s, run) for s in sources)):
-        return {}, []
-    if len(sources) > 1:
-        raise InputError(
-            "Confusion matrices do not say which rows each model got right, so two cannot be "
-            "compared. Score one at a time, or give the models' predictions."
-        )
-    matrix = read_matrix(*_as_read(sources[0], run))
-    chosen = run.settings["transposed"]
-    transposed = matrix.rows_predicted if chosen is None else chosen
-    rows, columns = ("predictions", "true classes")[:: 1 if transposed else -1]
-    message = f"The matrix's rows were read as the {rows}, and its columns as the {columns}."
-    fix = Fix("It is the other way round", {"transposed": not transposed})
-    note = Finding("matrix_axes", "notice", message, fixes=(fix,))
-    name = "Classifier" if request.origin == "typed" else system_names(sources)[0]
-    return {name: _patterns(matrix, transposed)}, [*matrix.findings, note]
-
-
-def _as_read(source: Source, run: Run) -> tuple[str, bytes, str | None, str | None]:
-    settings = run.settings
-    return source.name, source.data, settings["encoding"], chosen_sheet(settings, source.name)
-
-
-def _is_saved_matrix(source: Source, run: Run) -> bool:
-    small = len(source.data) <= _LARGEST_SAVED_MATRIX and source.data.count(b"\n") <= 1000
-    return source.role == "predictions" and small and is_matrix(*_as_read(source, run))
-
-
-def _patterns(matrix: Matrix, transposed: bool) -> Patterns:
-    counts = matrix.counts.T if transposed else matrix.counts
-    return classification_from_matrix(counts, matrix.classes).patterns
-
-
-def _four_cells(run: Run) -> Matrix:
-    if absent := [label.lower() for role, (label, _) in _CELLS.items() if not run.request.of(role)]:
+    if kinds[1]:
+        return _read_matrix(files, files.sources[0])
+    if not kinds[0]:
+        return None
+    if absent := [label.lower() for slot, (label, _) in _CELLS.items() if slot not in slots]:
         raise InputError(f"Fill in the {listed(absent)}. Type 0 where there are none.")
-    tp, fp, fn, tn = (_count(run.request.of(role)[0], _CELLS[role][0]) for role in _CELLS)
-    return Matrix(("positive", "negative"), np.array([[tp, fn], [fp, tn]]))
+    tp, fp, fn, tn = (_count(files.of(slot)[0], label) for slot, (label, _) in _CELLS.items())
+    result = classification_from_matrix([[tp, fn], [fp, tn]], ("positive", "negative"))
+    return _test_set("Classifier", ClassifierAnswers(result.patterns))
+
+
+def read_saved_counts(files: InputFiles[Any], tables: Sequence[FileTable]) -> LabelSet | None:
+    """The counts of a file that was given as predictions, if that is what it holds."""
+    counts = (is_matrix(one.table) or count_columns(one.table) for one in tables)
+    if files.of("gold") or not all(counts):
+        return None
+    if len(tables) > 1:
+        raise InputError(
+            "Confusion matrices and other counts do not say which rows each model got right, so "
+            "two cannot be compared. Score one at a time, or give the models' predictions."
+        )
+    source, table, system = tables[0]
+    if is_matrix(table):
+        return _read_matrix(files, source)
+    patterns, findings = read_class_counts(table)
+    answers = ClassifierAnswers(patterns, by_class_only=patterns.multi_label)
+    return _test_set(system, answers, findings)
+
+
+def _read_matrix(files: InputFiles[Any], source: Source) -> LabelSet:
+    (table,) = files.tables(source, SCHEMA, CONFUSION_MATRIX.name)
+    classes = table.column("true").unique().to_pylist()
+    true, predicted = (encode(table.column(side)).among(classes) for side in ("true", "predicted"))
+    counts = np.zeros((len(classes), len(classes)))
+    counts[true, predicted] = table.numbers("count")
+    answers = ClassifierAnswers(classification_from_matrix(counts, classes).patterns)
+    return _test_set(source.stem if files.uploaded else "Classifier", answers, table.findings)
+
+
+def _test_set(name: str, answers: ClassifierAnswers, findings: Iterable[Finding] = ()) -> LabelSet:
+    return TestSet(truth=None, outputs={name: answers}, findings=tuple(findings))
 
 
 def _count(source: Source, label: str) -> float:

@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from core.labels.metrics import ACCURACY
 from core.labels.result import Classification, ClassScores
 from core.wording import counted, listed, quoted, shortened
-from engine.outcome import Outcome
 from engine.working import Step, tex_fraction, tex_number
-from tasks.classification.detail import Classified
 
 _MOST_TERMS = 5
 _percent = ACCURACY.show
@@ -42,13 +40,14 @@ def meaning(name: str, result: Classification) -> str:
     )
 
 
-def working(outcome: Outcome[Classified], name: str) -> list[Step]:
+def working(result: Classification) -> list[Step]:
     """Every score from the counts up, starting with one class."""
-    result = outcome.detail.results[name]
     label = result.positive or max(result.averaged, key=lambda c: result.per_class[c].support)
-    steps = [*_one_class(result, label), _accuracy(result)]
+    steps = _one_class(result, label)
+    steps += [_accuracy(result)] if "accuracy" in result.scores else []
     steps += [_macro(result), _micro(result), _weighted(result), _macro_means(result)]
-    return [*steps, _per_sample(result) if result.patterns.multi_label else _mcc(result)]
+    steps += [_per_sample(result)] if "samples_f1" in result.scores else []
+    return steps + ([_mcc(result)] if "mcc" in result.scores else [])
 
 
 def _one_class(result: Classification, label: str) -> list[Step]:

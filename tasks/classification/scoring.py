@@ -1,179 +1,187 @@
-"""From a request to every model's scores."""
+"""Precision, recall and F1 as a scorer, and the review of what it counted."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 
-from core.findings import Finding, Fix, InputError
+from core.findings import Fix, InputError
 from core.labels.classification import scored_patterns
 from core.labels.encoding import Labels
-from core.labels.label_sets import LabelSets, from_table
-from core.labels.patterns import Patterns, label_patterns, set_patterns, with_classes
+from core.labels.patterns import with_classes
 from core.labels.positive import likely_positive
 from core.labels.result import Classification
 from core.metric import Metric
 from core.wording import counted, listed, quoted
-from engine.legacy import Run
+from engine.counted import Counted
 from engine.outcome import Outcome, System
-from inputs.predictions.data import Model, Predictions, Scores
+from engine.scorer import Progress, Scorer
+from engine.working import Step
 from inputs.predictions.spelling import class_key
-from inputs.test_set import Items
-from tasks.classification.checks import label_findings
-from tasks.classification.counted import read_counts
+from tasks.classification import explaining
+from tasks.classification.answers import ClassifierAnswers, LabelSet, find_patterns
+from tasks.classification.checks import check_labels
 from tasks.classification.detail import Classified
-from tasks.classification.explaining import meaning
-from tasks.classification.threshold import (
-    find_thresholds,
-    labels_at,
-    needs_probabilities,
-    threshold_notice,
-)
-from tasks.shared.classifiers.inputs import label_column, read_inputs, row_items
-from tasks.shared.classifiers.probabilities import Probabilities, read_probabilities
-from tasks.shared.classifiers.rows import ScoredRows
-from tasks.shared.classifiers.scale import on_scale
+from tasks.classification.settings import ClassificationSettings
+from tasks.classification.threshold import find_thresholds, labels_at, threshold_notice
+from tasks.shared.classifiers.inputs import label_column
+from tasks.shared.classifiers.probabilities import Probabilities
 
 
-def score(run: Run) -> Outcome[Classified]:
-    """Read, check and score labelled rows, or counts that were typed."""
-    patterns, findings = read_counts(run)
-    if patterns and run.settings["threshold"]:
-        raise needs_probabilities()
-    if patterns:
-        return _outcome(patterns, run.settings, findings)
-    read = read_inputs(run)
-    run.progress(0.6)
-    if read.gold is None:
-        raise InputError(
-            f"{read.origin.file} has no true labels, only probabilities. Add the true labels, or "
-            "score it on the Cross-entropy page."
+@dataclass(frozen=True, eq=False)
+class LabelScores:
+    """One model's scores, and the labels that a threshold gave it in place of its own."""
+
+    result: Classification
+    has_intervals: bool = True
+    areas: Mapping[str, float] = field(default_factory=dict)
+    labels: Labels | None = None
+
+
+@dataclass(frozen=True)
+class LabelScorer(Scorer[LabelSet, LabelScores]):
+    """Every score that follows from true and predicted labels."""
+
+    label = "labels"
+    positive: str | None = None
+    averaged: tuple[str, ...] = ()
+    beta: float = 1.0
+    zero_division: int = 0
+    thresholds: tuple[tuple[str, float], ...] = ()
+
+    @classmethod
+    def configured(cls, settings: ClassificationSettings, test_set: LabelSet) -> Self:
+        """The scorer with its classes and thresholds settled."""
+        averaged = tuple(_class(name, test_set, "average_over") for name in settings.average_over)
+        positive, thresholds = _positive(test_set, settings.positive), {}
+        if settings.threshold:
+            thresholds = find_thresholds(_probabilities(test_set), positive, settings.threshold)
+        return cls(
+            positive, averaged, settings.beta, settings.zero_division, (*thresholds.items(),)
         )
-    usable: dict[str, Probabilities] = {}
-    findings = list(read.findings)
-    if isinstance(read.gold, Labels):
-        usable, notes = read_probabilities(read, run.settings)
-        findings += notes
-    scale = run.settings["values"]
-    answers = {m.name: _answers(read, m, usable.get(m.name), scale, findings) for m in read.models}
-    patterns = {name: _patterns(read.gold, labels) for name, labels in answers.items()}
-    thresholds: dict[str, float] = {}
-    if choice := run.settings["threshold"]:
-        positive = _positive(patterns, run.settings, read.names)
-        thresholds = find_thresholds(usable, positive, choice)
-        assert positive is not None
-        moved = {name: labels_at(usable[name], positive, cut) for name, cut in thresholds.items()}
-        notice = threshold_notice(thresholds, positive, choice)
-        answers |= {n: Labels(m.among(read.classes), read.classes) for n, m in moved.items()}
-        patterns |= {name: _patterns(read.gold, answers[name]) for name in moved}
-        findings = [*(f for f in findings if f.kind != "derived_predictions"), notice]
-    items = row_items(read, {name: label_column(labels) for name, labels in answers.items()})
-    return _outcome(patterns, run.settings, findings, read.names, items, usable, thresholds)
 
+    def count(self, test_set: LabelSet, progress: Progress) -> dict[str, LabelScores]:
+        """Each model's scores."""
+        results = {}
+        for name, answers in test_set.outputs.items():
+            results[name] = self._count(answers, dict(self.thresholds).get(name))
+            progress(len(results) / len(test_set.outputs))
+        return results
 
-def _answers(
-    read: Predictions,
-    model: Model,
-    usable: Probabilities | None,
-    scale: str | None,
-    findings: list[Finding],
-) -> Labels | LabelSets:
-    """A model's predicted labels: its own, or else what its probabilities favour."""
-    if model.predicted is not None:
-        return model.predicted
-    scores, file = model.scores, model.origin.file
-    if scores and isinstance(read.gold, LabelSets) and len(scores.classes) > 1:
-        rule = "each label with a probability above 0.5"
-        answers: Labels | LabelSets = _likely_labels(read, model, scores, scale)
-    elif usable and usable.predicted is not None:
-        rule, answers = "each row's likeliest class", _on_every_row(read, usable, usable.predicted)
-    else:
-        raise InputError(
-            f"{file} does not say which class {model.name} chose: it has no column of "
-            "predictions, and no probability for every class. Add either, or score it on the "
-            "Cross-entropy page."
+    def describe(self, name: str, result: LabelScores) -> System:
+        """One model's scores, with every class's own."""
+        scores, threshold = result.result, dict(self.thresholds).get(name)
+        summed = scores.scores if result.has_intervals else {}
+        return System(
+            name,
+            scores.signature
+            if threshold is None
+            else f"threshold:{threshold!r}|{scores.signature}",
+            explaining.meaning(name, scores),
+            {metric: scores.statistics(metric) for metric in summed},
+            result.areas if result.has_intervals else scores.scores,
+            extra={
+                "rows": scores.size,
+                "positive": scores.positive,
+                "threshold": threshold,
+                "per_class": {
+                    label: vars(own) | {"support": own.support}
+                    for label, own in scores.per_class.items()
+                },
+            },
         )
-    message = f"{model.name} has no column of predictions, so it is taken to predict {rule}."
-    findings.append(Finding("derived_predictions", "notice", message, file))
-    return answers
 
+    def columns(self, name: str, result: LabelScores) -> Sequence[Metric]:
+        """The few scores to show, the deciding one first."""
+        scores, f = result.result, "f1" if self.beta == 1 else "fbeta"
+        if self.positive and not self.averaged:
+            names = [f, "precision", "recall", "accuracy", "macro_f1"]
+        elif f"samples_{f}" in scores.scores:
+            names = [f"micro_{f}", f"macro_{f}", f"samples_{f}", "accuracy"]
+        else:
+            names = [f"macro_{f}", "macro_precision", "macro_recall", "accuracy"]
+        return [scores.recipes[name].metric for name in names if name in scores.recipes]
 
-def _on_every_row(read: Predictions, usable: Probabilities, predicted: Labels) -> Labels:
-    if len(predicted) < read.size:
-        padding = [name for name in read.classes if name not in usable.rows.classes]
-        raise InputError(
-            f"{read.origin.file} has rows of padding ({listed(map(quoted, padding))}), for which "
-            "there is no prediction.",
-            [Fix("Leave those rows out", {"leave_out": padding})],
+    def working(self, result: LabelScores) -> Sequence[Step]:
+        """Every score from the counts up."""
+        return explaining.working(result.result)
+
+    def _count(self, answers: ClassifierAnswers, threshold: float | None) -> LabelScores:
+        patterns, read, positive, labels = (
+            answers.patterns,
+            answers.probabilities,
+            self.positive,
+            None,
         )
-    classes = read.classes if set(predicted.classes) <= set(read.classes) else predicted.classes
-    return Labels(predicted.among(classes), classes)
+        if read and positive and threshold is not None:
+            classes = read.rows.predictions.classes
+            labels = Labels(labels_at(read, positive, threshold).among(classes), classes)
+            patterns = find_patterns(read.rows.gold, labels)
+        # A chosen class that only another model predicts is 0/0 for this one.
+        whole = with_classes(patterns, [*self.averaged, *([positive] if positive else [])])
+        averaged = self.averaged or patterns.classes
+        result = scored_patterns(whole, positive, averaged, self.beta, self.zero_division)
+        if answers.by_class_only:
+            return LabelScores(_by_class_only(result), has_intervals=False)
+        return LabelScores(result, True, read.areas(positive) if read and positive else {}, labels)
 
 
-def _likely_labels(read: Predictions, model: Model, scores: Scores, scale: str | None) -> LabelSets:
-    forecast, _ = on_scale(ScoredRows(read), model.origin, scores, scale)
-    sets = from_table(forecast.values > (0 if forecast.logits else 0.5), scores.classes)
-    return LabelSets(sets.size, sets.rows, Labels(sets.labels.among(read.classes), read.classes))
-
-
-def _patterns(gold: Labels | LabelSets, answers: Labels | LabelSets) -> Patterns:
-    if isinstance(gold, Labels) and isinstance(answers, Labels):
-        return label_patterns(gold, answers)
-    assert isinstance(gold, LabelSets) and isinstance(answers, LabelSets)
-    return set_patterns(gold, answers)
-
-
-def _outcome(
-    patterns: Mapping[str, Patterns],
-    settings: Mapping[str, Any],
-    findings: Sequence[Finding],
-    names: Mapping[str, str] | None = None,
-    items: Items | None = None,
-    usable: Mapping[str, Probabilities] | None = None,
-    thresholds: Mapping[str, float] | None = None,
-) -> Outcome[Classified]:
-    classes = _classes(patterns)
-    averaged = [
-        _class(name, classes, names or {}, "average_over") for name in settings["average_over"]
-    ]
-    positive = _positive(patterns, settings, names or {})
-    results = {
-        name: _result(found, positive, averaged, settings) for name, found in patterns.items()
-    }
-    detail = Classified(results, usable or {}, thresholds or {})
-    first = next(iter(results.values()))
-    return Outcome(
-        tuple(_system(name, result, detail) for name, result in results.items()),
-        _first_screen(first, bool(averaged)),
-        detail,
-        (*findings, *label_findings(results, settings["leave_out"])),
-        items,
+def review(counts: Counted[ClassificationSettings, LabelSet]) -> Outcome[Classified]:
+    """Mistakes that show once the labels are counted, and the detail for the page."""
+    test_set, scorer = counts.test_set, counts.scorer(LabelScorer)
+    thresholds, scored = dict(scorer.thresholds), counts.results(LabelScorer)
+    results = {name: own.result for name, own in scored.items()}
+    findings, items = list(test_set.findings), test_set.items
+    if thresholds and items:
+        findings = [finding for finding in findings if finding.kind != "derived_predictions"]
+        choice = counts.settings.threshold or ""
+        findings.append(threshold_notice(thresholds, str(scorer.positive), choice))
+        moved = {name: label_column(own.labels) for name, own in scored.items() if own.labels}
+        items = replace(items, outputs={**items.outputs, **moved})
+    classes = _classes(test_set)
+    return replace(
+        counts.outcome(Classified(results, _probabilities(test_set), thresholds)),
+        findings=(*findings, *check_labels(results, test_set, thresholds)),
+        items=items,
         choices={"positive": classes, "average_over": classes},
     )
 
 
-def _classes(patterns: Mapping[str, Patterns]) -> list[str]:
-    return list(dict.fromkeys(name for found in patterns.values() for name in found.classes))
+def _by_class_only(result: Classification) -> Classification:
+    """The result without the scores that need to know which labels share a row."""
+    known = [name for name in result.scores if name != "accuracy" and "samples" not in name]
+    return replace(
+        result,
+        scores={name: result.scores[name] for name in known},
+        recipes={name: result.recipes[name] for name in known},
+    )
 
 
-def _positive(
-    patterns: Mapping[str, Patterns], settings: Mapping[str, Any], names: Mapping[str, str]
-) -> str | None:
+def _probabilities(test_set: LabelSet) -> dict[str, Probabilities]:
+    return {name: own.probabilities for name, own in test_set.outputs.items() if own.probabilities}
+
+
+def _classes(test_set: LabelSet) -> list[str]:
+    return list(dict.fromkeys(c for own in test_set.outputs.values() for c in own.patterns.classes))
+
+
+def _positive(test_set: LabelSet, chosen: str | None) -> str | None:
     """The class being looked for: the one chosen, or one of two true classes, or of two in all."""
-    classes = _classes(patterns)
-    if settings["positive"]:
-        return _class(settings["positive"], classes, names, "positive")
-    first = next(iter(patterns.values()))
+    if chosen:
+        return _class(chosen, test_set, "positive")
+    first = next(iter(test_set.outputs.values())).patterns
     support = dict(zip(first.classes, first.by_class[2], strict=True))
     true = [name for name in support if support[name]]
-    pair = true if len(true) == 2 else classes
+    pair = true if len(true) == 2 else _classes(test_set)
     if first.multi_label or len(pair) != 2:
         return None
     return likely_positive(pair, np.array([support.get(name, 0) for name in pair]))
 
 
-def _class(given: str, classes: Sequence[str], names: Mapping[str, str], setting: str) -> str:
+def _class(given: str, test_set: LabelSet, setting: str) -> str:
     """The class that a setting means: by its name in any spelling, or by its number."""
+    classes, names = _classes(test_set), test_set.truth.names if test_set.truth else {}
     wanted = names.get(class_key(given), given) if given not in classes else given
     alike = [name for name in classes if class_key(name) == class_key(wanted)]
     if wanted in classes or len(alike) == 1:
@@ -183,44 +191,3 @@ def _class(given: str, classes: Sequence[str], names: Mapping[str, str], setting
         f"{counted(len(classes), 'class', 'classes')}: {listed(map(quoted, classes), 8)}.",
         [Fix("Undo that choice", {setting: None if setting == "positive" else []})],
     )
-
-
-def _result(
-    patterns: Patterns, positive: str | None, averaged: Sequence[str], settings: Mapping[str, Any]
-) -> Classification:
-    """One model's scores. A chosen class that only another model predicts is 0/0 for this one."""
-    chosen = averaged or patterns.classes
-    whole = with_classes(patterns, [*averaged, *([positive] if positive else [])])
-    return scored_patterns(whole, positive, chosen, settings["beta"], settings["zero_division"])
-
-
-def _system(name: str, result: Classification, detail: Classified) -> System:
-    probabilities, threshold = detail.probabilities.get(name), detail.thresholds.get(name)
-    return System(
-        name,
-        result.signature if threshold is None else f"threshold:{threshold!r}|{result.signature}",
-        meaning(name, result),
-        {metric.name: result.statistics(metric.name) for metric in result.metrics},
-        probabilities.areas(result.positive) if probabilities and result.positive else {},
-        extra={
-            "rows": result.size,
-            "positive": result.positive,
-            "threshold": threshold,
-            "per_class": {
-                label: vars(scores) | {"support": scores.support}
-                for label, scores in result.per_class.items()
-            },
-        },
-    )
-
-
-def _first_screen(result: Classification, some_classes: bool) -> tuple[Metric, ...]:
-    """The few scores to show, the deciding one first."""
-    f = "f1" if result.beta == 1 else "fbeta"
-    if result.positive and not some_classes:
-        names = [f, "precision", "recall", "accuracy", "macro_f1"]
-    elif result.patterns.multi_label:
-        names = [f"micro_{f}", f"macro_{f}", f"samples_{f}", "accuracy"]
-    else:
-        names = [f"macro_{f}", "macro_precision", "macro_recall", "accuracy"]
-    return tuple(result.recipes[name].metric for name in names)

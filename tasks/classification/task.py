@@ -1,50 +1,17 @@
-"""The Classification task: its inputs, settings and examples."""
+"""The Classification task: its declaration and examples."""
 
-from engine.legacy import old_task
-from engine.task import Preset
-from inputs.predictions.roles import ROLES
-from inputs.setting import Setting
+from functools import partial
+
+from engine.task import Preset, Task
+from inputs.placing import place_files
+from inputs.predictions.placing import SLOTS
+from inputs.predictions.schema import SCHEMA
 from tasks.classification.conventions import conventions
-from tasks.classification.counted import COUNT_SLOTS, TRANSPOSED
-from tasks.classification.explaining import working
-from tasks.classification.scoring import score
-from tasks.classification.threshold import THRESHOLD
-from tasks.shared.classifiers.inputs import FILE_SLOTS, READING_SETTINGS, place_files
-from tasks.shared.classifiers.settings import PROBABILITY_SETTINGS
-
-_SETTINGS = (
-    Setting(
-        "positive",
-        "Positive class",
-        str,
-        help="The class being looked for. Of two classes it is by default the one named like 1, "
-        "yes or true, or else the rarer.",
-    ),
-    Setting(
-        "average_over",
-        "Average over these classes only",
-        list,
-        [],
-        "Some benchmarks leave out a class such as 'none' or 'other'. By default all count.",
-    ),
-    Setting(
-        "beta",
-        "Weight of recall (beta)",
-        float,
-        1.0,
-        "1 gives F1. At 2, recall counts twice as much as precision; at 0.5, half as much.",
-        least=0.01,
-        most=100,
-    ),
-    Setting(
-        "zero_division",
-        "0/0 counts as",
-        int,
-        0,
-        "The precision of a class that is never predicted, and the recall of one never true.",
-        {0: "0", 1: "1"},
-    ),
-)
+from tasks.classification.counted import COUNT_SLOTS
+from tasks.classification.reading import read
+from tasks.classification.scoring import LabelScorer, review
+from tasks.classification.settings import ClassificationSettings
+from tasks.shared.classifiers.inputs import FILE_SLOTS
 
 _MADE = "The messages are generated, and both models were really trained on others like them."
 _EXAMPLES = (
@@ -105,19 +72,20 @@ _FORMS = (
     ),
 )
 
-TASK = old_task(
+TASK = Task(
     name="classify",
     about="Precision is how many of the rows given a label deserved it, recall is how many of "
     "those that deserved it were found, and F1 joins the two. They treat all mistakes alike, and "
     "are blind to how sure the model was.",
     slots=(*FILE_SLOTS, *COUNT_SLOTS),
-    own_settings=(*_SETTINGS, THRESHOLD, *PROBABILITY_SETTINGS, *READING_SETTINGS, TRANSPOSED),
+    settings_class=ClassificationSettings,
+    schema=SCHEMA,
+    place=partial(place_files, slots=SLOTS),
+    read=read,
+    scorers=(LabelScorer,),
+    review=review,
     examples=_EXAMPLES,
     forms=_FORMS,
-    score=score,
-    place=place_files,
-    column_roles=ROLES,
-    working=working,
     conventions=conventions,
     partner="loss",
 )

@@ -9,18 +9,8 @@ from core.findings import Finding, Fix, InputError
 from core.labels.encoding import Labels
 from core.probabilities.thresholds import OperatingPoint, ThresholdCurve
 from core.wording import listed, quoted
-from inputs.setting import Setting
 from tasks.shared.classifiers.probabilities import Probabilities
 
-THRESHOLD = Setting(
-    "threshold",
-    "Threshold",
-    str,
-    help="With two classes, predict the positive one from this probability up: a number, or "
-    "best-f1, precision=0.9 or recall=0.9 to find each model's own. For single models, put "
-    "the name first: 'small: 0.3; large: best-f1'.",
-    place="fix",
-)
 SAME_DATA = "It was chosen on this same data, so expect a little less on new data."
 
 _EVERY_MODEL = ""
@@ -51,7 +41,7 @@ def with_choice(setting: str | None, model: str, choice: str, others: Iterable[s
     return _spell_choices(choices | {model: choice})
 
 
-def needs_probabilities() -> InputError:
+def _needs_probabilities() -> InputError:
     """The refusal of a threshold that has nothing to be applied to."""
     message = "A threshold needs two classes, and the positive one's probability in every row."
     return InputError(message, [_UNDO])
@@ -70,7 +60,7 @@ def find_thresholds(
         and not read.rows.skipped
     }
     if not able or positive is None:
-        raise needs_probabilities()
+        raise _needs_probabilities()
     _refuse_other_models(choices, able)
     return {
         name: _threshold(name, read, positive, choice)

@@ -1,7 +1,6 @@
 """What stands in the way of a cross-entropy, and what is worth knowing about one."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -29,7 +28,7 @@ def refuse_unscorable(read: Probabilities) -> None:
             f"{rows.place(rows.predictions.origin, row)} has the true class "
             f"{quoted(gold.classes[gold.codes[row]])}, but {read.origin.file} has probabilities "
             f"only for {listed(map(quoted, read.classes))}. {remedy}",
-            merges[:1] or _renumbering(read.classes, gold) or rows.padding_fixes(row),
+            merges[:1] or _renumbering(read, gold) or rows.padding_fixes(row),
         )
     if isinstance(read.truth, SoftTargets):
         faults = read.truth.shares.faults
@@ -90,10 +89,10 @@ def no_better_than_shares(name: str, result: CrossEntropy) -> list[Finding]:
     return [Finding("no_better_than_class_shares", "notice", message)]
 
 
-def _renumbering(columns: Sequence[str], gold: Labels) -> list[Fix]:
+def _renumbering(read: Probabilities, gold: Labels) -> list[Fix]:
     """The offer to match columns numbered from 0 to labels numbered from 1."""
-    shifted = {str(number): str(number + 1) for number in range(len(columns))}
+    shifted = {str(number): str(number + 1) for number in range(len(read.classes))}
     true = {gold.classes[code] for code in np.unique(gold.codes)}
-    if set(columns) != set(shifted) or true != set(shifted.values()):
+    if set(read.classes) != set(shifted) or true != set(shifted.values()):
         return []
-    return [Fix("The columns count from 0, and the labels from 1", {"rename": shifted})]
+    return [read.origin.fix("The columns count from 0, and the labels from 1", rename=shifted)]

@@ -27,8 +27,7 @@ class LossDetail:
     @property
     def soft(self) -> bool:
         """Whether some row's truth is spread over several classes."""
-        targets = self.rows.predictions.targets
-        return targets is not None and bool((targets % 1).any())
+        return self.rows.soft
 
     def y_class(self, name: str) -> str | None:
         """The class that counts as y = 1, if this model tells it from just one other."""

@@ -9,7 +9,6 @@ from core.probabilities.forecast import Forecast
 from core.probabilities.loss import CrossEntropy
 from core.probabilities.truth import TrueClasses, Truth
 from core.wording import counted, quoted
-from engine.outcome import Outcome
 from engine.working import Step, tex_fraction, tex_number
 from tasks.cross_entropy.detail import LossDetail
 from tasks.shared.classifiers.probabilities import Probabilities
@@ -17,9 +16,8 @@ from tasks.shared.classifiers.probabilities import Probabilities
 _MOST_TERMS = 4
 
 
-def working(outcome: Outcome[LossDetail], name: str) -> list[Step]:
+def working(detail: LossDetail, name: str) -> list[Step]:
     """The first and the costliest row, the mean, its other units, then the calibration."""
-    detail = outcome.detail
     read, result = detail.probabilities[name], detail.results.get(name)
     if result is None:
         return _calibration_steps(read)

@@ -1,8 +1,6 @@
 """Which class a column of probabilities belongs to, and whether the predicted labels agree."""
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -17,8 +15,6 @@ from inputs.predictions.data import Origin, Scores
 from tasks.shared.classifiers.rows import ScoredRows
 from tasks.shared.classifiers.scale import columns_named
 
-_WINNER = Fix("Read it as the predicted class's probability", {"probability_of": "winner"})
-_FIXED_CLASS = Fix("Read it as one class's probability", {"probability_of": "class"})
 _ROUNDING = 1e-6
 _FEW = 0.02
 
@@ -40,7 +36,8 @@ def winners_notice(origin: Origin, scores: Scores) -> Finding:
         f"{quoted(scores.columns[0])} is never below 0.5, whichever class is predicted, so it is "
         "read as the probability of the predicted class."
     )
-    return Finding("winner_probability", "notice", message, origin.file, fixes=(_FIXED_CLASS,))
+    fix = origin.fix("Read it as one class's probability", probability_of="class")
+    return Finding("winner_probability", "notice", message, origin.file, fixes=(fix,))
 
 
 def from_winners(forecast: Forecast, predicted: Labels, pair: tuple[str, ...]) -> Forecast:
@@ -58,16 +55,16 @@ def lone_column(
     scores: Scores,
     forecast: Forecast,
     predicted: Labels | None,
-    settings: Mapping[str, Any],
+    positive: str | None,
 ) -> tuple[Forecast, list[Finding]]:
     """A single column as the second of two classes, and a finding where that was a guess."""
     classes = rows.classes
-    chosen = settings["score_class"] or next(iter(scores.classes), None)
+    chosen = origin.settings.score_class or next(iter(scores.classes), None)
     if chosen and len(classes) > 1 and chosen not in classes:
-        raise unknown_class(chosen, classes, "score_class")
+        raise unknown_class(chosen, classes, origin.fix("Undo that choice", score_class=None))
     name = chosen or _class_by_labels(forecast, predicted, classes)
     guessed = name is None
-    name = name or _class_by_name(classes, settings.get("positive"))
+    name = name or _class_by_name(origin, classes, positive)
     others = [other for other in classes if other != name]
     pair = (others[0] if len(others) == 1 else f"not {name}", name)
     forecast = replace(forecast, classes=pair)
@@ -76,10 +73,10 @@ def lone_column(
     return forecast, _guess_findings(rows, origin, scores, forecast)
 
 
-def unknown_class(name: str, classes: tuple[str, ...], setting: str) -> InputError:
+def unknown_class(name: str, classes: tuple[str, ...], undo: Fix) -> InputError:
     """The refusal of a setting that names none of the classes."""
     message = f"There is no class {quoted(name)}. Choose {listed(map(quoted, classes), last='or')}."
-    return InputError(message, [Fix("Undo that choice", {setting: None})])
+    return InputError(message, [undo])
 
 
 def contradictions(
@@ -98,7 +95,7 @@ def contradictions(
         f"{counted(len(differing), 'row')} of {rows.size:,}. "
         f"{rows.place(origin, differing[0])} is the first. "
     )
-    cause, fixes = _cause(rows, forecast, predicted)
+    cause, fixes = _cause(rows, origin, forecast, predicted)
     severe = len(differing) > _FEW * rows.size
     return [
         Finding(
@@ -112,7 +109,9 @@ def contradictions(
     ]
 
 
-def _cause(rows: ScoredRows, forecast: Forecast, predicted: Labels) -> tuple[str, tuple[Fix, ...]]:
+def _cause(
+    rows: ScoredRows, origin: Origin, forecast: Forecast, predicted: Labels
+) -> tuple[str, tuple[Fix, ...]]:
     pair, favourites = forecast.classes, forecast.favourites
     if len(pair) == 2 and rows.gold is not None and favourites.min() == favourites.max():
         truth = TrueClasses(rows.gold.among(pair))
@@ -122,12 +121,12 @@ def _cause(rows: ScoredRows, forecast: Forecast, predicted: Labels) -> tuple[str
             f"The number for {quoted(pair[favourites[0]])} is never below a half, so it seems to "
             f"belong to whichever class won. Cross-entropy is {believed:.4f} if the header is "
             f"believed, as it is now, and {won:.4f} read that way.",
-            (_WINNER,),
+            (origin.fix("Read it as the predicted class's probability", probability_of="winner"),),
         )
     return (
         "Cross-entropy and thresholds go by the probabilities, accuracy and F1 by the labels. "
         "Check that each column has the right class's name.",
-        (_class_fix(pair[0]),) if forecast.values.ndim == 1 else (),
+        (_class_fix(origin, pair[0]),) if forecast.values.ndim == 1 else (),
     )
 
 
@@ -157,7 +156,7 @@ def _class_by_labels(
     return None
 
 
-def _class_by_name(classes: tuple[str, ...], positive: str | None) -> str:
+def _class_by_name(origin: Origin, classes: tuple[str, ...], positive: str | None) -> str:
     if classes in (("0",), ("False",), ("false",)):
         return positive or {"0": "1", "False": "True", "false": "true"}[classes[0]]
     usual = usual_positive(classes)
@@ -165,7 +164,7 @@ def _class_by_name(classes: tuple[str, ...], positive: str | None) -> str:
         raise InputError(
             f"Every row's true label is {quoted(classes[0])}, so it is unclear which class the "
             "probabilities are for. Say which.",
-            [_class_fix(classes[0]), _class_fix(f"not {classes[0]}")],
+            [_class_fix(origin, classes[0]), _class_fix(origin, f"not {classes[0]}")],
         )
     return usual or positive or classes[-1]
 
@@ -188,11 +187,11 @@ def _guess_findings(
         message += f" Yet it is higher for {quoted(other)}, so every score may be back to front."
     elif name == usual_positive(forecast.classes):
         return []
-    file, fixes = origin.file, (_class_fix(other),)
+    file, fixes = origin.file, (_class_fix(origin, other),)
     return [
         Finding("score_class", "warning" if backwards else "notice", message, file, None, fixes)
     ]
 
 
-def _class_fix(name: str) -> Fix:
-    return Fix(f"Read it as being for {quoted(name)}", {"score_class": name})
+def _class_fix(origin: Origin, name: str) -> Fix:
+    return origin.fix(f"Read it as being for {quoted(name)}", score_class=name)

@@ -1,13 +1,12 @@
 """Each model's numbers as checked probabilities, for Classification and Cross-entropy alike."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
-from core.findings import Finding, Fix, InputError
+from core.findings import Finding
 from core.labels.encoding import Labels
 from core.metric import Metric
 from core.probabilities.calibration import Calibration, forecast_calibration, reliability
@@ -15,10 +14,10 @@ from core.probabilities.forecast import Forecast
 from core.probabilities.thresholds import ThresholdCurve, sorted_curve
 from core.probabilities.truth import SoftTargets, TrueClasses, Truth
 from core.wording import counted
-from inputs.predictions.data import Model, Origin, Predictions, Scores
+from inputs.predictions.data import Model, Origin, Scores
 from tasks.shared.classifiers import ownership
-from tasks.shared.classifiers.rows import ScoredRows, without_padding
-from tasks.shared.classifiers.scale import on_scale, reading_fix
+from tasks.shared.classifiers.rows import ScoredRows
+from tasks.shared.classifiers.scale import on_scale, scale_fix
 
 ROC_AUC = Metric(
     "roc_auc",
@@ -99,51 +98,25 @@ class Probabilities:
         return {ROC_AUC.name: curve.roc_auc, AVERAGE_PRECISION.name: curve.average_precision}
 
 
-def read_probabilities(
-    predictions: Predictions, settings: Mapping[str, Any]
-) -> tuple[dict[str, Probabilities], list[Finding]]:
-    """The usable probabilities by model, and all findings, for a task that scores labels.
-
-    Unusable numbers are a warning where the model has predicted labels, and an error otherwise.
-    """
-    rows, usable = without_padding(predictions, settings["padding"]), {}
-    findings: list[Finding] = []
-    for model in predictions.models:
-        if model.scores is None or rows.gold is None:
-            continue
-        try:
-            usable[model.name] = checked(rows, model, model.scores, settings)
-            findings += usable[model.name].findings
-        except InputError as error:
-            if model.predicted is None:
-                raise
-            message = f"{error} Until then, {model.name} is scored by its labels alone."
-            file = model.origin.file
-            findings.append(
-                Finding("bad_probabilities", "warning", message, file, None, error.fixes)
-            )
-    return usable, findings
-
-
-def checked(
-    rows: ScoredRows, model: Model, scores: Scores, settings: Mapping[str, Any]
+def check_probabilities(
+    rows: ScoredRows, model: Model, scores: Scores, positive: str | None
 ) -> Probabilities:
     """One model's probabilities with what was found in them, or an `InputError`."""
-    origin, labels = model.origin, rows.labels(model.predicted)
-    forecast, findings = on_scale(rows, origin, scores, settings["values"])
+    origin, settings, labels = model.origin, model.origin.settings, rows.labels(model.predicted)
+    forecast, findings = on_scale(rows, origin, scores)
     read = Probabilities(rows, origin, forecast, "true", labels, tuple(findings))
     if scores.kind == "true_probability" or rows.gold is None:
         return read
     if labels is not None:
-        if scores.kind == "confidence" or settings["probability_of"] == "winner":
+        if scores.kind == "confidence" or settings.probability_of == "winner":
             return _of_winners(read, labels)
-        unclaimed = not (scores.classes or settings["probability_of"] or settings["score_class"])
+        unclaimed = not (scores.classes or settings.probability_of or settings.score_class)
         if unclaimed and ownership.looks_like_winners(forecast, labels):
             return _of_winners(_with(read, [ownership.winners_notice(origin, scores)]), labels)
     if forecast.values.ndim == 2:
-        read = _of_columns(read, rows.gold, settings["renormalise"])
+        read = _of_columns(read, scores, rows.gold)
     else:
-        forecast, findings = ownership.lone_column(rows, origin, scores, forecast, labels, settings)
+        forecast, findings = ownership.lone_column(rows, origin, scores, forecast, labels, positive)
         whole = len(rows.classes) <= 2
         read = replace(_with(read, findings), forecast=forecast, covers="all" if whole else "some")
     if labels is None or read.covers != "all":
@@ -158,7 +131,7 @@ def _with(read: Probabilities, findings: list[Finding]) -> Probabilities:
 def _of_winners(read: Probabilities, labels: Labels) -> Probabilities:
     """With two classes, the winner's probability gives the other's too."""
     forecast, classes = read.forecast, read.rows.classes
-    if len(classes) == 2:
+    if len(classes) == 2 and labels.among(classes).min() >= 0:
         return replace(
             read, forecast=ownership.from_winners(forecast, labels, classes), covers="all"
         )
@@ -166,14 +139,18 @@ def _of_winners(read: Probabilities, labels: Labels) -> Probabilities:
     return replace(read, forecast=Forecast(values, ()), covers="winner")
 
 
-def _of_columns(read: Probabilities, gold: Labels, renormalise: bool) -> Probabilities:
+def _of_columns(read: Probabilities, scores: Scores, gold: Labels) -> Probabilities:
     if gold.among(read.forecast.classes).min() < 0:
         return replace(read, covers="some")
-    read = replace(_with(read, _sum_findings(read, renormalise)), covers="all")
-    return replace(read, forecast=read.forecast.rescaled()) if renormalise else read
+    read = replace(_with(read, _sum_findings(read, scores)), covers="all")
+    return (
+        replace(read, forecast=read.forecast.rescaled())
+        if read.origin.settings.renormalise
+        else read
+    )
 
 
-def _sum_findings(read: Probabilities, renormalise: bool) -> list[Finding]:
+def _sum_findings(read: Probabilities, scores: Scores) -> list[Finding]:
     unsummed = read.forecast.faults.unsummed
     if not len(unsummed):
         return []
@@ -182,13 +159,14 @@ def _sum_findings(read: Probabilities, renormalise: bool) -> list[Finding]:
     count = f" ({counted(len(unsummed), 'such row')})" if len(unsummed) > 1 else ""
     found = f"{read.rows.place(origin, first)} sums to {total:.4g}, not 1{count}. "
     line = read.rows.line(origin, first)
-    if renormalise:
+    if origin.settings.renormalise:
         message = found + "Every row is rescaled to sum to 1."
         return [Finding("rows_not_summing", "notice", message, origin.file, line)]
     message = found + (
         "The probabilities are scored as given, which "
         f"{'overstates' if total < 1 else 'understates'} that row's loss."
     )
-    fixes = [Fix("Rescale each row to sum to 1", {"renormalise": True})]
-    fixes += [reading_fix("logits")] if len(unsummed) > len(read.forecast) / 2 else []
+    fixes = [origin.fix("Rescale each row to sum to 1", renormalise=True)]
+    if len(unsummed) > len(read.forecast) / 2:
+        fixes.append(scale_fix(read.rows, origin, scores, "logits"))
     return [Finding("rows_not_summing", "warning", message, origin.file, line, tuple(fixes))]

@@ -14,6 +14,7 @@ from core.wording import counted, listed, quoted
 from inputs.numbers import parse_numbers
 from inputs.predictions.data import Origin, Predictions
 from inputs.predictions.rows import PADDING
+from inputs.test_set import Selection
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,10 +42,22 @@ class ScoredRows:
         """The number of padding rows."""
         return self.predictions.size - self.size
 
-    @property
+    @cached_property
     def classes(self) -> tuple[str, ...]:
-        """The classes other than padding."""
-        return tuple(name for name in self.predictions.classes if name not in self.padding)
+        """The classes that probabilities are about: neither padding nor a stray prediction."""
+        read = self.predictions
+        every = [name for name in read.classes if name not in self.padding]
+        if self.gold is None or read.targets is not None:
+            return tuple(every)
+        meant = {name for name, rows in zip(read.classes, self.gold.counts(), strict=True) if rows}
+        meant.update(name for m in read.models if m.scores for name in m.scores.classes)
+        return tuple(name for name in every if name in meant or len(meant) < 2)
+
+    @cached_property
+    def soft(self) -> bool:
+        """Whether some row's truth is spread over several classes."""
+        targets = self.predictions.targets
+        return targets is not None and bool((targets % 1).any())
 
     @cached_property
     def gold(self) -> Labels | None:
@@ -92,7 +105,18 @@ class ScoredRows:
         if self.gold is None:
             return []
         label = self.gold.classes[self.gold.codes[row]]
-        return [Fix(f"Skip {quoted(label)} as padding", {"padding": label})]
+        return [self.predictions.origin.fix(f"Skip {quoted(label)} as padding", padding=label)]
+
+    def selections(self) -> tuple[Selection, ...]:
+        """What chose the rows, with padding where the user said what it is."""
+        label = self.predictions.origin.settings.padding
+        if label is None:
+            return self.predictions.selections
+        what = f"Rows whose true label is {quoted(label)} are" if self.padding else "No row is"
+        return (
+            *self.predictions.selections,
+            Selection("padding", label or "none", f"{what} padding."),
+        )
 
     def findings(self) -> list[Finding]:
         """The notice that padding was left out, if any was."""
@@ -115,8 +139,9 @@ class ScoredRows:
         return int(row if self.kept is None else self.kept[row])
 
 
-def without_padding(predictions: Predictions, label: str | None) -> ScoredRows:
+def without_padding(predictions: Predictions) -> ScoredRows:
     """Leave out the rows with the given padding label or, by default, with a usual one."""
+    label = predictions.origin.settings.padding
     if label is None:
         padding = [name for name in predictions.classes if name in PADDING]
     elif label in ("", "none"):

@@ -14,11 +14,9 @@ _LOOKED_AT = 10_000
 _STRAY_SHARE = 0.25
 
 
-def on_scale(
-    rows: ScoredRows, origin: Origin, scores: Scores, scale: str | None
-) -> tuple[Forecast, list[Finding]]:
+def on_scale(rows: ScoredRows, origin: Origin, scores: Scores) -> tuple[Forecast, list[Finding]]:
     """The numbers as probabilities or logits, or an `InputError` that offers another reading."""
-    given = rows.only(scores.values)
+    given, scale = rows.only(scores.values), origin.settings.values
     given = given[:, 0] if given.shape[1] == 1 else given
     usual = "log-probabilities" if scores.logarithms else "probabilities"
     reading = scale or ("logits" if scores.kind == "logit" else usual)
@@ -26,7 +24,7 @@ def on_scale(
         raise InputError(
             f"{quoted(scores.columns[0])} in {origin.file} has one class's number a row, and a "
             "logit means nothing without the other classes'. Give its probability instead.",
-            [reading_fix("probabilities")],
+            [reading_fix(origin, "probabilities")],
         )
     forecast = Forecast(_converted(given, reading), scores.classes, logits=reading == "logits")
     if len(forecast.faults.impossible):
@@ -36,9 +34,17 @@ def on_scale(
     return forecast, []
 
 
-def reading_fix(scale: str) -> Fix:
-    """The fix that reads the numbers on another scale."""
-    return Fix(f"Read them as {scale}", {"values": scale})
+def reading_fix(origin: Origin, scale: str) -> Fix:
+    """The fix that reads a file's numbers on another scale."""
+    return origin.fix(f"Read them as {scale}", values=scale)
+
+
+def scale_fix(rows: ScoredRows, origin: Origin, scores: Scores, scale: str) -> Fix:
+    """The same, but logits beside another model's probabilities get a role of their own."""
+    models = [model for model in rows.predictions.models if model.origin.file == origin.file]
+    if scale == "logits" and any(m.scores and m.scores.columns != scores.columns for m in models):
+        return origin.fix("Read them as logits", column=dict.fromkeys(scores.columns, "logit"))
+    return reading_fix(origin, scale)
 
 
 def columns_named(scores: Scores) -> str:
@@ -62,10 +68,10 @@ def _named_as_logits(origin: Origin, scores: Scores, forecast: Forecast) -> Find
         faults = plain.take(slice(_LOOKED_AT)).faults
         if not len(faults.impossible) + len(faults.unsummed):
             message = (
-                f"{column} in {origin.file} is named as a logit, but each row lies from 0 to 1 and "
-                "sums to 1, as probabilities do. A second softmax distorts the loss."
+                f"{column} in {origin.file} is taken for a logit, but each row lies from 0 to 1 "
+                "and sums to 1, as probabilities do. A second softmax distorts the loss."
             )
-            fixes = (reading_fix("probabilities"),)
+            fixes = (reading_fix(origin, "probabilities"),)
             return Finding("not_logits", "warning", message, origin.file, fixes=fixes)
     step = "softmax" if len(scores.columns) > 1 else "sigmoid"
     message = f"The numbers in {columns_named(scores)} are read as logits, through the {step}."
@@ -88,7 +94,7 @@ def _refusal(
         )
     found = f"{place} has {given[faulty[0], column]:g} in {name}{count}"
     if reading != "probabilities":
-        fixes = [reading_fix("probabilities")]
+        fixes = [reading_fix(origin, "probabilities")]
         return InputError(f"{found}, which {reading} cannot be. Correct it.", fixes)
     likely = _likely_scales(given[:_LOOKED_AT], _may_be_logits(scores))
     remedy = "Correct that value."
@@ -98,9 +104,8 @@ def _refusal(
         and (len(faulty) > 1 or len(given) < 3)
     ):
         remedy = f"The values look like {likely[0]}: read them so, or convert them."
-    return InputError(
-        f"{found}, but a probability lies from 0 to 1. {remedy}", map(reading_fix, likely)
-    )
+    fixes = [scale_fix(rows, origin, scores, scale) for scale in likely]
+    return InputError(f"{found}, but a probability lies from 0 to 1. {remedy}", fixes)
 
 
 def _likely_scales(values: Values, logits: bool) -> list[str]:

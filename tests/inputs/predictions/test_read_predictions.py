@@ -8,26 +8,39 @@ import pytest
 
 from core.findings import InputError
 from core.labels.label_sets import LabelSets
-from inputs.predictions.matrix import read_matrix
-from inputs.predictions.names import read_names
-from inputs.predictions.options import File, ReadOptions
-from inputs.predictions.read import read_predictions
+from inputs.files import InputFiles
+from inputs.formats.class_names import CLASS_NAMES
+from inputs.formats.confusion_matrix import CONFUSION_MATRIX
+from inputs.formats.format import Content
+from inputs.formats.pasted_lists import PASTED_LISTS
+from inputs.predictions.read import prediction_tables, read_predictions
+from inputs.predictions.settings import PredictionSettings
+from inputs.source import Source
 
 
-def file(name, text, /, **roles):
+def file(name, text, slot="predictions", /, **roles):
     """A file whose lines are written with spaces between them, and ~ for a space."""
     data = text.replace(" ", "\n").replace("~", " ").encode() if isinstance(text, str) else text
-    return File(name, name.split(".")[0], data, roles)
+    return Source(slot, name, data, {"column": roles})
 
 
-def read(*texts, gold=None, names=None, **options):
-    files = [t if isinstance(t, File) else file(f"m{at}.csv", t) for at, t in enumerate(texts)]
-    return read_predictions(
-        files,
-        gold and file("g.csv", gold),
-        names and file("n.txt", names),
-        ReadOptions(**options),
+def read(*texts, gold=None, names=None, **settings):
+    sources = [t if isinstance(t, Source) else file(f"m{at}.csv", t) for at, t in enumerate(texts)]
+    sources += [file("g.csv", gold, "gold")] if gold else []
+    sources += [file("n.txt", names, "names")] if names else []
+    files = InputFiles(tuple(sources), PredictionSettings(**settings))
+    return read_predictions(files, prediction_tables(files))
+
+
+def read_matrix(data):
+    """The classes in their order, and the counts."""
+    (table,) = CONFUSION_MATRIX.read(Content("m", data))
+    true, predicted, counts = (cells.to_pylist() for cells in table.columns)
+    classes, cells = (
+        list(dict.fromkeys(true)),
+        dict(zip(zip(true, predicted, strict=True), counts, strict=True)),
     )
+    return classes, [[int(cells.get((row, column), 0)) for column in classes] for row in classes]
 
 
 def spelled(labels):
@@ -66,7 +79,7 @@ def test_usual_names_in_either_order(header):
 def test_a_table_without_names_says_what_it_assumed():
     found = read("a,a a,b b,b")
     assert sides(found) == ["a a b", "a b b"]
-    assert found.findings[0].fixes[0].settings == {"column": {"m0.csv:column 2": "true"}}
+    assert found.findings[0].fixes[0].settings == {"column": {"column 2": "true"}}
     assert sides(read(file("m.csv", "a,a a,b b,b", **{"2": "true"}))) == ["a b b", "a a b"]
 
 
@@ -80,8 +93,8 @@ def test_decoys_are_not_taken():
 def test_two_plausible_truths_are_asked_about():
     error = refusal("gold,truth,pred a,a,a a,b,b b,b,b")
     assert [fix.settings["column"] for fix in error.fixes] == [
-        {"m0.csv:gold": "true"},
-        {"m0.csv:truth": "true"},
+        {"gold": "true"},
+        {"truth": "true"},
     ]
 
 
@@ -175,7 +188,7 @@ def test_a_stray_full_stop_can_be_merged():
 
 def test_a_matrix_with_a_spare_row_is_not_square():
     with pytest.raises(InputError, match="3 rows and 2 columns"):
-        read_matrix("m", b",a,b\na,1,2\nb,3,4\nTotal,4,6")
+        read_matrix(b",a,b\na,1,2\nb,3,4\nc,4,7")
 
 
 def test_renaming_leaves_the_truth_alone():
@@ -284,32 +297,36 @@ def test_free_text_and_too_many_classes_are_refused():
 @pytest.mark.parametrize(
     "text",
     [",a,b a,5,1 b,2,7", "a,b a,5,1 b,2,7", "a,b 5,1 2,7", "a,5,1 b,2,7", ",b,a a,1,5 b,7,2",
-     "~~a~b a~5~1 b~2~7", ",a,b,All a,5,1,6 b,2,7,9 All,7,8,15",
+     "~~a~b a~5~1 b~2~7", ",a,b,All a,5,1,6 b,2,7,9 All,7,8,15", ",a,b a,5,1 b,2,7 Total,7,8",
+     "x;a;b;Summe a;5;1;6 b;2;7;9 Gesamt;7;8;15",
      "x\tpredicted~a\tpredicted~b actual~a\t5\t1 actual~b\t2\t7"],
 )  # fmt: skip
 def test_matrices(text):
-    matrix = read_matrix("m", file("m", text).data)
-    assert (matrix.classes, matrix.counts.tolist()) == (("a", "b"), [[5, 1], [2, 7]])
+    assert read_matrix(file("m", text).data) == (["a", "b"], [[5, 1], [2, 7]])
 
 
 @pytest.mark.parametrize(
-    "text", [b"5 1\n2 7", b"[[5  1]\n [2  7]]", b"[[5, 1], [2, 7]]", b",0,1\n0,5,1\n1,2,7"]
-)
+    "text",
+    [b"5 1\n2 7", b"[[5  1]\n [2  7]]", b"[[5, 1], [2, 7]]", b",0,1\n0,5,1\n1,2,7",
+     b"array([[5, 1],\n       [2, 7]], dtype=int64)", b"cm = tensor([[5., 1.], [2., 7.]])",
+     b"5 1 6\n2 7 9\n7 8 15", b"true,0,1,All\n0,5,1,6\n1,2,7,9"],
+)  # fmt: skip
 def test_matrices_of_numbered_classes(text):
-    matrix = read_matrix("m", text)
-    assert matrix.classes == ("0", "1")
-    assert np.array_equal(matrix.counts, [[5, 1], [2, 7]])
+    assert read_matrix(text) == (["0", "1"], [[5, 1], [2, 7]])
 
 
-@pytest.mark.parametrize("reader", [read_matrix, read_names])
+@pytest.mark.parametrize(
+    "reader", [CONFUSION_MATRIX, CLASS_NAMES, PASTED_LISTS], ids=lambda f: f.name
+)
 def test_fuzz_gives_a_result_or_our_error(reader):
     rng = random.Random(0)
     pieces = [*'01a,,\t\n\n\n []{}":', "-1", "1e999", "id2label", "All", "0.5", "é"]
     results = 0
     for _ in range(200):
         with contextlib.suppress(InputError):
-            reader("f", "".join(rng.choices(pieces, k=rng.randrange(14))).encode())
-            results += 1
+            start = "a = [" * (reader is PASTED_LISTS)
+            text = start + "".join(rng.choices(pieces, k=rng.randrange(14)))
+            results += len(reader.read(Content("f", text.encode())))
     assert results
 
 

@@ -134,13 +134,13 @@ def test_presets_are_sound(preset):
         (list("123456789"), list("012345678")),
     ],
 )
-def test_labels_written_another_way_are_caught_and_mended(true_names, predicted_names):
+def test_labels_written_another_way_are_caught_and_fixed(true_names, predicted_names):
     true, predicted = noisy(len(true_names))
     text = table(np.take(true_names, true), np.take(predicted_names, predicted))
     (finding,) = warnings(run(text))
-    mended = run(text, **finding.fixes[0].settings)
-    assert mended.outcome.systems[0].scores["accuracy"] == close((true == predicted).mean())
-    assert not warnings(mended)
+    fixed = run(text, **finding.fixes[0].settings)
+    assert fixed.outcome.systems[0].scores["accuracy"] == close((true == predicted).mean())
+    assert not warnings(fixed)
 
 
 def test_no_better_than_the_commonest_class():
@@ -187,7 +187,7 @@ def test_four_counts():
 
 
 def test_unknown_columns_and_classes_are_refused():
-    with pytest.raises(InputError, match="No file has a column 'nope'"):
+    with pytest.raises(InputError, match="No table has a column 'nope'"):
         run(table("ab", "ab"), column={"nope": "true"})
     with pytest.raises(InputError, match="No row has the class 'c'"):
         run(table("ab", "ab"), positive="c")

@@ -39,7 +39,7 @@ def notices(evaluation):
 
 
 def fixed(evaluation, fix):
-    return evaluate(evaluation.request.with_settings(fix.settings))
+    return evaluate(evaluation.request.with_fix(fix))
 
 
 def case(name):
@@ -178,8 +178,8 @@ def test_a_column_for_the_other_class_is_caught():
 def test_bad_probabilities_do_not_stop_the_scoring_of_labels():
     evaluation = run("label,pred,prob_1\n1,1,80\n0,0,30.5\n1,1,99", job="classify")
     assert evaluation.outcome.systems[0].scores["accuracy"] == 1
-    mended = fixed(evaluation, warnings(evaluation)[0].fixes[0])
-    assert mended.outcome.systems[0].scores["roc_auc"] == 1
+    repaired = fixed(evaluation, warnings(evaluation)[0].fixes[0])
+    assert repaired.outcome.systems[0].scores["roc_auc"] == 1
 
 
 def test_sequences_go_by_position_and_slice_only_by_whole_sequences():

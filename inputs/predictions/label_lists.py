@@ -1,9 +1,6 @@
 """Cells that hold several labels: `a|b`, `a, b` or a list in brackets."""
 
-import ast
-import json
 import re
-import warnings
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -11,43 +8,36 @@ import numpy as np
 from core.labels.encoding import MISSING, Labels, encode, label_name
 from core.labels.label_sets import LabelSets
 from inputs.arrow import text_array
+from inputs.cells import parse_list
 
 LISTS = "["
 _SEPARATORS = "|;,"
-_LONGEST_LIST = 200_000
 _MOST_CELLS = 5000
+# A decimal such as `1,0`, a special token such as `<|endoftext|>`, or nothing but punctuation.
+_ONE_LABEL = re.compile(r"-?\d+,0+|<[^<>]*>|\W*")
 
 
-def bracketed(cell: str) -> list[str] | None:
+def parse_labels(cell: str) -> list[str] | None:
     """The labels of a JSON, Python or NumPy list, or None if the cell is no such list."""
-    if cell == "set()":
-        return []
-    if cell[:1] + cell[-1:] not in ("[]", "()", "{}") or len(cell) > _LONGEST_LIST:
+    entries = parse_list(cell)
+    if entries is None or not all(isinstance(entry, str | int | float) for entry in entries):
         return None
-    for parse in (json.loads, _python_literal):
-        try:
-            value = parse(cell)
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            continue
-        if isinstance(value, list | tuple | set):
-            flat = all(isinstance(entry, str | int | float) for entry in value)
-            return [label_name(entry) for entry in value] if flat else None
-    return None
+    return [label_name(entry) for entry in entries]
 
 
-def separator_of(cells: Sequence[str], eager: bool = False) -> str | None:
+def find_separator(cells: Sequence[str], eager: bool = False) -> str | None:
     """The mark between a cell's labels, given a column's distinct cells. Or `LISTS`.
 
     Unless `eager`, a mark counts only if the parts recur, so "Arts, Music" can be one class.
     """
     cells = cells[:_MOST_CELLS]
-    if cells and all(bracketed(cell.strip()) is not None for cell in cells[:200]):
+    if cells and all(parse_labels(cell) is not None for cell in cells[:200]):
         return LISTS
     for mark in _SEPARATORS:
         joined = [cell for cell in cells if mark in cell]
-        if not joined or all(_is_decimal(cell) for cell in joined):
+        if all(_ONE_LABEL.fullmatch(cell.strip()) for cell in joined):
             continue
-        parts = [part for cell in joined for part in set(split(cell, mark))]
+        parts = [part for cell in joined for part in set(split_labels(cell, mark))]
         alone = set(cells).intersection(parts)
         distinct = len(set(parts))
         if eager or mark == "|" or 2 * len(alone) > distinct or len(parts) >= 2 * distinct > 0:
@@ -55,9 +45,9 @@ def separator_of(cells: Sequence[str], eager: bool = False) -> str | None:
     return None
 
 
-def split(cell: str, separator: str) -> list[str]:
+def split_labels(cell: str, separator: str) -> list[str]:
     """One cell's labels."""
-    parts = bracketed(cell.strip())
+    parts = parse_labels(cell)
     if parts is None:
         parts = [cell] if separator == LISTS else cell.split(separator)
     return [part.strip() for part in parts if part.strip()]
@@ -65,7 +55,7 @@ def split(cell: str, separator: str) -> list[str]:
 
 def label_sets(cells: Labels, separator: str) -> LabelSets:
     """Each row's labels, from its cell. Each distinct cell is split once; an empty one has none."""
-    parts = [split(cell, separator) for cell in cells.classes]
+    parts = [split_labels(cell, separator) for cell in cells.classes]
     if separator == LISTS and are_flags(parts):
         marked = [[str(at) for at, flag in enumerate(row) if flag == "1"] for row in parts]
         classes = tuple(str(at) for at in range(len(parts[0])))
@@ -86,15 +76,3 @@ def are_flags(rows: Sequence[list[str]]) -> bool:
     """Whether lists are rows of a 0/1 table, and not lists of the classes 0 and 1."""
     same_length = len({len(row) for row in rows}) == 1 and len(rows[0]) > 1
     return same_length and set(_flat(rows)) <= {"0", "1"}
-
-
-def _is_decimal(cell: str) -> bool:
-    whole, _, fraction = cell.partition(",")
-    return whole.lstrip("-").isdecimal() and fraction != "" and not fraction.strip("0")
-
-
-def _python_literal(cell: str) -> object:
-    """NumPy prints an array without commas, and breaks a long one over lines."""
-    gaps = r"(?<=')\s+(?=')" if "'" in cell else r"(?<=[\d.])\s+(?=[-\d])"
-    with warnings.catch_warnings(action="ignore"):
-        return ast.literal_eval(re.sub(gaps, ", ", cell))

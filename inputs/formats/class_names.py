@@ -1,35 +1,26 @@
-"""A file that gives names to numbered classes."""
+"""A file that gives names to numbered classes. Its slot asks for it by name."""
 
 import re
+from dataclasses import replace
 
 from core.findings import InputError
 from core.wording import quoted
 from inputs import limits
-from inputs.decoding import sniff, unpack
-from inputs.formats.json_values import read_json
-from inputs.legacy import read_table
-from inputs.names import file_stem, name_key
+from inputs.formats.format import Content, Format
+from inputs.formats.tables import read_table
+from inputs.names import word_set
 from inputs.predictions.spelling import class_key
-from inputs.table import Table
+from inputs.table import Table, fixed_table
 
-_USUAL_NAME = re.compile(
-    r".*(mapping|id2label|label2id|labelmap|classmap|labelnames|classnames).*|names|classes|config"
-)
 _NUMBER = re.compile(r"-?[0-9]{1,18}")
+_HEADER_WORDS = word_set("name number code")
 
 
-def is_names_file(name: str) -> bool:
-    """Whether a file's name says that it names the classes."""
-    return bool(_USUAL_NAME.fullmatch(name_key(file_stem(name))))
-
-
-def read_names(name: str, data: bytes, encoding: str | None = None) -> dict[str, str]:
+def _read(content: Content) -> list[Table]:
     """Each number's name: from two columns, a name a line, or JSON such as `id2label`."""
-    data = unpack(name, data)
-    pairs = _json_pairs(name, data, encoding) if sniff(name, data) == "json" else None
+    name, pairs = content.name, _json_pairs(content) if content.container == "json" else None
     if pairs is None:
-        words = ("name", "number", "code")
-        pairs = _table_pairs(read_table(name, data, encoding=encoding, header_words=words))
+        pairs = _table_pairs(read_table(replace(content, header=None, header_words=_HEADER_WORDS)))
     limits.CLASSES.check(name, len(pairs))
     names: dict[str, str] = {}
     for number, label in pairs:
@@ -37,11 +28,12 @@ def read_names(name: str, data: bytes, encoding: str | None = None) -> dict[str,
             raise InputError(f"{name} gives no name to {quoted(number)}. Name it, or delete it.")
         if names.setdefault(class_key(number), label.strip()) != label.strip():
             raise InputError(f"{name} names {quoted(number)} twice. Keep one of its names.")
-    return names
+    columns = {"number": list(names), "name": list(names.values())}
+    return [fixed_table(name, columns, range(1, len(names) + 1), {})]
 
 
-def _json_pairs(name: str, data: bytes, encoding: str | None) -> list[tuple[str, str]] | None:
-    values = read_json(name, data, encoding=encoding).values
+def _json_pairs(content: Content) -> list[tuple[str, str]] | None:
+    values = content.json.values
     value = values[0] if len(values) == 1 else None
     if isinstance(value, dict):
         value = next(
@@ -72,3 +64,6 @@ def _table_pairs(table: Table) -> list[tuple[str, str]]:
 
 def _are_numbers(cells: list[str]) -> bool:
     return all(_NUMBER.fullmatch(class_key(cell)) for cell in cells)
+
+
+CLASS_NAMES = Format("class names", lambda content: False, _read, "predictions")

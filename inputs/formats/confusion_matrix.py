@@ -1,0 +1,218 @@
+"""A confusion matrix, typed or saved. Its table has a row for each cell: true, predicted, count."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from core.arrays import Floats
+from core.findings import Finding, Fix, InputError
+from core.wording import counted, listed, quoted
+from inputs import limits
+from inputs.arrow import text_array
+from inputs.cells import parse_list
+from inputs.formats.format import Content, Format
+from inputs.formats.tables import read_table
+from inputs.names import has_word, word_set
+from inputs.numbers import is_number, parse_numbers
+from inputs.predictions.headers import PREDICTED, TRUE, shared_template
+from inputs.predictions.settings import CountSettings
+from inputs.predictions.spelling import class_key
+from inputs.table import Table, fixed_table
+
+MATRIX_ROLES = {"true": "true", "predicted": "predicted", "count": "count"}
+TOTALS = word_set("all total totals sum overall")
+
+_FRACTION = re.compile(r"\.\d*[1-9]|\b0,\d*[1-9]|%")
+_PRINTED = re.compile(r"[^\[\n]*?(?P<rows>\[\s*\[.*\]\s*\])", re.DOTALL)
+_ARRAY_OF_COUNTS = re.compile(r"\s*[\w.]*(array|tensor)\(\[\[[\d\s,]+\]")
+
+
+def is_matrix(table: Table) -> bool:
+    """Whether a table names the same classes along its top and down its side, around counts.
+
+    Fractions beside a named column are probabilities, in a table where each class is true once.
+    """
+    if table.roles == MATRIX_ROLES:
+        return True
+    if len(table) < 2 or abs(len(table) + 1 - len(table.names)) > 1 or not table.has_header:
+        return False
+    top, side = list(table.names[1:]), [cell.strip() for cell in table.columns[0].to_pylist()]
+    size = min(len(top), len(side))
+    if (
+        size < 2
+        or not table.is_numeric(top[0])
+        or not all(map(_is_total, top[size:] + side[size:]))
+    ):
+        return False
+    across, down = (_bare(names[:size]) for names in (top, side))
+    differing = set(map(class_key, across)) ^ set(map(class_key, down))
+    if len(set(down)) < size or not all(map(_is_total, differing)):
+        return False
+    body = (cell for cells in table.columns[1:] for cell in cells.to_pylist())
+    return table.names[0] == "column 1" or not any(map(_FRACTION.search, body))
+
+
+def _read(content: Content) -> list[Table]:
+    table = _printed_rows(content) or _every_row(content)
+    limits.CLASSES.check(content.name, len(table) - 2)
+    top = [cells[0].as_py().strip() for cells in table.columns]
+    side = [cell.strip() for cell in table.columns[0].to_pylist()]
+    named_top, named_side = _named_edges(top, side)
+    across, down = top[named_side:], side[named_top:]
+    counts, totals = _counts(table, named_top, named_side)
+    across, down = across[: counts.shape[1]], down[: len(counts)]
+    says_transposed = False
+    if named_top and named_side:
+        says_transposed = _says(down, PREDICTED) or _says(across, TRUE) or _corner_flips(side[0])
+        classes = _bare(down)
+        counts = counts[:, _order(content.name, _bare(across), classes)]
+    else:
+        classes = across if named_top else down if named_side else list(map(str, range(len(down))))
+    if len(set(classes)) < len(classes) or not all(classes):
+        raise InputError(
+            f"{content.name} repeats or lacks a class's name. Give each class its own."
+        )
+    chosen = content.settings.transposed if isinstance(content.settings, CountSettings) else None
+    transposed = says_transposed if chosen is None else chosen
+    findings = (*table.findings, *totals, _axes_notice(content.name, transposed))
+    return [_cells(content.name, classes, counts.T if transposed else counts, findings)]
+
+
+def _cells(name: str, classes: list[str], counts: Floats, findings: tuple[Finding, ...]) -> Table:
+    """The filled cells, and the whole diagonal so that every class is there in its order."""
+    rows, columns = np.nonzero(counts + np.eye(len(counts)))
+    cells = {
+        "true": [classes[row] for row in rows],
+        "predicted": [classes[column] for column in columns],
+        "count": [f"{count:.0f}" for count in counts[rows, columns]],
+    }
+    return fixed_table(name, cells, rows + 1, MATRIX_ROLES, findings)
+
+
+def _printed_rows(content: Content) -> Table | None:
+    """A list of lists, as Python, NumPy or PyTorch prints one."""
+    printed = _PRINTED.match(content.decoded.text.lstrip()) if content.is_text else None
+    if printed is None:
+        return None
+    rows = [row for row in parse_list(printed["rows"]) or () if isinstance(row, list)]
+    if len({len(row) for row in rows}) != 1 or not rows[0]:
+        raise InputError(f"{content.name} is not rows of equal length. Paste the whole matrix.")
+    columns = {str(at): list(map(str, cells)) for at, cells in enumerate(zip(*rows, strict=True))}
+    return replace(fixed_table(content.name, columns, range(1, len(rows) + 1), {}), unit="row")
+
+
+def _every_row(content: Content) -> Table:
+    """The table with its top row as cells, even where that row lacks its corner."""
+    try:
+        return read_table(replace(content, header=False))
+    except InputError:
+        table = read_table(replace(content, header=True))
+    tops = zip(["", *table.names[1:]], table.columns, strict=True)
+    columns = tuple(text_array([top, *cells.to_pylist()]) for top, cells in tops)
+    lines = np.concatenate([table.lines[:1] - 1, table.lines])
+    return replace(table, columns=columns, lines=lines, findings=())
+
+
+def _named_edges(top: list[str], side: list[str]) -> tuple[int, int]:
+    """Whether the first row, and whether the first column, holds names and not counts."""
+    wider = len(top) - len(side)
+    square = not wider or _is_total(side[-1]) or (wider == 1 and _is_total(top[-1]))
+    worded = not any(map(is_number, [*top, *side]))
+    if len(top) > 1 and (worded or not top[0] or (square and not is_number(top[0]))):
+        return 1, 1
+    return int(wider == -1 and len(top) > 1), int(wider == 1 and not all(map(is_number, side)))
+
+
+def _counts(table: Table, first_row: int, first_column: int) -> tuple[Floats, list[Finding]]:
+    """The square of counts, less a last row or column that only adds up the others."""
+
+    def place(row: int, column: int) -> str:
+        return f"{table.place(row + first_row)}, column {column + first_column + 1}"
+
+    body = [cells.slice(first_row) for cells in table.columns[first_column:]]
+    given = np.column_stack(
+        [
+            parse_numbers(cells, lambda row, at=at: place(row, at), ".")
+            for at, cells in enumerate(body)
+        ]  # type: ignore[misc]
+    )
+    counts = _without_totals(np.nan_to_num(given))  # A pivot table leaves its zeros out.
+    if counts.shape == given.shape:
+        counts = given
+    if len(counts) != counts.shape[1] or not len(counts):
+        raise InputError(
+            f"{table.name} has {counted(len(given), 'row')} and {counted(len(body), 'column')}, "
+            "but a confusion matrix is square. Give each class one row and one column."
+        )
+    for row, column in np.argwhere(~((counts >= 0) & (counts == np.floor(counts))))[:1].tolist():
+        cell = body[column][row].as_py().strip()
+        raise InputError(
+            f"{place(row, column)} is {quoted(cell) if cell else 'empty'}. "
+            "Each cell counts rows, so give a whole number from 0 up."
+        )
+    message = f"The totals along the edge of {table.name} are not a class, and were left out."
+    return counts, [] if counts is given else [
+        Finding("matrix_totals", "notice", message, table.name)
+    ]
+
+
+def _without_totals(counts: Floats) -> Floats:
+    """Totals are known by their sums, whatever they are called."""
+    rows, columns = counts.shape
+    if max(rows, columns) < 3 or not counts.any():
+        return counts
+    with np.errstate(over="ignore"):
+        last_row_sums = bool((counts[:-1].sum(axis=0) == counts[-1]).all())
+        last_column_sums = bool((counts[:, :-1].sum(axis=1) == counts[:, -1]).all())
+    if rows == columns:
+        return counts[:-1, :-1] if last_row_sums and last_column_sums else counts
+    if rows > columns:
+        return counts[:-1] if last_row_sums else counts
+    return counts[:, :-1] if last_column_sums else counts
+
+
+def _axes_notice(file: str, transposed: bool) -> Finding:
+    rows, columns = ("predictions", "true classes")[:: 1 if transposed else -1]
+    message = f"The matrix's rows were read as the {rows}, and its columns as the {columns}."
+    fix = Fix("It is the other way round", {"transposed": not transposed}, (file,))
+    return Finding("matrix_axes", "notice", message, fixes=(fix,))
+
+
+def _is_total(name: str) -> bool:
+    return has_word(name, TOTALS)
+
+
+def _bare(names: list[str]) -> list[str]:
+    """Class names without a shared 'predicted' or 'actual'."""
+    return list(map(shared_template(names).middle, names))
+
+
+def _says(names: list[str], role_words: frozenset[str]) -> bool:
+    return has_word(shared_template(names).text, role_words)
+
+
+def _corner_flips(corner: str) -> bool:
+    """A corner such as 'predicted' or 'predicted / true' begins with what the rows are."""
+    rows = corner.replace("\\", "/").split("/")[0]
+    return has_word(rows, PREDICTED) and not has_word(rows, TRUE) and not {"→", ">"} & set(rows)
+
+
+def _order(name: str, across: list[str], down: list[str]) -> list[int]:
+    place = {class_key(label): at for at, label in enumerate(across)}
+    if across == down:
+        return list(range(len(down)))
+    if absent := [label for label in down if class_key(label) not in place]:
+        raise InputError(
+            f"{name} has a row for {listed(map(quoted, absent))}, but no column. Name the same "
+            "classes along the top and down the side."
+        )
+    return [place[class_key(label)] for label in down]
+
+
+def _recognises(content: Content) -> bool:
+    """Any other is asked for by name, as it could also be logits or a table of bigrams."""
+    return bool(content.head and _ARRAY_OF_COUNTS.match(content.head[0]))
+
+
+CONFUSION_MATRIX = Format("confusion matrix", _recognises, _read, "predictions")

@@ -1,0 +1,94 @@
+"""The user's answers to what classifier files leave open."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from inputs.setting import repair
+from inputs.settings import ReadingSettings
+
+PADDING_HELP = (
+    "Rows with this true label are not scored. Left alone, -100, <pad> and [PAD] are padding. "
+    "Give 'none' to score every row."
+)
+
+
+@dataclass(frozen=True)
+class PredictionSettings(ReadingSettings):
+    """Each is read for the file that it is about: a model's own, or that of the true labels."""
+
+    values: str | None = repair(
+        None,
+        "The model's numbers are",
+        "Left alone, they are probabilities unless the column's name says otherwise.",
+        choices={
+            "probabilities": "Probabilities",
+            "logits": "Logits",
+            "percentages": "Percentages",
+            "log-probabilities": "Natural-log probabilities",
+        },
+        place="settings",
+    )
+    probability_of: str | None = repair(
+        None,
+        "Probabilities belong to",
+        "Whether a column is one class's probability, or that of whichever class won.",
+        choices={"class": "A fixed class", "winner": "The predicted class"},
+    )
+    score_class: str | None = repair(
+        None,
+        "Class of a lone probability column",
+        "With two classes and one column of numbers: the class that the column is for.",
+    )
+    renormalise: bool = repair(
+        False, "Rescale each row to sum to 1", "Divide each row of probabilities by its sum."
+    )
+    padding: str | None = repair(None, "Padding label", PADDING_HELP)
+    missing: Literal["ask", "skip", "wrong"] = repair(
+        "ask",
+        "Rows without a label",
+        "What to do about an empty cell, or an id that has no prediction.",
+        choices={"ask": "Stop and ask", "skip": "Leave them out", "wrong": "Count them as wrong"},
+    )
+    join: Literal["auto", "position", "index"] = repair(
+        "auto",
+        "Match rows of several files",
+        "By an id column where both files have one, and otherwise in order.",
+        choices={
+            "auto": "Automatic",
+            "position": "In order",
+            "index": "By the unnamed first column",
+        },
+    )
+    labels_per_row: Literal["auto", "one", "several"] = repair(
+        "auto",
+        "Labels in a cell",
+        "Whether a cell such as 'a|b' is one label or several.",
+        choices={"auto": "Automatic", "one": "One", "several": "Several"},
+    )
+    merge_spellings: bool = repair(
+        False,
+        "Merge spellings of a label",
+        "Read true labels that differ only in case or spacing as one class.",
+    )
+    drop_duplicates: bool = repair(
+        False, "Keep the first row of each id", "Leave out rows that repeat an id."
+    )
+    rename: Mapping[str, str] = repair({}, "Rename predictions", "OLD=NEW, for each label.")
+    leave_out: tuple[str, ...] = repair(
+        (),
+        "Leave out true labels",
+        "Rows with these true labels, as the file spells them, are not scored.",
+    )
+    only: Mapping[str, str] = repair({}, "Score only some rows", "COLUMN=VALUE: split=test.")
+
+
+@dataclass(frozen=True)
+class CountSettings(PredictionSettings):
+    """For a task that also takes rows which are already counted."""
+
+    transposed: bool | None = repair(
+        None,
+        "The matrix's rows are predictions",
+        "Read a confusion matrix with true classes along the top. Left alone, its names decide.",
+    )
