@@ -26,6 +26,7 @@ from inputs.profile import Profile
 from inputs.schema import IGNORE, Evidence
 
 _CELLS_READ = 50
+_MOSTLY = 0.8
 _MOST_CLASSES_SOUGHT = 200
 
 
@@ -76,7 +77,8 @@ def _answers_in_other_words(column: Profile, classes: Sequence[str]) -> bool:
     if (column.words & (TEXT | LABEL) and not column.words & MODELS) or not column.named:
         return False
     cells = column.filled[:_CELLS_READ] if len(classes) <= _MOST_CLASSES_SOUGHT else []
-    return sum(bool(mentioned_class(cell, classes)) for cell in cells) > 0.8 * len(cells)
+    mentions = [name for cell in cells if (name := mentioned_class(cell, classes))]
+    return len(set(mentions)) > 1 and len(mentions) > _MOSTLY * len(cells)
 
 
 def _named(
