@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -87,7 +88,7 @@ def _cells(name: str, classes: list[str], counts: Floats, findings: tuple[Findin
         "predicted": [classes[column] for column in columns],
         "count": [f"{count:.0f}" for count in counts[rows, columns]],
     }
-    return fixed_table(name, cells, rows + 1, MATRIX_ROLES, findings)
+    return fixed_table(name, cells, (rows + 1).tolist(), MATRIX_ROLES, findings)
 
 
 def _printed_rows(content: Content) -> Table | None:
@@ -127,16 +128,12 @@ def _named_edges(top: list[str], side: list[str]) -> tuple[int, int]:
 def _counts(table: Table, first_row: int, first_column: int) -> tuple[Floats, list[Finding]]:
     """The square of counts, less a last row or column that only adds up the others."""
 
-    def place(row: int, column: int) -> str:
+    def place(column: int, row: int) -> str:
         return f"{table.place(row + first_row)}, column {column + first_column + 1}"
 
     body = [cells.slice(first_row) for cells in table.columns[first_column:]]
-    given = np.column_stack(
-        [
-            parse_numbers(cells, lambda row, at=at: place(row, at), ".")
-            for at, cells in enumerate(body)
-        ]  # type: ignore[misc]
-    )
+    numbers = [parse_numbers(cells, partial(place, at), ".") for at, cells in enumerate(body)]
+    given = np.column_stack(numbers)
     counts = _without_totals(np.nan_to_num(given))  # A pivot table leaves its zeros out.
     if counts.shape == given.shape:
         counts = given
@@ -148,7 +145,7 @@ def _counts(table: Table, first_row: int, first_column: int) -> tuple[Floats, li
     for row, column in np.argwhere(~((counts >= 0) & (counts == np.floor(counts))))[:1].tolist():
         cell = body[column][row].as_py().strip()
         raise InputError(
-            f"{place(row, column)} is {quoted(cell) if cell else 'empty'}. "
+            f"{place(column, row)} is {quoted(cell) if cell else 'empty'}. "
             "Each cell counts rows, so give a whole number from 0 up."
         )
     message = f"The totals along the edge of {table.name} are not a class, and were left out."
