@@ -7,8 +7,10 @@ from pathlib import Path
 def main() -> int:
     """Put this folder on the path, as `streamlit run` does for `app.py`, and hand over."""
     sys.path.insert(0, str(Path(__file__).resolve().parent))
-    from cli.main import run
-
+    try:
+        from cli.main import run
+    except KeyboardInterrupt:  # Loading takes long enough for a Ctrl-C.
+        return 130
     return run(sys.argv[1:])
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from cli.file_settings import with_file_setting
 from cli.files import read_sources
+from cli.paths import expand_wildcards
 from core.findings import InputError
 from core.version import VERSION
 from core.wording import listed
@@ -90,7 +91,8 @@ def request_from(task: AnyTask, arguments: argparse.Namespace) -> Request:
         source
         for slot in task.slots
         for word in given.get(f"slot_{slot.role}", [])
-        for source in read_sources(task, slot, word)
+        for path in expand_wildcards(word)
+        for source in read_sources(task, slot, path)
     )
     if arguments.example and sources:
         raise InputError("--example brings its own data. Leave out either it or the files.")
@@ -149,6 +151,9 @@ def _outputs(parser: argparse.ArgumentParser) -> None:
         if key != "json":
             outputs.add_argument(f"--{key}", dest=f"out_{key}", metavar="FILE", help=form.help)
     outputs.add_argument("--save", metavar="FILE", help="Save the inputs and settings as work.")
+    outputs.add_argument(
+        "--force", action="store_true", help="Replace a file that Scoreglass did not write."
+    )
     outputs.add_argument(
         "--match", metavar="NUMBER", help="List the conventions under which the data gives NUMBER."
     )

@@ -1,10 +1,10 @@
 """The files, folders and ZIPs that a command line names."""
 
 import os
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from cli.paths import read_file
 from core.findings import InputError
 from engine.folders import place_folder
 from engine.task import AnyTask, Slot
@@ -21,14 +21,6 @@ def read_sources(task: AnyTask, slot: Slot, word: str) -> list[Source]:
     if is_zip(word):
         return place_folder(task, unzip(word, read_file(word)), slot.role)
     return [Source(slot.role, "stdin" if word == "-" else word, _read_file_or_member(word))]
-
-
-def read_file(path: str) -> bytes:
-    """A file's bytes, or standard input for `-`."""
-    try:
-        return sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
-    except OSError as error:
-        raise InputError(f"{path} cannot be read ({error.strerror}). Check the path.") from error
 
 
 def _is_folder(word: str) -> bool:

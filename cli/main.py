@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from cli.arguments import overview, request_from, run_parser, task_parser
-from cli.files import read_file
 from cli.launch import launch
 from cli.models import download_hint, download_models
+from cli.outputs import check_outputs, write_output
+from cli.paths import read_file
 from cli.progress import progress_bar
 from cli.terminal import described, guesses, matches_text, with_fixes
 from core.findings import InputError
@@ -23,11 +24,12 @@ from engine.neural.catalogue import model_access
 from engine.recording import with_decisions
 from engine.request import Request
 from engine.runner import Runner
+from inputs.limits import SAVED_WORK_SIZE
 from reports.formats import FORMATS
 from reports.json_output import as_json, match_entry, result_object
 from tasks.registry import PAGES, find_task, page_of
 
-_GATE_FAILED, _BAD_INPUT, _PIPE_CLOSED = 1, 2, 141
+_GATE_FAILED, _BAD_INPUT, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
 
 
 def run(words: Sequence[str]) -> int:
@@ -50,6 +52,11 @@ def run(words: Sequence[str]) -> int:
     except InputError as error:
         print(f"scoreglass: {error}", file=sys.stderr)
         return _BAD_INPUT
+    except MemoryError:
+        print("scoreglass: there is not enough memory. Score a sample instead.", file=sys.stderr)
+        return _BAD_INPUT
+    except KeyboardInterrupt:
+        return _INTERRUPTED
     except BrokenPipeError:
         # The reader, such as `head`, has seen enough. Python would complain again on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -59,7 +66,7 @@ def run(words: Sequence[str]) -> int:
 def _repeated(arguments: argparse.Namespace) -> Sequence[Request]:
     if arguments.link:
         return [links.unpack(arguments.link.rpartition(f"{links.PARAMETER}=")[2], find_task)]
-    work = saved.load(arguments.saved, read_file(arguments.saved), find_task)
+    work = saved.load(arguments.saved, read_file(arguments.saved, SAVED_WORK_SIZE), find_task)
     requests = [request for request in work.open if request.sources]
     chosen = [request for request in requests if arguments.page in (None, "all", request.task.name)]
     if not chosen:
@@ -72,6 +79,7 @@ def _carry_out_with_models(
     requests: Sequence[Request], arguments: argparse.Namespace, download: bool
 ) -> int:
     """Naming a model in a command asks for it. Saved work or a link that names one does not."""
+    _check_paths(requests, arguments)
     with model_access("any"):
         for request in requests if download else ():
             download_models(request)
@@ -84,7 +92,8 @@ def _carry_out(requests: Sequence[Request], arguments: argparse.Namespace) -> in
     objects = []
     for evaluation in evaluations:
         matches = _matches(evaluation, arguments.match)
-        _write_files(evaluation, arguments, prefixed=len(evaluations) > 1)
+        for key, path in _exports(evaluation.request, arguments, len(requests) > 1).items():
+            write_output(path, FORMATS[key].write(evaluation))
         if arguments.json:
             found = [match_entry(system, answer) for system, answer in matches.items()]
             objects.append(result_object(evaluation) | ({"matches": found} if found else {}))
@@ -97,7 +106,7 @@ def _carry_out(requests: Sequence[Request], arguments: argparse.Namespace) -> in
         work = saved.SavedWork(
             tuple(with_decisions(each.request, each.trail) for each in evaluations)
         )
-        _write(Path(arguments.save), saved.save(work))
+        write_output(Path(arguments.save), saved.save(work))
     for failure in failures:
         print(f"scoreglass: gate failed: {failure}", file=sys.stderr)
     return _GATE_FAILED if failures else 0
@@ -141,18 +150,19 @@ def _matches(evaluation: Evaluation[Any], number: str | None) -> dict[str, Match
     return {name: match(conventions(evaluation, name), number) for name in evaluation.outcome.names}
 
 
-def _write_files(
-    evaluation: Evaluation[Any], arguments: argparse.Namespace, prefixed: bool
-) -> None:
-    for key, form in FORMATS.items():
-        if given := getattr(arguments, f"out_{key}", None):
-            path = Path(given)
-            name = f"{page_of(evaluation.task).path}-{path.name}"
-            _write(path.parent / name if prefixed else path, form.write(evaluation))
+def _exports(request: Request, arguments: argparse.Namespace, prefixed: bool) -> dict[str, Path]:
+    """The path of each export that was asked for. With several pages, each has its own."""
+    prefix = f"{page_of(request.task).path}-" if prefixed else ""
+    given = {key: Path(path) for key in FORMATS if (path := getattr(arguments, f"out_{key}", None))}
+    return {key: path.parent / f"{prefix}{path.name}" for key, path in given.items()}
 
 
-def _write(path: Path, data: bytes) -> None:
-    try:
-        path.write_bytes(data)
-    except OSError as error:
-        raise InputError(f"{path} cannot be written ({error.strerror}). Check the path.") from error
+def _check_paths(requests: Sequence[Request], arguments: argparse.Namespace) -> None:
+    exports = [_exports(request, arguments, len(requests) > 1) for request in requests]
+    outputs = [(f"--{key}", path) for own in exports for key, path in own.items()]
+    outputs += [("--save", Path(arguments.save))] if arguments.save else []
+    if "saved" in arguments:
+        inputs = [arguments.saved] if arguments.saved else []
+    else:
+        inputs = [s.name for r in requests if r.origin == "files" for s in r.sources]
+    check_outputs(outputs, inputs, arguments.force)

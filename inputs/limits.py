@@ -33,6 +33,7 @@ _SPLIT = "Split it, or score a sample of it."
 _TRIM = "Keep only the rows and columns that are to be scored."
 
 FILE_SIZE = Limit(500 * MEGABYTE, "MB a file", _SPLIT)
+SAVED_WORK_SIZE = Limit(2_000 * MEGABYTE, "MB of saved work", "Save fewer files in one.")
 UNPACKED_SIZE = Limit(500 * MEGABYTE, "MB once unpacked", _SPLIT)
 JSON_DEPTH = Limit(100, "levels of nesting in JSON", "Save the values as flat records.")
 JSON_OBJECTS = Limit(20_000_000, "objects and lists in JSON", _SPLIT)
