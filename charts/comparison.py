@@ -98,9 +98,15 @@ def slice_chart(
     figure = _rows(labels, _axis_title(metric), 22 + 12 * len(shown), most=34)
     for place, name in enumerate(shown):
         shift = 0.7 * ((place + 0.5) / len(shown) - 0.5)
-        standings = [s for part in slices for s in part.standings if s.name == name]
-        rows = [row + shift for row in range(len(slices))]
-        trace = _standings(standings, rows, metric, order.index(name))
+        by_row = {
+            row + shift: standing
+            for row, part in enumerate(slices)
+            for standing in part.standings
+            if standing.name == name
+        }
+        if not by_row:
+            continue
+        trace = _standings(list(by_row.values()), list(by_row), metric, order.index(name))
         trace["marker"] |= {"symbol": theme.symbol(order.index(name)), "size": 9}
         figure.add_trace(trace | {"name": theme.legend_name(name, order)})
     return figure.update_layout(showlegend=len(shown) > 1)

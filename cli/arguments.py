@@ -167,3 +167,8 @@ def _outputs(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="a system is significantly worse than the baseline.",
     )
+    gate.add_argument(
+        "--fail-on-any-set",
+        action="store_true",
+        help="one of the above holds on any one test set, and not only on the average.",
+    )

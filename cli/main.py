@@ -20,6 +20,7 @@ from core.wording import listed, quoted
 from engine import gate, links, saved
 from engine.evaluation import Evaluation
 from engine.matching import Match, conventions, match
+from engine.means import Means
 from engine.neural.catalogue import model_access
 from engine.recording import with_decisions
 from engine.request import Request
@@ -135,16 +136,15 @@ def _evaluated(request: Request) -> Evaluation[Any]:
 
 
 def _gate(evaluation: Evaluation[Any], arguments: argparse.Namespace) -> list[str]:
-    return [
-        *gate.missed_bounds(evaluation, arguments.fail_under, floor=True),
-        *gate.missed_bounds(evaluation, arguments.fail_over, floor=False),
-        *(gate.regressions(evaluation) if arguments.fail_if_worse else ()),
-    ]
+    bounds = arguments.fail_under, arguments.fail_over
+    return gate.failures(evaluation, *bounds, arguments.fail_if_worse, arguments.fail_on_any_set)
 
 
 def _matches(evaluation: Evaluation[Any], number: str | None) -> dict[str, Match]:
     if number is None:
         return {}
+    if isinstance(evaluation, Means):
+        raise InputError("--match takes one test set and one run of each system. Give those alone.")
     if evaluation.task.conventions is None:
         raise InputError(f"'{evaluation.task.name}' has no conventions to try. Leave out --match.")
     return {name: match(conventions(evaluation, name), number) for name in evaluation.outcome.names}

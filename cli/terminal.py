@@ -85,7 +85,7 @@ def _scores(evaluation: Evaluation[Any]) -> list[str]:
     rows = [[name, *(_cell(board, c) for c in cells)] for name, cells in board.rows.items()]
     spans = {s.name: s.interval for s in comparison.standings if s.interval} if comparison else {}
     if spans:
-        place = len(headings) if board.test_sets else 2
+        place = len(headings) if board.parts else 2
         headings.insert(place, "95% interval")
         for row in rows:
             row.insert(place, " to ".join(map(evaluation.metric.number, spans.get(row[0], ()))))
@@ -95,7 +95,7 @@ def _scores(evaluation: Evaluation[Any]) -> list[str]:
 
 
 def _cell(board: Scoreboard, cell: Cell) -> str:
-    if not board.test_sets:
+    if not board.parts:
         return cell.metric.show(cell.score) + cell.after
     text = "error" if cell.error and math.isnan(cell.score) else cell.metric.number(cell.score)
     return text + cell.after + ("*" if cell.best else "" if cell.close else " ")

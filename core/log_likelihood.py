@@ -13,6 +13,7 @@ PERPLEXITY = Metric(
     "Perplexity",
     "How many equally likely choices the model is torn between, on average. Lower is better.",
     higher_is_better=False,
+    unit="1 and up",
 )
 CROSS_ENTROPY = Metric(
     "cross_entropy",
@@ -20,6 +21,7 @@ CROSS_ENTROPY = Metric(
     "The model's average surprise at the right answer, in nats. 0 is perfect; lower is better.",
     higher_is_better=False,
     digits=4,
+    unit="nats",
 )
 CROSS_ENTROPY_BITS = Metric(
     "cross_entropy_bits",
@@ -27,6 +29,7 @@ CROSS_ENTROPY_BITS = Metric(
     "The model's average surprise at the right answer, in bits. 0 is perfect; lower is better.",
     higher_is_better=False,
     digits=4,
+    unit="bits",
 )
 
 

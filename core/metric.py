@@ -10,7 +10,7 @@ class Metric:
 
     `name` is the key in JSON (`macro_f1`), `label` the name on screen (`Macro-F1`), and `meaning`
     one plain sentence for tooltips and glossaries. A `percent` score runs from 0 to 1 and is
-    shown times 100.
+    shown times 100. Any other may name its `unit`: '0 to 100', 'nats'.
     """
 
     name: str
@@ -19,6 +19,7 @@ class Metric:
     higher_is_better: bool = True
     percent: bool = False
     digits: int = 2
+    unit: str = ""
 
     @property
     def scale(self) -> float:

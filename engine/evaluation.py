@@ -30,7 +30,7 @@ class Evaluation(Generic[Detail]):
     outcome: Outcome[Detail]
     trail: Trail
     ranked_by: str = field(default="", kw_only=True)
-    """The score that decides unless the user chooses, where it is not the outcome's first."""
+    """The usual score of the table that it is a part of, if it is one."""
 
     @property
     def task(self) -> Task[Any, Any, Detail]:
@@ -83,10 +83,14 @@ class Evaluation(Generic[Detail]):
         return {m.name: m for m in self.outcome.metrics if m.name in every} | every
 
     @property
+    def usual_metric(self) -> Metric:
+        """The score that decides unless the user chooses another."""
+        return self.rankable.get(self.ranked_by, self.outcome.metrics[0])
+
+    @property
     def metric(self) -> Metric:
         """The score that decides the verdict."""
-        usual = self.rankable.get(self.ranked_by, self.outcome.metrics[0])
-        return self.rankable.get(self.request.comparing.metric or "", usual)
+        return self.rankable.get(self.request.comparing.metric or "", self.usual_metric)
 
     @property
     def shown(self) -> tuple[Metric, ...]:

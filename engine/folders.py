@@ -1,13 +1,35 @@
-"""Giving the files of a folder their slots, where their names say which."""
+"""The files of a folder, and their slots where their names say which."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
+from engine.saved import is_saved_work
 from engine.task import AnyTask
+from inputs.folders import check_folder, holds_data, is_zip, natural_order, unzip
 from inputs.names import name_words
 from inputs.source import Source, shared_folders
 
 _SHORT_NAMES = {"src": "source", "doc": "document"}
+
+
+def dropped_files(files: Sequence[Source]) -> list[Source]:
+    """Uploads with each ZIP opened, and each folder in order and without what is not data."""
+    loose = [file for file in files if len(file.path.parts) == 1]
+    in_folders = [file for file in files if len(file.path.parts) > 1]
+    kept = [file for file in in_folders if holds_data("/".join(file.path.parts[1:]))]
+    if in_folders:
+        check_folder(in_folders[0].path.parts[0], (len(file.data) for file in kept))
+    zips = [f for f in loose if is_zip(f.name) and not is_saved_work(f.name, f.data)]
+    kept += [member for file in zips for member in unzip(file.name, file.data)]
+    alone = [file for file in loose if file not in zips]
+    return [*alone, *sorted(kept, key=lambda file: natural_order(file.name))]
+
+
+def place_dropped(task: AnyTask, files: Sequence[Source], slot: str) -> list[Source]:
+    """Files that were dropped in a slot's box. Only a folder's may belong in another."""
+    if any(len(file.path.parts) > 1 for file in files):
+        return place_folder(task, files, slot)
+    return [replace(file, role=slot) for file in files]
 
 
 def place_folder(task: AnyTask, files: Sequence[Source], slot: str) -> list[Source]:

@@ -1,11 +1,57 @@
 """The gate for CI: what makes the command line exit with status 1."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from core.findings import InputError
 from core.wording import listed, quoted
 from engine.evaluation import Evaluation
+from engine.test_sets import SetMeans
+
+
+def failures(
+    evaluation: Evaluation[Any],
+    floors: Sequence[str],
+    ceilings: Sequence[str],
+    if_worse: bool,
+    any_set: bool,
+) -> list[str]:
+    """Why the gate fails, on the average or on `any_set` too. What was not scored never passes."""
+    found = [
+        *missed_bounds(evaluation, floors, floor=True),
+        *missed_bounds(evaluation, ceilings, floor=False),
+        *(regressions(evaluation) if if_worse else ()),
+    ]
+    if isinstance(evaluation, SetMeans) and (floors or ceilings or if_worse):
+        found = [*_unscored(evaluation), *(f"On average, {failure}" for failure in found)]
+        found += _on_any_set(evaluation, floors, ceilings, if_worse) if any_set else ()
+    return found
+
+
+def _unscored(evaluation: SetMeans) -> Iterator[str]:
+    for name in evaluation.test_sets:
+        scored = evaluation.parts[name].outcome.names if name in evaluation.parts else []
+        if lacking := [system for system in evaluation.outcome.names if system not in scored]:
+            yield f"On {name}, there is no score for {listed(lacking)}."
+        elif any(test_set == name for test_set, _ in evaluation.errors):
+            yield f"On {name}, a file could not be scored."
+
+
+def _on_any_set(
+    evaluation: SetMeans, floors: Sequence[str], ceilings: Sequence[str], if_worse: bool
+) -> Iterator[str]:
+    for name in evaluation.parts:
+        part = evaluation.part(name)
+        scores = {score for system in part.outcome.systems for score in system.scores}
+        for bounds, floor in ((floors, True), (ceilings, False)):
+            named = (b if "=" in b else f"{evaluation.metric.name}={b}" for b in bounds)
+            own = [bound for bound in named if bound.rpartition("=")[0] in scores]
+            yield from (f"On {name}, {failure}" for failure in missed_bounds(part, own, floor))
+    baseline = evaluation.baseline
+    for system in (s for s in evaluation.statistics() if if_worse and s != baseline):
+        for name in evaluation.record(system, baseline).lost:
+            yield f"On {name}, {system} is worse than the baseline, {baseline}."
 
 
 def missed_bounds(evaluation: Evaluation[Any], bounds: Sequence[str], floor: bool) -> Iterator[str]:
@@ -20,7 +66,9 @@ def missed_bounds(evaluation: Evaluation[Any], bounds: Sequence[str], floor: boo
             raise InputError(f"There is no score {quoted(name)} to set a bound on. Use {known}.")
         limit = _limit(evaluation, name, number)
         for system, score in scores.items():
-            if not (score >= limit if floor else score <= limit):
+            if math.isnan(score):
+                yield f"{system} has no {name} to hold against the bound."
+            elif not (score >= limit if floor else score <= limit):
                 side = "under the floor" if floor else "over the ceiling"
                 yield f"{system} has {name} {score:.6g}, {side} of {limit:g}."
 

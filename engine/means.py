@@ -42,7 +42,7 @@ class Means(Evaluation[None], ABC):
 
     def part(self, name: str) -> Evaluation[Any]:
         """One part, under the same request and ranked by the same score."""
-        return replace(self.parts[name], request=self.request, ranked_by=self.metric.name)
+        return replace(self.parts[name], request=self.request, ranked_by=self.usual_metric.name)
 
     def comparison(self, metric: Metric | None = None) -> Comparison | None:
         """Intervals and tests for a mean score, or `None` if no system has it."""

@@ -55,9 +55,14 @@ def over_seeds(by_seed: Mapping[str, Evaluation[Any]], by_name: bool) -> Evaluat
     if len(by_seed) == 1 and all(len(own) == 1 for own in runs.values()):
         return first
     systems = [mean_system(name, _by_score(list(own.values()))) for name, own in runs.items()]
-    parts = {f"Seed {seed}" if seed else "Every run": own for seed, own in by_seed.items()}
+    parts = {seed_title(seed): own for seed, own in by_seed.items()}
     outcome = merged_outcome(systems, first.outcome.metrics, parts, merged_findings(parts))
     return SeedMeans(first.request, outcome, first.trail, parts, runs, first.outcome.items)
+
+
+def seed_title(seed: str) -> str:
+    """A seed as a heading, and as the name of a part."""
+    return f"Seed {seed}" if seed else "Every run"
 
 
 def numbered_runs(names: Iterable[str]) -> dict[str, tuple[str, str]]:

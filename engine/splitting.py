@@ -126,7 +126,7 @@ def _by_columns(request: Request, sources: Sequence[Source]) -> Iterator[tuple[P
 def _parted_tables(
     request: Request, files: InputFiles[Any]
 ) -> dict[tuple[str, str], list[PartedTable]]:
-    """Every file's tables with each row's part. A file that gives none is left to its reader."""
+    """The tables that can be split, with each row's part. Other files are left to the reader."""
     tables = {}
     for source in files.sources:
         with suppress(InputError):
@@ -137,10 +137,11 @@ def _parted_tables(
         for source, own in tables.items()
     }
     guide = next((t for own in parted.values() for t in own if len(t.names) > 1), None)
-    return {
+    parted = {
         key: [part_alike(t.table, guide) if guide and t.codes is None else t for t in own]
         for key, own in parted.items()
     }
+    return {key: own for key, own in parted.items() if any(t.codes is not None for t in own)}
 
 
 def _part_roles(files: InputFiles[Any], source: Source, table: Table) -> dict[str, str]:

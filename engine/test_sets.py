@@ -75,7 +75,7 @@ class SetMeans(Means):
         won, tied, lost = map(len, (record.won, record.tied, record.lost))
         return (
             f"{comparison.verdict} Against {second}, {first} wins {counted(won, 'test set')}, "
-            f"ties {tied:,} and loses {lost:,}."
+            f"ties {tied:,} and loses {lost:,}, corrected for their number."
         )
 
     @property

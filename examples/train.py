@@ -50,6 +50,32 @@ def classifiers(templates: Templates, shares: Sequence[float], small: int, seed:
     return columns
 
 
+def seeded_runs(seed: int) -> Columns:
+    """Three methods, each trained with three seeds, on one test set for each channel."""
+    data = np.random.default_rng(seed)
+    classes, pool = list(TOPICS), messages(data, TOPICS, TOPIC_SHARES, 1000)
+    drawn = messages(data, TOPICS, TOPIC_SHARES, 1500)
+    test = [
+        m for own in ("email", "chat", "sms") for m in [m for m in drawn if m.channel == own][:300]
+    ]
+    methods = {"small": (150, False), "medium": (600, False), "large": (1000, True)}
+    rows: list[Sequence[object]] = []
+    for run in (1, 2, 3):
+        rng, answers = np.random.default_rng(run), []
+        for size, pairs in methods.values():
+            features, labels = _encoded(
+                [pool[at] for at in rng.permutation(len(pool))[:size]], test, pairs
+            )
+            weights, _ = deque(descend(rng, features[:size], labels[:size], 0.5, 400), maxlen=1)[0]
+            answers.append([classes[at] for at in predict(features[size:], weights).argmax(axis=1)])
+        rows += [
+            (message.channel, run, message.text, classes[message.label], *own)
+            for message, *own in zip(test, *answers, strict=True)
+        ]
+    names = ("test_set", "seed", "text", "label", *(f"{name}_pred" for name in methods))
+    return dict(zip(names, zip(*rows, strict=True), strict=True))
+
+
 def next_words(seed: int) -> Columns:
     """The probability that two models gave each next word of 60 sentences, padded to one length."""
     rng = np.random.default_rng(seed)
@@ -99,6 +125,7 @@ def write_examples(folder: Path) -> None:
     files = {
         "classification/spam.csv": classifiers(SPAM, SPAM_SHARES, small=80, seed=1),
         "classification/topics.csv": classifiers(TOPICS, TOPIC_SHARES, small=200, seed=2),
+        "classification/channels.csv": seeded_runs(seed=4),
         "cross_entropy/next_word.csv": next_words(seed=3),
         "curves/overfit.csv": training_log(rows=400, rate=1.5, steps=3000, seed=1),
         "curves/classifier.csv": training_log(rows=600, rate=4, steps=1200, seed=3, scored=True),

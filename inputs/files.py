@@ -103,7 +103,8 @@ class InputFiles(Generic[Settings]):
         said = {} if table.fixed_layout else self.settings_for(source.name).column
         chosen = _chosen_roles(said, source, table.names)
         saved = source.recorded.roles if source.recorded else {}
-        return part_columns(table, {**saved, **chosen}, self.named_parts)
+        split = (source.role, source.name) in (self.prepared or ())
+        return part_columns(table, {**saved, **chosen}, self.named_parts, split)
 
     def bind(
         self,

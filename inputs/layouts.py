@@ -37,7 +37,7 @@ LAYOUTS = {
 ONE_TEST_SET = "system"
 
 _PLACES = {"system/set": sets_by_name, "set/system": sets_by_folder, "set": sets_by_file}
-_LANGUAGE_PAIR = re.compile(r"(?<![a-z])[a-z]{2,3}-[a-z]{2,3}(?![a-z])")
+LANGUAGE_PAIR = re.compile(r"(?<![a-z])[a-z]{2,3}-[a-z]{2,3}(?![a-z])")
 _MOST_PAIRS_TRIED = 3
 
 
@@ -146,7 +146,7 @@ def _by_items(files: Files, paths: Sequence[Path], read_alone: ReadAlone) -> Lay
 def _one_language_pair(files: Files) -> Layout:
     """One folder of outputs, such as `en-de`, with a folder of every pair's references."""
     pair = files.lone_system
-    named = [_LANGUAGE_PAIR.findall(truth.stem) for truth in files.truths]
+    named = [LANGUAGE_PAIR.findall(truth.stem) for truth in files.truths]
     if not all(named) or not 0 < sum(pair in own for own in named) < len(named):
         return Layout()
     return _laid_out(files, [Place(pair, "") for _ in files.outputs])

@@ -1,7 +1,7 @@
 """Tables whose rows belong to several test sets or seeds, and their rows part by part."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -56,9 +56,12 @@ class PartedTable:
 
 
 def part_columns(
-    table: Table, chosen: Mapping[str, str], by_name: Sequence[str]
+    table: Table, chosen: Mapping[str, str], by_name: Sequence[str], split: bool
 ) -> dict[str, tuple[str, Evidence]]:
-    """The columns that hold test sets or seeds. Only the roles `by_name` are guessed at all."""
+    """The columns that hold test sets or seeds. Only the roles `by_name` are guessed at all.
+
+    A table that is `split` already has one value left in each.
+    """
     found = {}
     for name in table.names:
         if name in chosen:
@@ -66,7 +69,7 @@ def part_columns(
         elif name in table.roles:
             role, evidence = table.roles[name], Evidence.FORMAT
         else:
-            role = next((role for role in by_name if _is_named_for(table, name, role)), "")
+            role = next((role for role in by_name if _is_named_for(table, name, role, split)), "")
             evidence = Evidence.NAME
         if role in PART_ROLES:
             found[name] = role, evidence
@@ -84,8 +87,7 @@ def part_table(table: Table, roles: Mapping[str, str]) -> PartedTable:
     limits.SEEDS.check(table.name, len(seeds))
     pairs, codes = np.unique(set_codes * len(seeds) + seed_codes, return_inverse=True)
     names = [PartName(test_sets[pair // len(seeds)], seeds[pair % len(seeds)]) for pair in pairs]
-    # A part's column has one value left, and must still be known for what it is.
-    return PartedTable(replace(table, roles={**table.roles, **roles}), names, codes)
+    return PartedTable(table, names, codes)
 
 
 def part_alike(table: Table, guide: PartedTable) -> PartedTable:
@@ -104,12 +106,13 @@ def part_alike(table: Table, guide: PartedTable) -> PartedTable:
     return PartedTable(table)
 
 
-def _is_named_for(table: Table, name: str, role: str) -> bool:
+def _is_named_for(table: Table, name: str, role: str, split: bool) -> bool:
     """It has the role's usual name, and several values that each stand for several rows."""
     if not table.has_header or name_key(name) not in _USUAL_NAMES[role]:
         return False
     limit = limits.SEEDS if role == SEED else limits.TEST_SETS
-    return 1 < len(pc.unique(table.column(name))) <= min(len(table) // 2, limit.most)
+    values = len(pc.unique(table.column(name)))
+    return values == 1 if split else 1 < values <= min(len(table) // 2, limit.most)
 
 
 def _values(table: Table, names: Sequence[str]) -> tuple[Ints, list[str]]:

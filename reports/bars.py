@@ -42,7 +42,10 @@ class Axis:
 
 @dataclass(frozen=True)
 class IntervalBar:
-    """A dot on its interval. `rule` is a value to mark with a dashed line, in every row alike."""
+    """A dot on its interval. `rule` is a value to mark with a dashed line, in every row alike.
+
+    Each of the `runs` is a small dot.
+    """
 
     axis: Axis
     value: float
@@ -50,6 +53,7 @@ class IntervalBar:
     colour: str
     rule: float = math.nan
     hollow: bool = False
+    runs: Sequence[float] = ()
 
 
 def shares_table(rows: Sequence[ShareRow], headings: Sequence[str] = ()) -> str:

@@ -3,10 +3,14 @@
 from collections.abc import Iterator
 from typing import Any
 
-from charts.comparison import gaps, leaderboard
+from charts.comparison import gaps, leaderboard, slice_chart
 from charts.picture import Picture
 from core.comparison.result import Comparison
+from core.comparison.slices import Slice
 from engine.evaluation import Evaluation
+from engine.test_sets import SetMeans
+
+_MOST_SYSTEMS_A_ROW = 5
 
 
 def comparison_pictures(evaluation: Evaluation[Any], comparison: Comparison) -> Iterator[Picture]:
@@ -21,6 +25,21 @@ def comparison_pictures(evaluation: Evaluation[Any], comparison: Comparison) -> 
             "Gaps from the baseline",
             gaps_note(comparison, evaluation.baseline),
         )
+
+
+def mean_pictures(evaluation: Evaluation[Any]) -> Iterator[Picture]:
+    """The leading systems' scores on each test set, if there are several."""
+    if not isinstance(evaluation, SetMeans):
+        return
+    compared = ((name, evaluation.part(name).comparison()) for name in evaluation.having())
+    parts = [Slice(name, own.items, own.standings) for name, own in compared if own]
+    shown = [system.name for system in evaluation.ranked[:_MOST_SYSTEMS_A_ROW]]
+    leading = f"The {len(shown)} leading systems. " * (len(shown) < len(evaluation.ranked))
+    yield Picture(
+        slice_chart(parts, evaluation.metric, shown, evaluation.outcome.names),
+        f"{evaluation.metric.label} by test set",
+        f"{leading}Sizes are in brackets, and bars are 95% intervals.",
+    )
 
 
 def gaps_note(comparison: Comparison, baseline: str) -> str:

@@ -14,8 +14,11 @@ from core.wording import counted
 from engine import item_list
 from engine.command import command
 from engine.evaluation import Evaluation
+from engine.means import Means
 from reports import markup
-from reports.pictures import comparison_pictures
+from reports.means_table import board_table, means_legend, means_table
+from reports.pictures import comparison_pictures, mean_pictures
+from reports.results_table import slice_tables
 from reports.score_table import score_table
 from reports.scoreboard import signatures
 from reports.tables import gap_rows
@@ -42,7 +45,7 @@ _TERMS = {
 def report(evaluation: Evaluation[Any]) -> str:
     """The whole document."""
     request, page = evaluation.request, page_of(evaluation.task)
-    comparison = evaluation.comparison()
+    comparison, means = evaluation.comparison(), isinstance(evaluation, Means)
     has_intervals = comparison and any(standing.interval for standing in comparison.standings)
     findings = sorted(evaluation.outcome.findings, key=lambda f: f.severity != "warning")
     warnings = sum(finding.severity == "warning" for finding in findings)
@@ -54,7 +57,12 @@ def report(evaluation: Evaluation[Any]) -> str:
         warnings=warnings and counted(warnings, "warning"),
         comparison=comparison if has_intervals else None,
         findings=findings,
-        pictures=list(page.pictures(evaluation)),
+        pictures=list(mean_pictures(evaluation) if means else page.pictures(evaluation)),
+        means=means,
+        means_table=means_table,
+        means_legend=means_legend,
+        slices=list(slice_tables(evaluation)),
+        board_table=board_table,
         examples=list(_examples(evaluation)),
         glossary=_glossary(evaluation),
         settings=_settings(evaluation),

@@ -1,11 +1,16 @@
-"""The table of systems by test sets, before it is written in any format."""
+"""The tables of systems by test sets, seeds or slices, before they are written in any format."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from engine.evaluation import Evaluation
+from engine.means import Means, seed_scores
+from engine.seeds import seed_title
+from engine.slicing import slice_choices, slices
 from engine.test_sets import SetMeans
+from inputs.folders import natural_order
 from reports.scoreboard import CLOSE, Cell, Scoreboard, score_cell, scoreboard
 
 AVERAGE = "Average"
@@ -44,7 +49,37 @@ def results_table(evaluation: SetMeans) -> Scoreboard:
     return Scoreboard(tuple(own[0].metric for own in columns), rows, (*headings, AVERAGE))
 
 
-def legend(evaluation: SetMeans, board: Scoreboard, best: str = "The best is in bold.") -> str:
+def seeds_table(evaluation: Means) -> Scoreboard:
+    """A column for each seed, then the mean with its standard deviation and its interval."""
+    names, metric = [system.name for system in evaluation.ranked], evaluation.metric
+    by_seed = {name: seed_scores(evaluation, name, metric.name) for name in names}
+    seeds = sorted({seed for own in by_seed.values() for seed in own}, key=natural_order)
+    rows = {
+        name: [*(Cell(metric, by_seed[name].get(s, math.nan), best=False) for s in seeds), mean]
+        for name, mean in zip(names, _column(evaluation, names), strict=True)
+    }
+    return Scoreboard((metric,) * (len(seeds) + 1), rows, (*map(seed_title, seeds), "Mean"))
+
+
+def slice_tables(evaluation: Evaluation[Any]) -> Iterator[tuple[str, Scoreboard]]:
+    """A title and a table for each column of slices that came with the data."""
+    items, metric = evaluation.outcome.items, evaluation.metric
+    for by in (by for by in slice_choices(evaluation) if items and by in items.slices):
+        parts = slices(evaluation, by)
+        rows: dict[str, list[Cell]] = {
+            s.name: [] for s in evaluation.ranked if metric.name in s.statistics
+        }
+        for part in parts:
+            best = (max if metric.higher_is_better else min)(s.score for s in part.standings)
+            for own in part.standings:
+                leads = len(rows) > 1 and own.score == best
+                rows[own.name].append(Cell(metric, own.score, leads))
+        headings = tuple(f"{part.name} ({part.size:,})" for part in parts)
+        title = f"{metric.label}{' in %' * metric.percent} by {by}. Sizes are in brackets."
+        yield title, Scoreboard((metric,) * len(parts), rows, headings)
+
+
+def legend(evaluation: Means, board: Scoreboard, best: str = "The best is in bold.") -> str:
     """What the table holds, and what its marks mean."""
     cells, metric = [cell for row in board.rows.values() for cell in row], evaluation.metric
     better = "higher" if metric.higher_is_better else "lower"

@@ -42,17 +42,17 @@ class Cell:
 class Scoreboard:
     """A row a system, best first, and a cell for each score of the first screen.
 
-    Where the columns are `test_sets` instead, the last is their average.
+    Or else the columns are `parts` of the data, such as test sets, all with the deciding score.
     """
 
     metrics: tuple[Metric, ...]
     rows: dict[str, list[Cell]]
-    test_sets: tuple[str, ...] = ()
+    parts: tuple[str, ...] = ()
 
     @property
     def headings(self) -> tuple[str, ...]:
         """The columns' names."""
-        return self.test_sets or tuple(metric.label for metric in self.metrics)
+        return self.parts or tuple(metric.label for metric in self.metrics)
 
 
 def scoreboard(evaluation: Evaluation[Any], tested: bool = True) -> Scoreboard:

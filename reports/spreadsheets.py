@@ -2,6 +2,7 @@
 
 import io
 import math
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,13 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from core.findings import InputError
+from core.metric import Metric
 from core.wording import distinct_names
 from engine import item_list
 from engine.evaluation import Evaluation
+from engine.means import Means, seed_deviation, seed_scores
+from engine.slicing import slice_choices, slice_items
+from engine.test_sets import SetMeans
 from reports.scoreboard import scoreboard
 
 # A leading apostrophe keeps these as text: formulas, and codes such as 01 that would lose a digit.
@@ -21,34 +26,87 @@ _PLAIN_NUMBER = r"^-\d+(\.\d+)?$"
 
 
 def scores_csv(evaluation: Evaluation[Any]) -> bytes:
-    """A row for each system and score, with its interval and its test against the baseline."""
-    board = scoreboard(evaluation)
-    rows = []
+    """A row for each system and score, with its interval and its test against the baseline.
+
+    Test sets have rows of their own, after those of the average. Seeds and slices have columns.
+    """
+    rows = list(_score_rows(evaluation))
+    if isinstance(evaluation, SetMeans):
+        rows = [{"test_set": "(average)"} | row for row in rows]
+        for name in evaluation.parts:
+            rows += [{"test_set": name} | row for row in _score_rows(evaluation.part(name))]
+    headings = dict.fromkeys(heading for row in rows for heading in row)
+    return _csv([(heading, pa.array([row.get(heading) for row in rows])) for heading in headings])
+
+
+def items_csv(evaluation: Evaluation[Any]) -> bytes:
+    """A row for each item: its line, its texts, and each system's scores on it."""
+    items = _items_table(evaluation)
+    return _csv(list(zip(items.column_names, items.columns, strict=True)))
+
+
+def _score_rows(evaluation: Evaluation[Any]) -> Iterator[dict[str, Any]]:
+    board, items = scoreboard(evaluation), evaluation.outcome.items
+    metrics = evaluation.rankable | {metric.name: metric for metric in evaluation.shown}
+    parts = {
+        f"{by}: {value}": own
+        for by in slice_choices(evaluation)
+        if items and by in items.slices
+        for value, own in slice_items(evaluation, by).items()
+    }
     for system in evaluation.ranked:
         cells = {cell.metric.name: cell for cell in board.rows[system.name]}
         for name, score in system.scores.items():
             cell = cells.get(name)
             low, high = (cell and cell.interval) or (None, None)
             pair = cell.pair if cell else None
-            rows.append(
-                {
-                    "system": system.name,
-                    "metric": name,
-                    "score": float(score),
-                    "low": low,
-                    "high": high,
-                    "baseline": pair and pair.baseline,
-                    "difference": pair and pair.difference,
-                    "p_value": pair and pair.p_value,
-                    "p_adjusted": pair and pair.p_adjusted,
-                    "signature": system.signatures.get(name, system.signature),
+            row = {
+                "system": system.name,
+                "metric": name,
+                "score": float(score),
+                "low": low,
+                "high": high,
+                "baseline": pair and pair.baseline,
+                "difference": pair and pair.difference,
+                "p_value": pair and pair.p_value,
+                "p_adjusted": pair and pair.p_adjusted,
+                "signature": system.signatures.get(name, system.signature),
+                "scale": _scale(metrics.get(name)),
+            }
+            if seeds := seed_scores(evaluation, system.name, name):
+                row["sd"] = seed_deviation(evaluation, system.name, name)
+                row |= {f"seed: {seed}": float(own) for seed, own in seeds.items()}
+            if cell and name in system.statistics:
+                row |= {
+                    part: system.statistics[name].take(own).score for part, own in parts.items()
                 }
-            )
-    return _csv([(heading, pa.array([row[heading] for row in rows])) for heading in rows[0]])
+            yield row
 
 
-def items_csv(evaluation: Evaluation[Any]) -> bytes:
-    """A row for each item: its line, its texts, and each system's scores on it."""
+def _scale(metric: Metric | None) -> str:
+    if metric and metric.percent:
+        return "0 to 1"
+    return (metric and metric.unit) or "plain number"
+
+
+def _items_table(evaluation: Evaluation[Any]) -> pa.Table:
+    if not isinstance(evaluation, Means):
+        names, columns = zip(*_item_columns(evaluation), strict=True)
+        return pa.table(list(columns), names=distinct_names(names))
+    heading, tables = "test_set" if isinstance(evaluation, SetMeans) else "run", []
+    for name in evaluation.parts:
+        own = _items_table(evaluation.part(name))
+        texts = [c if _is_number(c) else c.cast(pa.large_string()) for c in own.columns]
+        names = distinct_names([heading, *own.column_names])
+        tables.append(pa.table([pa.repeat(name, len(own)), *texts], names=names))
+    return pa.concat_tables(tables, promote_options="permissive")
+
+
+def _is_number(column: Any) -> bool:
+    return bool(pa.types.is_floating(column.type) or pa.types.is_integer(column.type))
+
+
+def _item_columns(evaluation: Evaluation[Any]) -> list[tuple[str, Any]]:
     items = evaluation.outcome.items
     if items is None:
         raise InputError("There are no items behind these scores, so there is nothing to list.")
@@ -64,7 +122,7 @@ def items_csv(evaluation: Evaluation[Any]) -> bytes:
     if selections := evaluation.outcome.selections:
         scored = "|".join(f"{selection.key}:{selection.value}" for selection in selections)
         columns.append(("selection", pa.repeat(scored, items.count)))
-    return _csv(columns)
+    return columns
 
 
 def _csv(columns: list[tuple[str, Any]]) -> bytes:

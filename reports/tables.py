@@ -8,11 +8,22 @@ from typing import Any
 from core.comparison.result import Comparison, Pair
 from core.metric import Metric
 from engine.evaluation import Evaluation
+from engine.test_sets import SetMeans
 from engine.working import tex_escaped
-from reports.scoreboard import Cell, Scoreboard, scoreboard, signature_lines, signatures
+from reports.results_table import legend, main_table, slice_tables
+from reports.scoreboard import CLOSE, Cell, Scoreboard, signature_lines, signatures
 
 _MOST_COLUMNS_WITH_INTERVALS = 3
+# More test sets or slices than this would run off the page, so they become the rows.
+_MOST_PARTS_ACROSS = 9
 _TEX_SIGNS = {"−": "$-$", "∞": r"$\infty$", "–": "--", "—": "---", "[": "{[}", "*": "{*}"}
+_TEX_SIGNS |= {"±": r"$\pm$", CLOSE: r"$\dagger$"}
+_TEX_MARKS = {
+    "▲": r"$^\uparrow$",
+    "▼": r"$^\downarrow$",
+    CLOSE: r"$^\dagger$",
+    "": r"\phantom{$^\uparrow$}",
+}
 _GREEK = re.compile(r"GREEK SMALL LETTER (?!OMICRON|FINAL|LAMDA)(\w+)")
 _BEYOND_PDFLATEX = "ÐðÞþĐđĦħĸĿŀŉŊŋŦŧſĄąĘęĮįŲų«»"
 
@@ -43,14 +54,11 @@ def gap_rows(comparison: Comparison, baseline: str) -> tuple[list[str], list[lis
 
 
 def latex(evaluation: Evaluation[Any]) -> str:
-    """A booktabs table: the best in bold, intervals, significance marks and signatures."""
-    board = scoreboard(evaluation)
-    headings = [_tex(m.label) + (r" (\%)" if m.percent else "") for m in board.metrics]
-    rows = [["System", *headings]] + [
-        [_tex(name), *(_tex_cell(cell, _with_interval(board, cell)) for cell in cells)]
-        for name, cells in board.rows.items()
-    ]
-    head, *body = ["  " + " & ".join(row) + r" \\" for row in rows]
+    """A booktabs table: the best in bold, intervals, significance marks and signatures.
+
+    Each column of slices follows as a table of its own.
+    """
+    board = main_table(evaluation)
     caption = (
         _tex(_caption(evaluation, board)).replace("▲", r"$\uparrow$").replace("▼", r"$\downarrow$")
     )
@@ -58,34 +66,56 @@ def latex(evaluation: Evaluation[Any]) -> str:
         rf"{_tex(covered)}: \texttt{{{_breakable(_tex(signature))}}}."
         for covered, signature in signatures(evaluation).items()
     ]
-    lines = [
-        r"% Needs \usepackage{booktabs}.",
-        r"\begin{table}[t]",
-        r"  \centering\small",
-        rf"  \begin{{tabular}}{{l{'r' * len(board.metrics)}}}",
-        r"  \toprule", head, r"  \midrule", *body, r"  \bottomrule",
-        r"  \end{tabular}",
-        rf"  \caption{{{' '.join([caption, *signed]).strip()}}}",
-        r"\end{table}",
-    ]  # fmt: skip
+    lines = [r"% Needs \usepackage{booktabs}.", *_tex_table(board, " ".join([caption, *signed]))]
+    for title, sliced in slice_tables(evaluation):
+        lines += ["", *_tex_table(sliced, _tex(title))]
     return "\n".join(lines) + "\n"
 
 
 def markdown(evaluation: Evaluation[Any]) -> str:
-    """The verdict, a table and its notes."""
-    board = scoreboard(evaluation)
-    rows = [
-        ["System", *(_markdown(metric.label) for metric in board.metrics)],
-        [":--", *["--:"] * len(board.metrics)],
-        *([_markdown(name), *map(_markdown_cell, cells)] for name, cells in board.rows.items()),
-    ]
+    """The verdict, a table and its notes, then a table for each column of slices."""
+    board = main_table(evaluation)
     parts = [
         _markdown(evaluation.verdict),
-        "\n".join("| " + " | ".join(row) + " |" for row in rows),
+        _markdown_table(board),
         _markdown(_caption(evaluation, board)),
         "\n".join(f"- {_markdown(line)}" for line in signature_lines(evaluation)),
     ]
+    for title, sliced in slice_tables(evaluation):
+        parts += [_markdown(title), _markdown_table(sliced)]
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _tex_table(board: Scoreboard, caption: str) -> list[str]:
+    headings = [
+        _tex(heading) + (r" (\%)" if metric.percent and not board.parts else "")
+        for heading, metric in zip(board.headings, board.metrics, strict=True)
+    ]
+    rows = [["System", *headings]] + [
+        [_tex(name), *(_tex_cell(cell, _with_interval(board, cell)) for cell in cells)]
+        for name, cells in board.rows.items()
+    ]
+    if len(board.parts) > max(_MOST_PARTS_ACROSS, len(board.rows)):
+        rows = [["", *(row[0] for row in rows[1:])], *map(list, [*zip(*rows, strict=True)][1:])]
+    head, *body = ["  " + " & ".join(row) + r" \\" for row in rows]
+    return [
+        r"\begin{table}[t]",
+        r"  \centering\small",
+        rf"  \begin{{tabular}}{{l{'r' * (len(rows[0]) - 1)}}}",
+        r"  \toprule", head, r"  \midrule", *body, r"  \bottomrule",
+        r"  \end{tabular}",
+        rf"  \caption{{{caption.strip()}}}",
+        r"\end{table}",
+    ]  # fmt: skip
+
+
+def _markdown_table(board: Scoreboard) -> str:
+    rows = [
+        ["System", *map(_markdown, board.headings)],
+        [":--", *["--:"] * len(board.metrics)],
+        *([_markdown(name), *map(_markdown_cell, cells)] for name, cells in board.rows.items()),
+    ]
+    return "\n".join("| " + " | ".join(row) + " |" for row in rows)
 
 
 def _signed(metric: Metric, value: float) -> str:
@@ -111,6 +141,10 @@ def _mark(cell: Cell) -> str:
 
 
 def _caption(evaluation: Evaluation[Any], board: Scoreboard) -> str:
+    if isinstance(evaluation, SetMeans):
+        average = evaluation.comparison()
+        method = ["Brackets hold the 95% interval.", average.method] if average else []
+        return " ".join([legend(evaluation, board), *evaluation.average_notes, *method])
     compared = [c for metric in board.metrics if (c := evaluation.comparison(metric))]
     if not compared:
         return ""
@@ -120,6 +154,8 @@ def _caption(evaluation: Evaluation[Any], board: Scoreboard) -> str:
             "The best score is in bold. ▲ and ▼ mark scores that are significantly better or "
             f"worse than the baseline, {evaluation.baseline}."
         )
+    if first.seeds[1] > 1:
+        sentences.append("Scores are the mean ± the standard deviation over seeds.")
     sentences.append(first.method)
     sentences += [
         f"For {c.metric.word}: {c.test_name}." for c in compared if c.pairs and c.test != first.test
@@ -129,7 +165,8 @@ def _caption(evaluation: Evaluation[Any], board: Scoreboard) -> str:
 
 def _with_interval(board: Scoreboard, cell: Cell) -> bool:
     """With many scores, only the first keeps its interval, so that the table fits a page."""
-    return len(board.metrics) <= _MOST_COLUMNS_WITH_INTERVALS or cell.metric == board.metrics[0]
+    few = len(board.metrics) <= _MOST_COLUMNS_WITH_INTERVALS
+    return few or bool(board.parts) or cell.metric == board.metrics[0]
 
 
 def _span(cell: Cell) -> str:
@@ -139,14 +176,17 @@ def _span(cell: Cell) -> str:
 def _tex_cell(cell: Cell, with_interval: bool) -> str:
     text = _tex(cell.metric.number(cell.score))
     text = rf"\textbf{{{text}}}" if cell.best else text
-    mark = {"▲": r"$^\uparrow$", "▼": r"$^\downarrow$", "": r"\phantom{$^\uparrow$}"}[_mark(cell)]
+    if cell.deviation is not None:
+        text += rf"{{\scriptsize$\pm${_tex(cell.metric.number(cell.deviation))}}}"
+    mark = _TEX_MARKS[CLOSE if cell.close else _mark(cell)]
     span = rf" {{\scriptsize {_tex(_span(cell))}}}" if with_interval and cell.interval else ""
     return text + (mark if math.isfinite(cell.score) else "") + span
 
 
 def _markdown_cell(cell: Cell) -> str:
     text = cell.metric.show(cell.score)
-    return " ".join(filter(None, [f"**{text}**" if cell.best else text, _mark(cell), _span(cell)]))
+    text = (f"**{text}**" if cell.best else text) + cell.after
+    return " ".join(filter(None, [text, _mark(cell), _span(cell)]))
 
 
 def _tex(text: str) -> str:

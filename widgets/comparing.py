@@ -13,7 +13,7 @@ from reports.pictures import gaps_note
 from reports.score_table import gaps_table
 from widgets.controls import bound, box_width, pick, pick_two
 from widgets.escape import escape_markdown
-from widgets.pieces import show_chart
+from widgets.pieces import show_chart, show_heading
 from widgets.work import change_settings
 
 _MOST_IN_A_SLICE = 4
@@ -29,12 +29,38 @@ def gaps_tab(evaluation: Evaluation[Any]) -> None:
         _choose(evaluation, "baseline", baseline, {name: name for name in evaluation.statistics()})
     st.html(gaps_table(comparison, baseline, evaluation.outcome.names))
     st.caption(escape_markdown(f"{gaps_note(comparison, baseline)} {comparison.method}"))
+    if evaluation.enough_data:
+        _enough_data(evaluation)
     if len(comparison.standings) > 2:
         key = f"{evaluation.task.name}.wins"
         with st.expander("Who beats whom", key=key, on_change="rerun") as details:
             if details.open:
                 note = "Read along a row: ▲ it beats the column's system, ▼ it loses, ? undecided."
                 show_chart(wins(comparison), "All pairs", note)
+
+
+def _enough_data(evaluation: Evaluation[Any]) -> None:
+    """For a close call: the visitor names a gap, and learns how many items it takes."""
+    task, metric = evaluation.task, evaluation.metric
+    show_heading("How much data is enough?")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.number_input(
+            escape_markdown(f"Gap to detect, in {'points' if metric.percent else metric.word}"),
+            min_value=task.settings["gap"].least,
+            value=None,
+            step=0.1,
+            format="%g",
+            placeholder="Type a gap",
+            width=220,
+            **bound(
+                f"{task.name}.gap", evaluation.request.comparing.gap, partial(_store_gap, task)
+            ),
+        )
+        st.markdown(escape_markdown(evaluation.enough_data))
+
+
+def _store_gap(task: AnyTask, gap: float | None) -> None:
+    change_settings(task, {"gap": gap})
 
 
 def slices_tab(evaluation: Evaluation[Any]) -> None:
@@ -57,7 +83,7 @@ def slices_tab(evaluation: Evaluation[Any]) -> None:
 def choose_metric(evaluation: Evaluation[Any], label: str = "") -> None:
     """Choose the score that decides. Choosing the usual one is no choice, and is not kept."""
     labels = {name: metric.label for name, metric in evaluation.rankable.items()}
-    usual = evaluation.outcome.metrics[0].name
+    usual = evaluation.usual_metric.name
     _choose(evaluation, "metric", evaluation.metric.name, labels, label, usual)
 
 

@@ -7,6 +7,7 @@ import streamlit as st
 
 from engine import links, saved
 from engine.evaluation import Evaluation
+from engine.means import Means
 from engine.task import AnyTask
 from reports.formats import FORMATS
 from tasks.registry import page_of
@@ -42,7 +43,9 @@ def _downloads(evaluation: Evaluation[Any]) -> None:
     st.caption("One page that opens offline, for a reader who is new to the metric.")
     with st.container(horizontal=True, gap="xsmall", width=330):
         for key in FORMATS:
-            if key != "report" and (key != "items" or evaluation.outcome.items):
+            if key != "report" and (
+                key != "items" or evaluation.outcome.items or isinstance(evaluation, Means)
+            ):
                 button(key, size="small")
     st.caption("Tables of the results. A chart downloads from its own toolbar, as SVG.")
 

@@ -58,9 +58,9 @@ def show_scores(evaluation: Evaluation[Detail], screen: FirstScreen[Detail]) -> 
     with st.container(horizontal=True, vertical_alignment="center"):
         if len(every) > len(usual) or len(evaluation.rankable) > 1:
             more = st.toggle("More scores", key=f"{task.name}.more", persist_state="session")
-        if task.ranks and main != evaluation.outcome.metrics[0]:
+        if task.ranks and main != evaluation.usual_metric:
             st.button(
-                escape_markdown(f"Back to {evaluation.outcome.metrics[0].word}"),
+                escape_markdown(f"Back to {evaluation.usual_metric.word}"),
                 type="tertiary",
                 icon=":material/undo:",
                 size="small",

@@ -9,6 +9,7 @@ import streamlit as st
 
 from charts.names import abridged_apart
 from core.wording import listed
+from engine.folders import place_dropped
 from engine.request import Origin, Request
 from engine.task import Slot
 from inputs.source import Source
@@ -91,6 +92,14 @@ def _files(work: PageWork) -> None:
     if folded := [s for s in slots if s.folded and not work.request.of(s.role)]:
         with st.expander("More kinds of file", type="compact"):
             _upload_boxes(work, folded)
+    with st.expander("A folder, such as one of several test sets", type="compact"):
+        upload_box(
+            "A folder for each system with a file for each test set, or the other way round. "
+            "A folder or a ZIP can also be dragged into any box.",
+            f"{work.task.name}.folder",
+            partial(_take, work, slots[0]),
+            folder=True,
+        )
     other_page_control(work.task, work.request.sources)
     if not work.request.sources:
         preload()
@@ -110,7 +119,7 @@ def _upload_boxes(work: PageWork, slots: Sequence[Slot]) -> None:
 def _take(work: PageWork, slot: Slot, files: Sequence[Source]) -> None:
     request = work.request
     kept = [source for source in request.sources if slot.many or source.role != slot.role]
-    put(replace(request, sources=joined(kept, [replace(file, role=slot.role) for file in files])))
+    put(replace(request, sources=joined(kept, place_dropped(work.task, files, slot.role))))
 
 
 def _loaded(work: PageWork, slot: Slot) -> None:

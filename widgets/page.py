@@ -1,5 +1,6 @@
 """The frame of every metric page: one row of input, the data check, the verdict, the scores."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +8,7 @@ import streamlit as st
 
 from core.findings import InputError
 from engine.evaluation import Evaluation
+from engine.means import Means
 from engine.outcome import Detail
 from engine.runner import Runner
 from engine.task import Task
@@ -17,6 +19,7 @@ from widgets.controls import settings_control
 from widgets.export import export_control
 from widgets.first_screen import FirstScreen, show_picture, show_scores
 from widgets.inputs import example_note, inputs, origin_control
+from widgets.means import part_in_view, show_means
 from widgets.messages import show_error, show_notices, show_warnings
 from widgets.models import offer_downloads
 from widgets.readings import show_readings
@@ -40,13 +43,18 @@ def open_page(task: Task[Any, Any, Detail], screen: FirstScreen[Detail]) -> Eval
         with row:
             st.title(PAGES[task.name].title, anchor=False, width="content")
             origin_control(work)
-        entered = _read_and_score(work)
+        whole, entered = _read_and_score(work)
+        if isinstance(whole, Means):
+            screen = replace(screen, what_ifs=())
         with st.container():
             shown = with_what_if(entered, screen.what_ifs) if entered else None
         with row, st.container(horizontal=True, gap="xsmall", width="content", key="actions"):
             settings_control(task, entered.choices if entered else {})
-            export_control(task, shown)
-    if entered is None or shown is None:
+            export_control(task, whole if isinstance(whole, Means) else shown)
+    if whole is None or entered is None or shown is None:
+        st.stop()
+    if isinstance(shown, Means):
+        show_means(shown, whole)
         st.stop()
     st.html(markup.verdict(shown))
     with st.container(horizontal=True, gap="medium"):
@@ -61,14 +69,17 @@ def open_page(task: Task[Any, Any, Detail], screen: FirstScreen[Detail]) -> Eval
     return shown
 
 
-def _read_and_score(work: PageWork) -> Evaluation[Any] | None:
-    """Take the input and score it, and say how it was read and what is wrong with it."""
+def _read_and_score(work: PageWork) -> tuple[Evaluation[Any] | None, Evaluation[Any] | None]:
+    """Take the input and score it, and say how it was read and what is wrong with it.
+
+    Returns the whole evaluation, and the test set or seed of it that is in view.
+    """
     task, request = work.task, work.request
     boxes, checks = st.container(gap="xsmall"), st.container(gap="xsmall")
     if work.origin == "typed":
         with boxes:
             inputs(work, scored=False)
-    evaluation, problem = None, None
+    evaluation, in_view, problem = None, None, None
     with checks:
         show_repairs(work)
         try:
@@ -78,7 +89,8 @@ def _read_and_score(work: PageWork) -> Evaluation[Any] | None:
         if evaluation:
             if request.origin != "example":
                 show_readings(task, evaluation.readings, opened=False)
-            show_warnings(task, evaluation.outcome.findings)
+            in_view = part_in_view(evaluation)
+            show_warnings(task, in_view.outcome.findings)
         elif not request.sources:
             work.runner = Runner()
             st.caption("Drop your files above. They are read as they are, and go nowhere else.")
@@ -89,4 +101,4 @@ def _read_and_score(work: PageWork) -> Evaluation[Any] | None:
     if work.origin == "files":
         with boxes:
             inputs(work, scored=evaluation is not None)
-    return evaluation
+    return evaluation, in_view

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 import streamlit as st
 
 from engine.evaluation import Evaluation
+from engine.means import Means
 from engine.outcome import Detail
 from engine.request import Request
 from engine.slicing import slice_choices
@@ -46,6 +47,7 @@ def show_tabs(
         working: Arithmetic that the page draws itself.
     """
     task, outcome, counted = evaluation.task, evaluation.outcome, evaluation.statistics()
+    means = isinstance(evaluation, Means)
     examples = partial(items_tab, open_item=open_item) if counted and outcome.items else None
     tabs: dict[str, Sections[Detail]] = {
         "Compare": {"Gaps": gaps_tab, **(compare or {})} if len(counted) > 1 else {},
@@ -58,7 +60,7 @@ def show_tabs(
         "How it is calculated": {
             **(working or {}),
             "Arithmetic": _arithmetic_tab if outcome.working else None,
-            "Why is my number different?": matching_tab if task.conventions else None,
+            "Why is my number different?": matching_tab if task.conventions and not means else None,
         },
     }
     present = {
@@ -92,6 +94,11 @@ def _arithmetic_tab(evaluation: Evaluation[Any]) -> None:
     assert evaluation.outcome.working
     st.markdown(escape_markdown(evaluation.task.about))
     show_steps(evaluation.outcome.working(pick_system(evaluation)))
+    show_signatures(evaluation)
+
+
+def show_signatures(evaluation: Evaluation[Any]) -> None:
+    """The signatures, to be copied."""
     show_heading("Signatures")
     st.caption("Quote these beside your scores. They name every setting behind the digits.")
     # `st.code` would first load a syntax highlighter, which takes longer than the whole tab.

@@ -8,6 +8,7 @@ MCC = Metric(
     "MCC",
     "Matthews correlation between predicted and true labels: 1 is perfect, 0 is guessing.",
     digits=4,
+    unit="−1 to 1",
 )
 F1_OF_MACRO_MEANS = Metric(
     "f1_of_macro_means",

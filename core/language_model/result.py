@@ -19,6 +19,7 @@ WORD_PERPLEXITY = Metric(
     "Per-word perplexity",
     "Perplexity with N counting the text's words, however the model cut them up. Lower is better.",
     higher_is_better=False,
+    unit="1 and up",
 )
 BITS_PER_BYTE = Metric(
     "bits_per_byte",
@@ -26,6 +27,7 @@ BITS_PER_BYTE = Metric(
     "The bits that the model needs for a byte of the text, whatever its tokens. Lower is better.",
     higher_is_better=False,
     digits=4,
+    unit="bits",
 )
 KNOWN_PERPLEXITY = Metric(
     "perplexity_without_unknown",

@@ -16,6 +16,7 @@ TOTAL_LOSS = Metric(
     "The rows' losses added up and not averaged, in nats. It grows with the number of rows.",
     higher_is_better=False,
     digits=4,
+    unit="nats",
 )
 SEQUENCE_MEAN = Metric(
     "sequence_mean_loss",
@@ -23,6 +24,7 @@ SEQUENCE_MEAN = Metric(
     "Each sequence's own mean loss, averaged. A token weighs more in a short sequence.",
     higher_is_better=False,
     digits=4,
+    unit="nats",
 )
 
 

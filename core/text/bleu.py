@@ -22,6 +22,7 @@ BLEU = Metric(
     "BLEU",
     "How many of the output's words and short phrases are also in the reference, from 0 to 100, "
     "with a penalty for being too short.",
+    unit="0 to 100",
 )
 SMOOTH_METHODS = ("exp", "floor", "add-k", "none")
 _USUAL_SMOOTH_VALUES = {"floor": 0.1, "add-k": 1.0}

@@ -48,6 +48,7 @@ class ChrfSettings:
             f"chrF{pluses}",
             f"How many short {units} the output and the reference share, from 0 to 100. "
             "A nearly right word earns part of the credit.",
+            unit="0 to 100",
         )
 
     def formula(self, counts: Floats) -> Floats:

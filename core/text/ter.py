@@ -22,6 +22,7 @@ TER = Metric(
     "The edits needed to turn the output into the reference, for every 100 words of the "
     "reference. Moving a whole phrase is one edit. Lower is better.",
     higher_is_better=False,
+    unit="0 to 100",
 )
 MOST_TOKENS = 10_000
 """In one text. Time and memory grow with the square of a segment's length."""

@@ -1,13 +1,15 @@
 """Which page some files belong on or, where that is uncertain, which pages to ask about."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 
+from engine.folders import place_folder
 from engine.request import Request
+from inputs.layouts import LANGUAGE_PAIR
 from inputs.names import has_word
 from inputs.profile import Profile
 from inputs.source import Source
@@ -50,7 +52,14 @@ def route(files: Sequence[Source]) -> list[Destination]:
 def placed(task_name: str, files: Sequence[Source]) -> Request:
     """The files on a given page, each in the slot that its task guesses."""
     task = find_task(task_name)
-    return Request(task, tuple(task.place([Source("", file.name, file.data) for file in files])))
+    bare = [Source("", file.name, file.data) for file in files]
+    if task.ranks and _are_in_several_folders(bare):
+        return Request(task, tuple(place_folder(task, bare, task.slots[0].role)))
+    return Request(task, tuple(task.place(bare)))
+
+
+def _are_in_several_folders(files: Iterable[Source]) -> bool:
+    return len({file.path.parent for file in files}) > 1
 
 
 def _tasks(clues: dict[Source, Clue]) -> tuple[str, ...]:
@@ -97,6 +106,8 @@ def _translation_or_summary(clues: dict[Source, Clue]) -> tuple[str, ...]:
     by_format = any(clue.strength is Strength.FORMAT for clue in clues.values())
     if by_format or _TRANSLATION_WORDS.search(names):
         return ("bleu",)
+    if _are_in_several_folders(clues):  # Texts of different test sets cannot be set side by side.
+        return ("bleu",) if LANGUAGE_PAIR.search(names) else _TEXT_TASKS
     correlation = _length_correlation(texts)
     if correlation is not None and not _FREE_LENGTHS <= correlation < _TIED_LENGTHS:
         return ("rouge",) if correlation < _FREE_LENGTHS else ("bleu",)

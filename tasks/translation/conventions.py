@@ -18,6 +18,7 @@ SENTENCE_BLEU = Metric(
     "sentence_bleu",
     "Mean sentence BLEU",
     "Each segment's own BLEU, averaged. Some tools report it as BLEU, but it is another number.",
+    unit="0 to 100",
 )
 _CASES = {False: "case kept", True: "lower-cased"}
 

@@ -24,12 +24,14 @@ ROC_AUC = Metric(
     "ROC AUC",
     "The chance that a row of the class scores higher than a row outside it. 0.5 is guessing.",
     digits=4,
+    unit="0 to 1",
 )
 AVERAGE_PRECISION = Metric(
     "average_precision",
     "Average precision",
     "The area under the precision-recall curve. Guessing gives the class's share of the rows.",
     digits=4,
+    unit="0 to 1",
 )
 
 

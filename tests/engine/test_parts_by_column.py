@@ -1,0 +1,220 @@
+import csv
+import statistics
+
+import numpy as np
+import pytest
+
+from core import bleu
+from engine.seeds import numbered_runs, offer_seeds
+from tests.commands import scoreglass, scoreglass_json
+from tests.engine.suites import (
+    BLEUS,
+    SETS,
+    SYSTEMS,
+    averages,
+    kinds,
+    outputs,
+    references,
+    table,
+    write,
+)
+from tests.support import close, shared_lines
+
+QUICK = ("--test", "bootstrap")
+
+
+def write_csv(path, headings, rows):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([headings, *rows])
+
+
+def long_table(tmp_path, heading):
+    rows = [
+        (t, *row)
+        for t in SETS
+        for row in zip(references(t), *(outputs(t, s) for s in SYSTEMS), strict=True)
+    ]
+    write_csv(tmp_path / "t.csv", [heading, "reference", *SYSTEMS], rows)
+
+
+def run_of(system, seed, test_set="news"):
+    """A system's outputs, of which each seed spoils a share of its own."""
+    lines = outputs(test_set, system)
+    return [
+        line[: len(line) // 2] if at % (seed + 2) == 0 else line for at, line in enumerate(lines)
+    ]
+
+
+def seed_rows(test_set="news"):
+    return [
+        (seed, *row)
+        for seed in (1, 2, 3)
+        for row in zip(
+            references(test_set), *(run_of(s, seed, test_set) for s in SYSTEMS), strict=True
+        )
+    ]
+
+
+def assert_seeds(result, test_sets=("news",)):
+    assert [system["name"] for system in result["systems"]] in (
+        ["small", "large"],
+        ["large", "small"],
+    )
+    for system in result["systems"]:
+        wanted = {
+            str(seed): np.mean(
+                [bleu(run_of(system["name"], seed, t), references(t)).score for t in test_sets]
+            )
+            for seed in (1, 2, 3)
+        }
+        assert {seed: scores["bleu"] for seed, scores in system["seeds"].items()} == close(wanted)
+        assert system["scores"]["bleu"] == close(statistics.mean(wanted.values()))
+        assert system["sd"]["bleu"] == close(statistics.stdev(wanted.values()))
+    assert result["comparisons"][0]["test"] == "welch"
+
+
+@pytest.mark.parametrize(
+    ("heading", "flags"), [("Test set", ()), ("domain", ("--column", "domain=test_set"))]
+)
+def test_a_column_gives_the_test_sets(tmp_path, heading, flags):
+    long_table(tmp_path, heading)
+    result = scoreglass_json("bleu", "t.csv", *flags, *QUICK, "--save", "w.scoreglass")
+    assert table(result, "bleu") == close(BLEUS)
+    assert result["columns"]["t.csv"][heading] == "test_set"
+    assert scoreglass_json("run", "w.scoreglass")["test_sets"] == result["test_sets"]
+
+
+def test_a_table_that_is_rightly_pooled_stays_pooled_and_has_its_slices(tmp_path):
+    long_table(tmp_path, "domain")
+    result = scoreglass_json("bleu", "t.csv", *QUICK)
+    assert "test_sets" not in result
+    assert "pooled_test_sets" not in kinds(result)
+    by_slice = {
+        (name, system["name"]): system["scores"]["bleu"]
+        for name, part in result["slices"]["domain"].items()
+        for system in part["systems"]
+    }
+    assert by_slice == close(BLEUS)
+
+
+def test_plain_outputs_are_split_as_the_table_of_their_references_is(tmp_path):
+    write_csv(
+        tmp_path / "r.csv", ["test_set", "reference"], [(t, r) for t in SETS for r in references(t)]
+    )
+    write(tmp_path, {f"{s}.txt": [line for t in SETS for line in outputs(t, s)] for s in SYSTEMS})
+    result = scoreglass_json("bleu", "small.txt", "large.txt", "--ref", "r.csv", *QUICK)
+    assert table(result, "bleu") == close(BLEUS)
+
+
+def test_outputs_in_another_order_are_split_by_their_ids(tmp_path):
+    rows = [(f"{t}{at}", t, line) for t in SETS for at, line in enumerate(references(t))]
+    write_csv(tmp_path / "r.csv", ["id", "test_set", "reference"], rows)
+    rows = [(f"{t}{at}", line) for t in SETS for at, line in enumerate(outputs(t, "large"))]
+    write_csv(tmp_path / "large.csv", ["id", "output"], rows[::-1])
+    result = scoreglass_json("bleu", "large.csv", "--ref", "r.csv")
+    assert table(result, "bleu") == close({(t, "large"): BLEUS[t, "large"] for t in SETS})
+
+
+def test_scripts_that_change_with_a_column_are_not_pooled_in_silence(tmp_path):
+    rows = [
+        (pair, *row)
+        for pair in ("en-de", "en-zh")
+        for row in zip(
+            shared_lines(f"wmt24-{pair}/refA.txt"),
+            shared_lines(f"wmt24-{pair}/systems/GPT-4.txt"),
+            strict=True,
+        )
+    ]
+    write_csv(tmp_path / "t.csv", ["lp", "reference", "GPT-4"], rows)
+    warning = next(f for f in scoreglass_json("bleu", "t.csv")["findings"] if "pooled" in f["kind"])
+    result = scoreglass_json("bleu", "t.csv", *warning["fixes"][0]["flags"].split())
+    assert table(result, "bleu")["en-de", "GPT-4"] == pytest.approx(33.15, abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("classes", "suspect"), [(("01", "0123"), True), (("0123", "0123"), False)]
+)
+def test_classes_that_change_with_a_column_are_not_pooled_in_silence(tmp_path, classes, suspect):
+    rows = [
+        (task, own[at % len(own)], own[at % 7 % len(own)])
+        for task, own in zip("ab", classes, strict=True)
+        for at in range(40)
+    ]
+    write_csv(tmp_path / "t.csv", ["task", "true", "predicted"], rows)
+    assert ("pooled_test_sets" in kinds(scoreglass_json("classify", "t.csv"))) == suspect
+
+
+@pytest.mark.parametrize("shuffled", [False, True])
+def test_a_column_called_seed_holds_runs(tmp_path, shuffled):
+    rows = seed_rows()
+    order = np.random.default_rng(0).permutation(len(rows)) if shuffled else range(len(rows))
+    write_csv(tmp_path / "t.csv", ["seed", "reference", *SYSTEMS], [rows[at] for at in order])
+    assert_seeds(scoreglass_json("bleu", "t.csv"))
+
+
+def test_seeds_within_test_sets(tmp_path):
+    rows = [(t, *row) for t in SETS for row in seed_rows(t)]
+    write_csv(tmp_path / "t.csv", ["test_set", "seed", "reference", *SYSTEMS], rows)
+    result = scoreglass_json("bleu", "t.csv")
+    assert_seeds(result, SETS)
+    assert_seeds(result["test_sets"][0])
+    assert "averaged over 3 test sets and 3 seeds" in result["verdict"]
+
+
+def test_a_column_called_run_is_averaged_only_on_request(tmp_path):
+    write_csv(tmp_path / "t.csv", ["run", "reference", *SYSTEMS], seed_rows())
+    assert '"seeds": {' not in scoreglass("bleu", "t.csv", "--json", *QUICK).out
+    assert_seeds(scoreglass_json("bleu", "t.csv", "--column", "run=seed"))
+
+
+def test_seeds_with_items_of_their_own_are_pooled_with_a_warning(tmp_path):
+    rows = [
+        (seed, *row)
+        for seed, t in enumerate(SETS)
+        for row in zip(references(t), outputs(t, "large"), strict=True)
+    ]
+    write_csv(tmp_path / "t.csv", ["seed", "reference", "large"], rows)
+    result = scoreglass_json("bleu", "t.csv")
+    _, pooled_references, pooled_outputs = zip(*rows, strict=True)
+    assert averages(result, "bleu") == close(
+        {"large": bleu(pooled_outputs, pooled_references).score}
+    )
+    assert "pooled_seeds" in kinds(result)
+    assert "same segments" in scoreglass("bleu", "t.csv", "--column", "seed=seed").err
+
+
+@pytest.mark.parametrize("pattern", ["{s}-seed{n}.txt", "{s}/run_{n}.txt", "seed{n}/{s}.txt"])
+def test_files_named_alike_are_offered_as_seeds(tmp_path, pattern):
+    files = {"out/" + pattern.format(s=s, n=n): run_of(s, n) for s in SYSTEMS for n in (1, 2, 3)}
+    write(tmp_path, files | {"ref.txt": references("news")})
+    apart = scoreglass_json("bleu", "out", "--ref", "ref.txt", *QUICK)
+    assert (len(apart["systems"]), "numbered_runs" in kinds(apart)) == (6, True)
+    assert_seeds(scoreglass_json("bleu", "out", "--ref", "ref.txt", "--seeds"))
+
+
+@pytest.mark.parametrize(
+    "names",
+    [("sys1", "sys2"), ("GPT-3", "GPT-4"), ("step-1000", "step-2000"), ("a-seed1", "b-seed2")],
+)
+def test_versions_and_checkpoints_are_not_offered_as_seeds(names):
+    assert not list(offer_seeds(names))
+
+
+def test_a_system_with_one_run_stands_beside_those_with_several():
+    assert numbered_runs(["rule", "net_7", "net_42"]) == {
+        "net_7": ("net", "7"),
+        "net_42": ("net", "42"),
+    }
+
+
+def test_a_close_call_says_what_more_data_would_do(tmp_path):
+    sides = references("news"), outputs("news", "large")
+    files = {
+        name: [sides[(at + turn) % 2][at] for at in range(40)]
+        for turn, name in enumerate(("a.txt", "b.txt"))
+    }
+    write(tmp_path, files | {"ref.txt": references("news")})
+    words = ("bleu", "a.txt", "b.txt", "--ref", "ref.txt", "--gap", "1")
+    power = scoreglass_json(*words)["power"]
+    assert power["items_needed"] == pytest.approx(40 * power["detectable_gap"] ** 2, rel=0.12)
+    assert f"would need about {power['items_needed']:,} segments" in scoreglass(*words).out
