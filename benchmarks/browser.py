@@ -80,7 +80,7 @@ def _visit(visitor: Any, path: str, role: str, files: list[Any]) -> dict[str, li
         for tab in [*visitor.tabs[1:], visitor.tabs[0]]:
             timed(f"tab: {tab}", visitor.tab, tab)
             slider = visitor.page.get_by_role("slider")
-            if tab == "Items":
+            if tab == "Examples":
                 timed("a selected row", visitor.select_row, row)
             elif slider.count():
                 timed("a slider", _nudge, visitor, slider.first)
@@ -113,8 +113,8 @@ def _own_score(address: str, number: int) -> bool:
     with sync_playwright() as playwright:
         # The ten browsers share this machine's cores with the server.
         visitor = Visitor(launch_browser(playwright), address, patience=300)
-        visitor.open("classification").upload("predictions", ("p.csv", table)).tab("Items")
-        return bool(visitor.scores["Accuracy"] == f"{100 - 2 * number}.00%")
+        visitor.open("classification").upload("predictions", ("p.csv", table)).tab("Examples")
+        return bool(visitor.more_scores().scores["Accuracy"] == f"{100 - 2 * number}.00%")
 
 
 def _crowd(address: str) -> TableRow:

@@ -13,7 +13,8 @@ from core.language_model.sweeps import Sweep
 from core.metric import written
 
 MOST_BARS = 60
-_MOST_WRITTEN_CELLS = 200
+_MOST_WRITTEN_COLUMNS = 12
+"""Beyond this, the cells are too narrow for their numbers, which show on hovering."""
 
 
 def heatmap(grid: BigramGrid, values: Floats, quantity: str) -> go.Figure:
@@ -41,7 +42,7 @@ def heatmap(grid: BigramGrid, values: Floats, quantity: str) -> go.Figure:
         xgap=2,
         ygap=2,
     )
-    if values.size <= _MOST_WRITTEN_CELLS:
+    if width <= _MOST_WRITTEN_COLUMNS:
         # A heatmap's own labels ignore the theme's text colour, and vanish on a dark page.
         rows, columns = np.indices(values.shape).reshape(2, -1)
         labels = [_cell(value) for value in values.ravel()]

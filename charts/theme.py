@@ -23,7 +23,7 @@ BAD = "#d5531f"
 ACCENT = "#2f86d0"
 NEUTRAL = "#8a919c"
 FAINT = "rgba(138, 145, 156, 0.25)"
-SHADES = [[0.0, "rgba(47, 134, 208, 0.04)"], [1.0, "rgba(47, 134, 208, 0.8)"]]
+SHADES = [[0.0, "rgba(47, 134, 208, 0.04)"], [1.0, "rgba(47, 134, 208, 0.5)"]]
 """A heatmap's scale. It is translucent, so the page's own text colour reads on every cell."""
 
 CONFIG: dict[str, Any] = {

@@ -37,6 +37,7 @@ def sorted_by(evaluation: Evaluation[Any], chosen: Ints, names: Sequence[str], c
     """Some items in rising order of a column: their line, a system's score, or one of `texts`."""
     items = evaluation.outcome.items
     assert items is not None
+    values: Column
     if column == 0:
         values = line_numbers(items, chosen)
     elif column <= len(names):
@@ -44,7 +45,8 @@ def sorted_by(evaluation: Evaluation[Any], chosen: Ints, names: Sequence[str], c
     else:
         cells = list(texts(items, names).values())[column - 1 - len(names)].take(chosen)
         values = _as_sortable(pc.cast(cells, pa.large_string()))
-    return chosen[np.asarray(pc.sort_indices(values))]
+    rising: Ints = np.asarray(pc.sort_indices(values))
+    return chosen[rising]
 
 
 def typical_first(evaluation: Evaluation[Any]) -> Ints:

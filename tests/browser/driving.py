@@ -183,7 +183,7 @@ class Visitor:
 
     def press(self, name):
         """One of some small buttons side by side: a section of a tab, or a system."""
-        self.page.get_by_role("radio", name=name, exact=True).locator("visible=true").click()
+        self._choice(name).click()
         return self.settle()
 
     def more_scores(self):
@@ -232,6 +232,24 @@ class Visitor:
         """The sections of the open tab, if it has several."""
         group = self.page.get_by_role("radiogroup", name="Section").locator("visible=true")
         return group.get_by_role("radio").all_inner_texts()
+
+    def is_in_view(self, selector):
+        """Whether something lies whole within the window, as it does before any scrolling."""
+        box, size = self.page.locator(selector).first.bounding_box(), self.page.viewport_size
+        top = box["y"] + self.page.get_by_test_id("stMain").evaluate("main => main.scrollTop")
+        across = box["x"] >= 0 and box["x"] + box["width"] <= size["width"]
+        return across and box["height"] > 0 and top + box["height"] <= size["height"]
+
+    def every_section(self):
+        """Open each section of each tab in turn, and yield their names."""
+        for tab in self.tabs:
+            for section in self.tab(tab).sections or [None]:
+                if section and not self._choice(section).is_checked():
+                    self.press(section)
+                yield section or tab
+
+    def _choice(self, name):
+        return self.page.get_by_role("radio", name=name, exact=True).locator("visible=true")
 
     def screenshot(self, path):
         """The whole page, however long."""

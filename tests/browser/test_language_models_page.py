@@ -15,7 +15,7 @@ def test_an_unseen_bigram_is_named_and_smoothing_is_one_click_away(visitor):
     visitor.upload("text", ("test.txt", "the hen swims"))
     assert visitor.scores["Perplexity"] == "∞"
     assert "'hen swims' never occurs" in visitor.text
-    with_start, without = chains(visitor)
+    with_start, without = chains(visitor.tab("How it is calculated"))
     assert with_start.startswith("P(the | <s>) 2 3 × P(hen | the) 1 2 × P(swims | hen) 0 1")
     assert without.startswith("P(the) 2 14 × P(hen | the)")
     assert visitor.click("Use add-one smoothing").scores["Perplexity"] == "6.30"
@@ -37,8 +37,9 @@ def test_log_probabilities_go_from_upload_to_verdict_to_one_line(visitor):
     visitor.upload("text", shared("wikitext/text.txt"))
     assert [row["Perplexity"] for row in visitor.scores.values()] == ["429.89", "736.76"]
     assert visitor.verdict.startswith("sys2 beats sys1")
-    assert "= homarus gammarus =" in visitor.tab("Surprise").text
-    assert "sys1: perplexity" in visitor.tab("Items").text
+    assert all(map(visitor.is_in_view, [".st-key-picture", ".st-key-item .sg-coloured"]))
+    assert "= homarus gammarus =" in visitor.tab("Breakdown").text
+    assert "sys1: perplexity" in visitor.tab("Examples").text
 
 
 def test_a_trained_model_can_be_questioned(visitor):
@@ -58,11 +59,14 @@ def test_words_that_look_like_markup_stay_words(visitor):
         assert shown
         assert all(word in "".join(shown) for word in AWKWARD_TEXTS), selector
 
-    for selector in (".sg-chain", ".xtick", ".ytick"):
-        assert_literal(selector)
-    assert line in visitor.text
-    visitor.tab("Surprise")
+    assert_literal(".sg-tokens")
     assert_literal(".sg-coloured")
-    visitor.tab("Arithmetic")
+    visitor.tab("How it is calculated")
+    assert_literal(".sg-chain")
+    assert line in visitor.text
+    visitor.press("The model's table")
+    assert_literal(".xtick")
+    assert_literal(".ytick")
+    visitor.press("Arithmetic")
     assert_literal(".katex-html")
-    assert line in visitor.tab("Explore").page.locator(".sg-table").inner_text()
+    assert line in visitor.tab("Explore").page.locator("[role=tabpanel] .sg-table").inner_text()

@@ -25,5 +25,13 @@ def test_names_stay_apart_and_short(names, most):
 
 def test_what_differs_is_kept_and_short_or_repeated_names_are_left_alone():
     names = [f"distilled-model_ckpt{step}_beam5_newstest2024" for step in (10, 20)]
-    assert abridged_apart(names, 22) == ["…ckpt10…", "…ckpt20…"]
+    assert abridged_apart(names, 22) == ["distilled-…ckpt10_…", "distilled-…ckpt20_…"]
     assert abridged_apart(["the", "cat", "the"], 14) == ["the", "cat", "the"]
+
+
+def test_the_words_in_which_names_differ_survive_wherever_they_stand():
+    names = [
+        f"Meta-Llama-3.1-{size}-Instruct-finetuned-wmt-seed{seed}"
+        for size, seed in (("8B", 1), ("70B", 2))
+    ]
+    assert abridged_apart(names, 26) == ["Meta-Llama-3.1-8B-…seed1", "Meta-Llama-3.1-70B-…seed2"]
