@@ -46,6 +46,13 @@ def index_array(positions: Ints) -> pa.Array:
     return pa.Array.from_buffers(pa.int32(), len(positions), [None, buffer])
 
 
+def scattered(cells: pa.Array, rows: Ints, length: int) -> pa.Array:
+    """A column of `length` that has these cells in these rows, and is empty elsewhere."""
+    places = np.full(length, len(cells))
+    places[rows] = np.arange(len(cells))
+    return pa.concat_arrays([cells, text_array([""])]).take(index_array(places))
+
+
 def first_true(mask: pa.Array) -> int | None:
     """The position of the first true value, if any."""
     positions = pc.indices_nonzero(mask)

@@ -10,132 +10,151 @@ A line with no step or epoch of its own has the latest, as under Keras's `Epoch 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from functools import lru_cache
+from dataclasses import dataclass
 from itertools import islice
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.arrays import Bools, Ints
 from inputs import limits
+from inputs.arrow import float_values, index_array, is_filled, scattered, text_array
 from inputs.formats.format import Content, Format
 from inputs.formats.lines import with_line_feeds
-from inputs.logs.naming import SIDE_WORDS, parse_name
-from inputs.names import word_set
-from inputs.table import Table, fixed_table
+from inputs.logs.naming import parse_name
+from inputs.logs.printed import name_numbers, split_line
+from inputs.table import Table
 
-# Digits that end a name, as in F1, top-5 and mAP50-95, are no number.
-_NUMBER = re.compile(
-    r"(?<![\w.@])(?<!\w-)"
-    r"(-?(?:\d{1,3}(?:,\d{3})+(?![\d.])|\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?|(?i:nan|-?inf)\b)"
-)
+_COUNTS = frozenset({"epoch", "step"})
 _DECIMAL = re.compile(r"\d\.\d")
-_TERMINAL_CODES = re.compile(r"\x1b\[[\d;]*[A-Za-z]|\x08")
-_BEFORE_VALUE = re.compile(r"""(?:[\s:='"\[(#]|\bis\b|\btensor\(|\bnp\.float\d+\()*""")
-_CLAUSE_END = re.compile(r"""[,;|\t{}\[\]():=%"*>]|(?<!\w)'| - |\s\s""")
 _JSON_START = re.compile(r'\s*(\{\s*"|\[\s*[\[{"])')
-_COUNTS = dict.fromkeys(("epoch", "ep"), "epoch") | dict.fromkeys(
-    ("step", "global_step", "iter", "iteration", "it", "round", "num_updates"), "step"
-)
-# A number after these belongs to a remark: 'val_loss improved from 0.5 to 0.4'.
-_REMARKS = word_set("from to by of at after than")
-_NOT_A_COUNT = word_set("per best num max total from")
-_LONGEST_NAME, _MOST_WORDS = 80, 3
+_TERMINAL_CODES = re.compile(r"\x1b\[[\d;]*[A-Za-z]|\x08")
+# A progress bar draws its line again after each carriage return.
+_OVERWRITTEN = re.compile(r"^.*\r(?=[^\r\n])", re.MULTILINE)
 _SAMPLE_LINES = 2000
+# So many lines of one shape are worth a pattern of their own, which Arrow then applies to all.
+_MANY_LINES = 100
+
+
+@dataclass(frozen=True)
+class _Lines:
+    """Lines whose numbers have the same names: their positions, and one column a name."""
+
+    rows: Ints
+    columns: dict[str, pa.Array]
 
 
 def _is_console(content: Content) -> bool:
-    """Lines that name the same numbers again and again, among them a count or a measure."""
+    """Lines that name the same decimals again and again, with two of three signs of a log."""
     if not content.is_text or _JSON_START.match(content.decoded.text):
         return False
-    lines = list(islice(filter(str.strip, content.head), _SAMPLE_LINES))
-    shapes = Counter(
-        (tuple(filter(None, names)), bool(_DECIMAL.search(lines[number - 1])))
-        for number, names, _ in _named_numbers(lines)
+    lines = list(map(_as_shown, islice(filter(str.strip, content.head), _SAMPLE_LINES)))
+    names = [frozenset(name_numbers(split_line(line)[0])) - {""} for line in lines]
+    counted = sum(not _COUNTS.isdisjoint(own) for own in names)
+    shapes = Counter(own for own, line in zip(names, lines, strict=True) if _DECIMAL.search(line))
+    return any(
+        _has_measure(own) + (2 * repeats >= len(lines)) + (counted > 1) >= 2
+        for own, repeats in shapes.items()
+        if repeats > 1 and own - _COUNTS
     )
-    counted = sum(n for (names, _), n in shapes.items() if {"step", "epoch"}.intersection(names))
-    for (names, has_decimals), repeats in shapes.items():
-        has_measure = has_decimals and any(parse_name(name).is_measure for name in names)
-        fills_the_file = has_decimals and 2 * repeats >= len(lines)
-        if has_measure + fills_the_file + (counted >= max(repeats, 2) > 1) >= 2 and repeats > 1:
-            return True
-    return False
 
 
 def _read(content: Content) -> list[Table]:
-    lines = with_line_feeds(content.decoded.text).split("\n")
-    limits.ROWS.check(content.name, len(lines))
-    columns: dict[str, list[str]] = defaultdict(list)
-    counts: dict[str, str] = {}
-    numbers: list[int] = []
-    seen: set[str] = set()
-    for number, names, values in _named_numbers(lines):
-        row = dict(zip(reversed(names), reversed(values), strict=True))
-        row.pop("", None)
-        own: dict[str, str] = {key: row[key] for key in ("epoch", "step") if key in row}
-        # Each GPU may print the same line, and LightGBM prints its best round again.
-        if "step" in own and lines[number - 1] in seen:
-            continue
-        seen.add(lines[number - 1])
-        counts |= own
-        if len(row) == len(own) or not (own or _has_measure(names)):
-            continue
-        for name, value in reversed((counts | row).items()):
-            cells = columns[name]
-            cells += [""] * (len(numbers) - len(cells))
-            cells.append(value)
-        numbers.append(number)
-        limits.COLUMNS.check(content.name, len(columns))
-    limits.check_shape(content.name, len(numbers), len(columns))
-    for name, cells in columns.items():
-        cells += [""] * (len(numbers) - len(cells))
-        if name in counts:
-            cells[:] = [cell.replace(",", "") or "0" for cell in cells]
-    table = fixed_table(content.name, columns, numbers, {}, content.decoded.findings)
-    return [replace(table, fixed_layout=False)]
+    text = _as_shown(with_line_feeds(content.decoded.text))
+    limits.ROWS.check(content.name, text.count("\n"))
+    lines = _split_lines(text)
+    pieces: dict[str, list[_Lines]] = defaultdict(list)
+    has_values = np.zeros(len(lines), bool)
+    for group in sorted(_group_lines(lines, text), key=lambda group: group.rows[0]):
+        has_values[group.rows] = bool(group.columns.keys() - _COUNTS)
+        for name in group.columns:
+            pieces[name].append(group)
+    limits.check_shape(content.name, len(lines), len(pieces))
+    columns = {}
+    for name, own in pieces.items():
+        cells = pa.concat_arrays([group.columns[name] for group in own])
+        columns[name] = scattered(cells, np.concatenate([g.rows for g in own]), len(lines))
+    # Each GPU may print the same line, and LightGBM prints its best round again.
+    is_echo = is_filled(columns["step"]) & _repeats(lines) if "step" in columns else False
+    whole = tuple(_carried_on(c) if name in _COUNTS else c for name, c in columns.items())
+    places, findings = np.arange(len(lines)) + 1, content.decoded.findings
+    table = Table(content.name, tuple(columns), whole, places, True, findings)
+    return [table.where(has_values & np.logical_not(is_echo))]
 
 
-def _named_numbers(lines: Iterable[str]) -> Iterator[tuple[int, Sequence[str], Sequence[str]]]:
-    """Each line's position, with the names and the values of its numbers, if any has a name."""
-    for number, line in enumerate(lines, 1):
-        if not line.isprintable():
-            # A progress bar draws itself again after each carriage return.
-            line = _TERMINAL_CODES.sub("", line.rstrip("\r").rpartition("\r")[2])
-        parts = _NUMBER.split(line)
-        if any(names := _names(tuple(parts[:-1:2]))):
-            yield number, names, parts[1::2]
+def _as_shown(text: str) -> str:
+    """What a terminal is left showing."""
+    text = _TERMINAL_CODES.sub("", text) if "\x1b" in text or "\b" in text else text
+    return _OVERWRITTEN.sub("", text) if "\r" in text else text
 
 
-@lru_cache(maxsize=4096)
-def _has_measure(names: Sequence[str]) -> bool:
+def _split_lines(text: str) -> pa.Array:
+    return pc.split_pattern(text_array([text]), "\n").values
+
+
+def _group_lines(lines: pa.Array, text: str) -> Iterator[_Lines]:
+    """The lines that name a count or a measure."""
+    without_digits = text.encode("utf-8", "replace").translate(None, b"0123456789").decode()
+    shapes = _codes(_split_lines(without_digits))
+    is_read = np.zeros(len(lines), bool)
+    by_shape, sizes = np.argsort(shapes, kind="stable"), np.bincount(shapes)
+    ends = np.cumsum(sizes)
+    for shape in np.flatnonzero(sizes >= _MANY_LINES):
+        rows = by_shape[ends[shape] - sizes[shape] : ends[shape]]
+        texts = split_line(lines[rows[0]].as_py())[0]
+        if (values := _extract(lines.take(index_array(rows)), texts)) is not None:
+            is_read[rows] = True
+            yield from _named(rows, name_numbers(texts), values)
+    others: dict[tuple[str, ...], list[tuple[int, list[str]]]] = defaultdict(list)
+    rest = np.flatnonzero(~is_read)
+    for row, line in zip(rest.tolist(), lines.take(index_array(rest)).to_pylist(), strict=True):
+        texts, numbers = split_line(line)
+        others[name_numbers(texts)].append((row, numbers))
+    for names, own in others.items():
+        places, numbers_by_line = zip(*own, strict=True)
+        values = [text_array(cells) for cells in zip(*numbers_by_line, strict=True)]
+        yield from _named(np.array(places), names, values)
+
+
+def _extract(lines: pa.Array, texts: Sequence[str]) -> list[pa.Array] | None:
+    """The numbers between these texts, if every line has just these texts."""
+    if len(texts) == 1:
+        return None
+    literals = [re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text) for text in texts]
+    parts = (f"(?P<n{at}>[-+.\\deE]+){literal}" for at, literal in enumerate(literals[1:]))
+    found = pc.extract_regex(lines, f"^{literals[0]}{''.join(parts)}$")
+    return None if found.null_count else list(found.flatten())
+
+
+def _named(rows: Ints, names: Sequence[str], values: Sequence[pa.Array]) -> Iterator[_Lines]:
+    columns: dict[str, pa.Array] = {}
+    for name, cells in zip(names, values, strict=True):
+        if name:
+            columns.setdefault(name, cells)
+    if _has_measure(columns) or not _COUNTS.isdisjoint(columns):
+        yield _Lines(rows, columns)
+
+
+def _has_measure(names: Iterable[str]) -> bool:
     return any(parse_name(name).is_measure for name in names)
 
 
-@lru_cache(maxsize=4096)
-def _names(texts: tuple[str, ...]) -> tuple[str, ...]:
-    """Each number's name, or ''. A word such as 'Val' holds for the rest of its line."""
-    names, side = [], ""
-    for text in texts:
-        text = text[-_LONGEST_NAME:]
-        side = next((w for w in reversed(re.findall(r"[\w/'-]+", text)) if _is_side(w)), side)
-        name = _name(text)
-        parts = parse_name(name)
-        names.append(f"{side} {name}" if side and parts.is_measure and not parts.side else name)
-    if texts[:1] == ("[",) and texts[1:2] and texts[1].startswith(("]\t", "]  ")):
-        names[0] = "step"
-    return tuple(names)
+def _carried_on(counts: pa.Array) -> pa.Array:
+    """Each line's own count, or the latest, or 0 before the first."""
+    latest = np.maximum.accumulate(np.where(is_filled(counts), np.arange(len(counts)), -1))
+    carried = pa.concat_arrays([text_array(["0"]), counts]).take(index_array(latest + 1))
+    return pc.replace_substring(carried, ",", "")
 
 
-def _is_side(word: str) -> bool:
-    return word.lower() in SIDE_WORDS
+def _repeats(lines: pa.Array) -> Bools:
+    """Which lines are the same as an earlier one. Codes are given in order of first sight."""
+    highest = np.maximum.accumulate(_codes(lines))
+    return np.diff(highest, prepend=-1) == 0
 
 
-def _name(text: str) -> str:
-    ends = (at for at in range(len(text) + 1) if _BEFORE_VALUE.fullmatch(text, at))
-    words = _CLAUSE_END.split(text[: next(ends)])[-1].split()[-_MOST_WORDS:]
-    lower = [word.lower() for word in words]
-    if not words or lower[-1] in _REMARKS or not any(map(str.isalpha, words[-1])):
-        return ""
-    if lower[-1] in _COUNTS:
-        return _COUNTS[lower[-1]] if _NOT_A_COUNT.isdisjoint(lower) else ""
-    return " ".join(words).lstrip("-/. ")
+def _codes(lines: pa.Array) -> Ints:
+    return float_values(pc.dictionary_encode(lines).indices).astype(np.int64)
 
 
 CONSOLE = Format("console", _is_console, _read, "logs", "log")

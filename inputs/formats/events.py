@@ -6,18 +6,17 @@ checksum (4). The checksums are not verified.
 
 import struct
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.arrays import Floats
 from core.findings import Finding, InputError
 from core.wording import distinct_names
 from inputs import limits
-from inputs.arrow import text_array
+from inputs.arrow import scattered
 from inputs.formats.format import Content, Format
 from inputs.table import Table
 
@@ -33,29 +32,29 @@ def _read(content: Content) -> list[Table]:
     name, starts = content.name, _record_starts(content.name, content.data)
     steps: list[int] = []
     records: list[int] = []
-    points: dict[str, list[float]] = defaultdict(list)
-    in_row: set[str] = set()
+    series: dict[str, tuple[list[int], list[float]]] = defaultdict(lambda: ([], []))
+    row, last_step = -1, None
     for record, step, tag, value in _scalars(name, content.data, starts):
-        if not steps or step != steps[-1] or tag in in_row or _CLOSING_TAG in in_row:
+        rows, values = series[tag]
+        if step != last_step or (rows and rows[-1] == row):
+            row += 1
             steps.append(step)
             records.append(record)
-            in_row = set()
-        in_row.add(tag)
-        points[tag] += (len(steps) - 1, value)
-    limits.check_shape(name, len(steps), len(points))
-    roles = _keras_roles(points) if "epoch_loss" in points else {}
-    names = distinct_names(["epoch" if "epoch_loss" in points else "step", *points])
-    columns = [_cells(np.arange(len(steps), dtype=float), np.array(steps, float), len(steps))]
-    columns += [
-        _cells(np.array(own[::2]), np.array(own[1::2]), len(steps)) for own in points.values()
-    ]
+        rows.append(row)
+        values.append(value)
+        last_step = None if tag == _CLOSING_TAG else step
+    limits.check_shape(name, len(steps), len(series))
+    is_keras = "epoch_loss" in series
+    names = distinct_names(["epoch" if is_keras else "step", *series])
+    roles = (_keras_roles(series) if is_keras else {}) | {names[0]: "step"}
+    columns = [_cells(steps)]
+    columns += (scattered(_cells(own), np.array(at), len(steps)) for at, own in series.values())
     message = (
         f"{name} breaks off after record {len(starts) - 1:,}, as it does while a run is still "
         f"writing. The last {len(content.data) - starts[-1]:,} bytes were not read."
     )
     is_cut_short = starts[-1] < len(content.data)
     findings = (Finding("unfinished_log", "notice", message, name),) if is_cut_short else ()
-    roles[names[0]] = "step"
     lines = np.array(records, dtype=np.int64)
     return [Table(name, names, tuple(columns), lines, True, findings, "record", roles=roles)]
 
@@ -68,13 +67,10 @@ def _keras_roles(tags: Collection[str]) -> dict[str, str]:
     return roles
 
 
-def _cells(rows: Floats, values: Floats, length: int) -> pa.Array:
-    """A column with these values in these rows. Arrow writes each so that it reads back exactly."""
-    numbers = pa.Array.from_buffers(pa.float64(), len(values), [None, pa.py_buffer(values)])
-    texts = pa.concat_arrays([pc.cast(numbers, pa.string()), text_array([""])])
-    places = np.full(length, len(values), np.int64)
-    places[rows.astype(np.int64)] = np.arange(len(values))
-    return texts.take(pa.Array.from_buffers(pa.int64(), length, [None, pa.py_buffer(places)]))
+def _cells(numbers: Sequence[float]) -> pa.Array:
+    """Arrow writes each number so that it reads back exactly."""
+    buffers = [None, pa.py_buffer(np.array(numbers, dtype=np.float64))]
+    return pc.cast(pa.Array.from_buffers(pa.float64(), len(numbers), buffers), pa.string())
 
 
 def _record_starts(name: str, data: bytes) -> list[int]:
@@ -101,8 +97,8 @@ def _scalars(name: str, data: bytes, starts: list[int]) -> Iterator[tuple[int, i
                 "download the curves from TensorBoard as CSV."
             ) from None
         for value in event.summary.value:
-            if value.HasField("simple_value"):
-                yield record, event.step, value.tag, value.simple_value
+            if (simple := value.simple_value) or value.HasField("simple_value"):
+                yield record, event.step, value.tag, simple
             elif (number := _lone_number(value.tensor)) is not None:
                 yield record, event.step, value.tag, number
 

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from core.arrays import Bools
 from core.findings import Finding
 from core.wording import counted
-from inputs.arrow import first_true, float_values, is_filled, mask_array, text_array
+from inputs.arrow import float_values, mask_array, text_array
 from inputs.logs.naming import Quantity, parse_name
 from inputs.table import Table
 
@@ -44,8 +44,8 @@ def _blanked(cells: pa.Array, mask: pa.Array) -> pa.Array:
 
 def _unwrapped(cells: pa.Array) -> pa.Array:
     """Numbers as a script prints them: the epoch '3/20', the loss 'tensor(0.41, device=…)'."""
-    start = first_true(is_filled(cells[:1000]))
-    if start is None or not re.match(_WRAPPED, cells[start].as_py()):
+    first = next((cell for cell in cells[:1000].to_pylist() if cell.strip()), "")
+    if not re.match(_WRAPPED, first):
         return cells
     return pc.replace_substring_regex(cells, _WRAPPED, r"\1\2")
 
@@ -67,7 +67,8 @@ def _without_summary(table: Table) -> Table:
     # A resumed run goes on after an earlier summary.
     rows = np.arange(len(table))
     last_summary = np.maximum.accumulate(np.where(summary, rows, -1))
-    is_after = last_summary > np.maximum.accumulate(np.where(trains & ~summary, rows, -1))
+    last_training = np.maximum.accumulate(np.where(trains & ~summary, rows, -1))
+    is_after = (last_summary > last_training) & ~summary
     late = evaluations & is_after & (evaluations & ~is_after).any()
     columns = tuple(
         _blanked(cells, mask_array(summary)) if name == mean_loss else cells

@@ -88,3 +88,14 @@ def test_tables_and_prose_are_not_console_output(text):
 @pytest.mark.parametrize("tool", ["trainer", "keras 3", "xgboost"])
 def test_damaged_output_gives_a_result_or_our_error(tool):
     assert fuzz(outcome, printed(LINES[tool]).encode(), 100)
+
+
+@pytest.mark.parametrize("tool", LINES)
+def test_a_long_log_is_read_like_a_short_one(tool):
+    """Lines that recur are read by a pattern of their own."""
+    losses = [round(3 - step / 128, 4) for step in range(1, 251)]
+    text = "\n".join(LINES[tool].format(n=n, t=t, v=t + 1) for n, t in enumerate(losses, 1))
+    training, validation = runs(text)["a"].curves.values()
+    assert training.steps.tolist() == validation.steps.tolist() == list(range(1, 251))
+    assert training.values.tolist() == losses
+    assert validation.values.tolist() == [loss + 1 for loss in losses]

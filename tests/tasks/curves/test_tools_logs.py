@@ -74,9 +74,15 @@ def test_a_run_that_goes_on_after_its_summary_keeps_its_later_evaluations():
 
 def trainer_tags(records):
     for record in records:
-        for key in record.keys() - {"step"}:
+        for key in sorted(record.keys() - {"step"}, key=lambda key: key == "epoch"):
             tag = key.replace("eval_", "eval/") if key.startswith("eval_") else f"train/{key}"
             yield tag, record["step"], record[key]
+
+
+def test_the_last_evaluation_before_a_trainers_summary_stays():
+    points = [("eval/loss", 10, 0.5), ("eval/loss", 20, 0.25)]
+    points += [("train/train_runtime", 20, 9), ("train/train_loss", 20, 1), ("eval/loss", 20, 0.1)]
+    assert losses({"events.out.tfevents.1": events(points)}) == [[0.5, 0.25]]
 
 
 def test_a_trainers_event_files_give_the_epoch_and_leave_out_the_closing_evaluation():
