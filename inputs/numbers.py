@@ -27,7 +27,7 @@ _SPELLINGS = {"−": "-", "∞": "inf", "’": "'"}
 
 def is_number(cell: str) -> bool:
     """Whether one cell is a number under either decimal mark."""
-    return bool(_marks_that_fit(cell))
+    return (cell.isascii() and cell.isdigit() and len(cell) < 20) or bool(_marks_that_fit(cell))
 
 
 def decimal_mark(cells: Iterable[str]) -> DecimalMark | None:

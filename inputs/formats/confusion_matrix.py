@@ -22,11 +22,11 @@ from inputs.predictions.spelling import class_key
 from inputs.table import Table, fixed_table
 
 MATRIX_ROLES = {"true": "true", "predicted": "predicted", "count": "count"}
-TOTALS = word_set("all total totals sum overall")
+TOTALS = word_set("all total totals sum overall support")
 
 _FRACTION = re.compile(r"\.\d*[1-9]|\b0,\d*[1-9]|%")
 _PRINTED = re.compile(r"[^\[\n]*?(?P<rows>\[\s*\[.*\]\s*\])", re.DOTALL)
-_ARRAY_OF_COUNTS = re.compile(r"\s*[\w.]*(array|tensor)\(\[\[[\d\s,]+\]")
+_ARRAY_OF_COUNTS = re.compile(r"\s*[\w.]*(array|tensor)\(\[\[[\d\s,]+\]|\s*\[\[ *\d+( +\d+)+\]$")
 
 
 def is_matrix(table: Table) -> bool:
@@ -36,22 +36,21 @@ def is_matrix(table: Table) -> bool:
     """
     if table.roles == MATRIX_ROLES:
         return True
-    if len(table) < 2 or abs(len(table) + 1 - len(table.names)) > 1 or not table.has_header:
+    if abs(len(table) - len(table.names)) > 3:
         return False
-    top, side = list(table.names[1:]), [cell.strip() for cell in table.columns[0].to_pylist()]
-    size = min(len(top), len(side))
-    if (
-        size < 2
-        or not table.is_numeric(top[0])
-        or not all(map(_is_total, top[size:] + side[size:]))
-    ):
+    rows = [list(row) for row in zip(*table.preview(len(table)).values(), strict=True)]
+    if table.has_header:
+        rows.insert(0, [re.sub(r"^column \d+$", "", name) for name in table.names])
+    (corner, *top), *body = rows[_is_title(rows[0]) :] or [[""]]
+    across, down = (
+        sorted(map(class_key, _bare([name.strip() for name in names if not _is_total(name)])))
+        for names in (top, [row[0] for row in body])
+    )
+    if len(set(down)) < max(len(down), 2) or across != down or is_number(corner):
         return False
-    across, down = (_bare(names[:size]) for names in (top, side))
-    differing = set(map(class_key, across)) ^ set(map(class_key, down))
-    if len(set(down)) < size or not all(map(_is_total, differing)):
-        return False
-    body = (cell for cells in table.columns[1:] for cell in cells.to_pylist())
-    return table.names[0] == "column 1" or not any(map(_FRACTION.search, body))
+    counts = [cell for row in body for cell in row[1:] if cell.strip()]
+    fractions = corner and any(map(_FRACTION.search, counts))
+    return bool(counts) and is_number(counts[0]) and not fractions
 
 
 def _read(content: Content) -> list[Table]:
@@ -106,9 +105,12 @@ def _printed_rows(content: Content) -> Table | None:
 def _every_row(content: Content) -> Table:
     """The table with its top row as cells, even where that row lacks its corner."""
     try:
-        return read_table(replace(content, header=False))
+        table = read_table(replace(content, header=False))
     except InputError:
         table = read_table(replace(content, header=True))
+    else:
+        titled = len(table) > 2 and _is_title([cells[0].as_py() for cells in table.columns])
+        return table.where(np.arange(len(table)) >= titled)
     tops = zip(["", *table.names[1:]], table.columns, strict=True)
     columns = tuple(text_array([top, *cells.to_pylist()]) for top, cells in tops)
     lines = np.concatenate([table.lines[:1] - 1, table.lines])
@@ -174,6 +176,11 @@ def _axes_notice(file: str, transposed: bool) -> Finding:
     message = f"The matrix's rows were read as the {rows}, and its columns as the {columns}."
     fix = Fix("It is the other way round", {"transposed": not transposed}, (file,))
     return Finding("matrix_axes", "notice", message, fixes=(fix,))
+
+
+def _is_title(row: list[str]) -> bool:
+    """A pivot table has 'Count of id, Column Labels' above the classes."""
+    return len(row) > 2 and not "".join(row[2:]).strip() and not is_number(row[1])
 
 
 def _is_total(name: str) -> bool:

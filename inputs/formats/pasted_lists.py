@@ -4,12 +4,13 @@ import re
 
 from core.findings import InputError
 from core.labels.encoding import label_name
-from core.wording import counted, distinct_names, quoted
-from inputs import limits
+from core.wording import distinct_names, quoted
 from inputs.cells import parse_list
 from inputs.decoding import strip_code_fence
 from inputs.formats.format import Content, Format
-from inputs.table import Table, fixed_table
+from inputs.formats.sideways import columns_table
+from inputs.predictions.label_lists import parse_labels
+from inputs.table import Table
 
 # `name = [`, `name: np.array([` or R's `name <- c(`, perhaps after a prompt.
 _START = re.compile(
@@ -17,34 +18,38 @@ _START = re.compile(
     r"(?:[\w.]+\((?=\[)|c(?=\())?(?=[\[(])",
     re.MULTILINE,
 )
+_FEWEST_BARE = 3
 _REMARK = re.compile(r"^[ \t]*(#|import |from \S+ import ).*|(?<=[\])]) +#.*", re.MULTILINE)
 
 
 def _recognises(content: Content) -> bool:
-    first = next((line for line in content.head[:20] if _REMARK.sub("", line).strip("` \t")), "")
-    first = content.head[1] if first.startswith("```") and len(content.head) > 1 else first
-    return bool(_START.match(first))
+    start = _REMARK.sub("", "\n".join(line for line in content.head[:20] if line[:3] != "```"))
+    return bool(_START.match(start.strip()) or _two_bare_lists(content))
+
+
+def _two_bare_lists(content: Content) -> list[list[str]]:
+    """Two lists of labels, as two `print`s leave them. Rows of probabilities are not these."""
+    lines = [line for line in content.head[:4] if line.strip()]
+    lists = [parse_labels(line) or [] for line in lines] if len(lines) == 2 else [[]]
+    recurring = all(len(set(labels)) * 2 <= len(labels) > _FEWEST_BARE for labels in lists)
+    whole = not any("." in label for labels in lists for label in labels)
+    return lists if recurring and whole and len(content.head) < 4 else []
 
 
 def _read(content: Content) -> list[Table]:
+    if lists := _two_bare_lists(content):
+        return [columns_table(content, {"column 1": lists[0], "column 2": lists[1]}, named=False)]
     text = _REMARK.sub("", strip_code_fence(content.decoded.text))
     starts = list(_START.finditer(text))
-    limits.COLUMNS.check(content.name, len(starts))
+    if not starts:
+        raise InputError(f"{content.name} has no list such as y_true = [0, 1, 1].")
     ends = [start.start() for start in starts[1:]] + [len(text)]
     names = distinct_names(start["name"] for start in starts)
     columns = {
         name: _entries(content.name, name, text[start.end() : end])
         for name, start, end in zip(names, starts, ends, strict=True)
     }
-    rows = len(columns[names[0]])
-    for name, entries in columns.items():
-        if len(entries) != rows:
-            raise InputError(
-                f"{content.name}: the list {quoted(names[0])} has {counted(rows, 'value')}, but "
-                f"{quoted(name)} has {len(entries):,}. Give every list one value an item."
-            )
-    table = fixed_table(content.name, columns, range(1, rows + 1), {}, content.decoded.findings)
-    return [Table(table.name, names, table.columns, table.lines, True, table.findings, "item")]
+    return [columns_table(content, columns)]
 
 
 def _entries(file: str, name: str, text: str) -> list[str]:

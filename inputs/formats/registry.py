@@ -17,6 +17,7 @@ from inputs.formats.pasted_lists import PASTED_LISTS
 from inputs.formats.segments import JSON_STRINGS, KEYED_TEXTS, LINES, TABLE_IN_TEXT
 from inputs.formats.sentences import SENTENCES
 from inputs.formats.sgml import SGML
+from inputs.formats.sideways import SIDEWAYS
 from inputs.formats.spaced_columns import SPACED_COLUMNS
 from inputs.formats.tables import TABLE_FORMATS
 from inputs.formats.trackers import MLFLOW_METRIC, TENSORBOARD_CSV, TRAINER_STATE
@@ -36,6 +37,7 @@ FORMATS: tuple[Format, ...] = (
     # Classifiers
     CONFUSION_MATRIX,
     PASTED_LISTS,
+    SIDEWAYS,
     SPACED_COLUMNS,
     CLASS_NAMES,
     # Language models

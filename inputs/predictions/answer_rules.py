@@ -29,7 +29,13 @@ from inputs.predictions.headers import (
     model_key,
     words,
 )
-from inputs.predictions.roles import ANSWER_ROLES, SCORE_ROLES, BoundTable, known_classes
+from inputs.predictions.roles import (
+    ANSWER_ROLES,
+    SCORE_ROLES,
+    BoundTable,
+    known_classes,
+    true_labels_beside,
+)
 from inputs.profile import Profile
 
 # Among more columns than this, one may agree with the truth by luck.
@@ -86,7 +92,7 @@ def predictions_by_content(bound: BoundTable) -> dict[str, str]:
             if not c.named or c.words & LABEL or _shows_skill(c, true, len(candidates))
         ]
     if len(candidates) > 1:
-        candidates = _likeliest(candidates, true, known_classes(bound))
+        candidates = _likeliest(bound, candidates)
     return {column.name: "predicted" for column in candidates}
 
 
@@ -134,13 +140,14 @@ def _shows_skill(column: Profile, true: Profile, tried: int) -> bool:
     return agrees(column, true) and (few or agrees_beyond_luck(column, true, tried))
 
 
-def _likeliest(columns: list[Profile], true: Profile | None, known: KnownClasses) -> list[Profile]:
+def _likeliest(bound: BoundTable, columns: list[Profile]) -> list[Profile]:
     """The models among several columns, none of which is named as a prediction."""
-    columns = [
-        c for c in columns if overlap(c, known.keys) >= 0.9 and could_be_labels(c)
-    ] or columns
+    keys, true = known_classes(bound).keys, true_labels_beside(bound)
+    columns = [c for c in columns if overlap(c, keys) >= 0.9 and could_be_labels(c)] or columns
+    if not bound.having("true"):
+        columns = [column for column in columns if column.words & LABEL] or columns
     if true is None:
-        return [column for column in columns if column.words & LABEL] or columns
+        return columns
     # Only a model would hold the classes' names, but any feature may hold 0 and 1.
     numbered = true.is_numeric or all(map(flag_of, true.distinct))
     if not numbered or len(true.cells) < ENOUGH_ROWS:
@@ -156,7 +163,7 @@ def _likeliest(columns: list[Profile], true: Profile | None, known: KnownClasses
 
 def _label_columns(bound: BoundTable) -> list[Profile]:
     known = known_classes(bound)
-    filled = (column for column in bound.free if column.filled and not column.words & SCORE)
+    filled = (c for c in bound.free if c.filled and not (c.words & SCORE and c.is_numeric))
     return [column for column in filled if not column.is_fractional or _are_labels(column, known)]
 
 
@@ -190,15 +197,19 @@ def _written_alike(bound: BoundTable, numbers: list[Profile], scores: set[Profil
     if not scores:
         return set()
     known, places = known_classes(bound), [at for at, c in enumerate(numbers) if c in scores]
-    all_whole = not any(column.is_fractional for column in scores)
+    any_whole = not all(map(_has_decimals, scores))
     return {
         column
         for at, column in enumerate(numbers)
         if column.named and not says(column, PREDICTED | LABEL | NO_MODEL | POSITION)
         if column.words & SCORE
-        or any("." in cell for cell in column.distinct)
-        or ((all_whole or places[0] < at < places[-1]) and not _are_labels(column, known))
+        or _has_decimals(column)
+        or ((any_whole or places[0] < at < places[-1]) and not _are_labels(column, known))
     }
+
+
+def _has_decimals(column: Profile) -> bool:
+    return column.is_fractional or any("." in cell for cell in column.distinct)
 
 
 def _named_scores(bound: BoundTable) -> list[Profile]:

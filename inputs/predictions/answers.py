@@ -14,7 +14,14 @@ from core.wording import listed, quoted
 from inputs.predictions.content import flag_of
 from inputs.predictions.data import Model, Origin, Remarks, ScoreKind, Scores
 from inputs.predictions.families import Family, score_families
-from inputs.predictions.headers import is_logarithm, model_key, system_name, words
+from inputs.predictions.headers import (
+    LABEL,
+    is_logarithm,
+    model_key,
+    shared_template,
+    system_name,
+    words,
+)
 from inputs.predictions.label_lists import label_sets
 from inputs.predictions.roles import SCORE_ROLES, BoundTable, known_classes, refuse_free_text
 from inputs.table import Table
@@ -68,7 +75,9 @@ def read_models(
             found.append(Model(family.title, origin, None, _scores(bound.table, role, family)))
     if len(found) == 1:
         return [replace(found[0], name=bound.context.system)]
-    return [replace(model, name=_name(bound, model.name)) for model in found]
+    shared = shared_template([model.name for model in found])  # As in `label_svm`, `label_bert`.
+    titles = (shared.middle(m.name) if words(shared.text) <= LABEL else m.name for m in found)
+    return [replace(m, name=_name(bound, title)) for m, title in zip(found, titles, strict=True)]
 
 
 def _scored(bound: BoundTable) -> dict[str, tuple[str, Family]]:

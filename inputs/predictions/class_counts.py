@@ -13,27 +13,18 @@ from core.labels.patterns import Patterns, set_patterns
 from core.wording import quoted
 from inputs import limits
 from inputs.formats.confusion_matrix import TOTALS
-from inputs.names import has_word, name_key
+from inputs.names import has_word
 from inputs.predictions.content import flag_of
+from inputs.predictions.headers import count_cell
 from inputs.table import Table
 
-_SPELLINGS = {
-    "tp": ("tp", "tps", "truepositive", "truepositives", "truepos", "hits"),
-    "fp": ("fp", "fps", "falsepositive", "falsepositives", "falsepos", "falsealarms"),
-    "fn": ("fn", "fns", "falsenegative", "falsenegatives", "falseneg", "misses"),
-    "tn": ("tn", "tns", "truenegative", "truenegatives", "trueneg"),
-}
+_CELLS = ("tp", "fp", "fn", "tn")
 _NOT_CLASSES = {"model", "system", "method", "classifier", "threshold", "epoch", "fold", "run"}
 
 
 def count_columns(table: Table) -> dict[str, str]:
     """The column of `tp`, `fp`, `fn` and perhaps `tn`. Empty for any other table."""
-    found = {
-        cell: name
-        for name in table.names
-        for cell, spellings in _SPELLINGS.items()
-        if name_key(name) in spellings
-    }
+    found = {cell: name for name in table.names if (cell := count_cell(name))}
     if not found.keys() >= {"tp", "fp", "fn"}:
         return {}
     # Beside labelled rows, such columns are 0/1 marks of what became of each row.
@@ -46,7 +37,7 @@ def read_class_counts(table: Table) -> tuple[Patterns, list[Finding]]:
     """Rows that have just these counts. Beyond two classes, only each class's own are real."""
     columns = count_columns(table)
     classes = _classes(table, [name for name in table.names if name not in columns.values()])
-    counts = np.array([_counts(table, columns.get(cell)) for cell in _SPELLINGS])
+    counts = np.array([_counts(table, columns.get(cell)) for cell in _CELLS])
     findings = list(table.findings)
     last_adds_up = (counts[:3, :-1].sum(axis=1) == counts[:3, -1]).all()
     if len(classes) > 2 and last_adds_up and has_word(classes[-1], TOTALS | {"micro"}):

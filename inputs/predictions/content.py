@@ -112,6 +112,17 @@ def agrees_beyond_luck(column: Profile, true: Profile, tried: int) -> bool:
     return p_value * tried < _FALSE_SYSTEMS_A_TABLE
 
 
+def numbers_the_classes(column: Profile, true: Profile) -> bool:
+    """Whether it has a number for each class, and the numbers mostly go with the classes."""
+    numbered = all(loose_key(cell).isdecimal() for cell in column.distinct[:ENOUGH_ROWS])
+    if not numbered or len(column.distinct) != len(true.distinct) or len(true.cells) < ENOUGH_ROWS:
+        return False
+    pairs = Counter(zip(column.cells, true.cells, strict=True)).most_common()
+    usual = dict(pair for pair, _ in reversed(pairs))
+    decoded = Profile(column.name, [usual[cell] for cell in column.cells])
+    return agrees(decoded, true) and agrees_beyond_luck(decoded, true, len(usual))
+
+
 def groups_alike(one: Profile, other: Profile) -> bool:
     """Whether two columns say the same in other words, as `label` and `label_name` do."""
     pairs = set(zip(one.cells, other.cells, strict=True))

@@ -86,7 +86,7 @@ def class_families(columns: Sequence[Profile], known: KnownClasses) -> list[Fami
     spare = [column for column in columns if not options[column.name]]
     families = []
     for template, found_columns in members.items():
-        joined = _with_unseen_classes(template, found_columns, spare, columns, known.logits)
+        joined = _with_unseen_classes(template, found_columns, spare, columns, known)
         if len(joined) > 1 or _names_its_class(template, joined[0], known):
             spare = [column for column in spare if column not in joined]
             names = tuple(column.name for column in joined)
@@ -108,7 +108,7 @@ def score_families(columns: Sequence[Profile], known: KnownClasses) -> list[Fami
         many = (
             len(known.classes) > 2 and len(group) == len(known.classes) and not is_share(group[0])
         )
-        if len(group) > 1 and (many or _sum_to_one(group) or _stand_for_classes(group, known)):
+        if len(group) > 1 and (many or sum_to_one(group) or _stand_for_classes(group, known)):
             families.append(_unmatched(tuple(column.name for column in group), known))
         else:
             families += [Family(column.name, (column.name,)) for column in group]
@@ -129,17 +129,19 @@ def _with_unseen_classes(
     found: list[Profile],
     spare: Sequence[Profile],
     every: Sequence[Profile],
-    logits: bool,
+    known: KnownClasses,
 ) -> list[Profile]:
     """A family with its columns for classes that are never true, in the file's order."""
     fitting = [column for column in spare if template.middle(column.name)]
-    if not fitting or (_sum_to_one(found) and not logits):
+    if not fitting or (sum_to_one(found) and not known.logits):
         return found
     if not words(template.text) & (SCORE | PREDICTED):
         fitting = [column for column in fitting if not column.words & SCORE]
-        if not logits and all(map(is_share, found)):
-            fitting = _completing(found, [column for column in fitting if is_share(column)])
-    elif len(found) == 1 and not _sum_to_one([*found, *fitting]):
+        if not known.logits and all(map(is_share, found)):
+            completing = _completing(found, [column for column in fitting if is_share(column)])
+            # With one true class, the other classes have nowhere else to be.
+            fitting = completing or (fitting if len(known.classes) == 1 < len(fitting) else [])
+    elif len(found) == 1 and not sum_to_one([*found, *fitting]):
         fitting = fitting if "…" not in outline(found[0].name, SCORE | PREDICTED) else []
     members = {*found, *fitting}
     return [column for column in every if column in members]
@@ -149,10 +151,11 @@ def _completing(found: list[Profile], fitting: list[Profile]) -> list[Profile]:
     """Those of some further columns that bring each row's sum to 1."""
     fractional = [column for column in fitting if column.is_fractional]
     trials = [fitting, fractional, *([column] for column in fitting[:20])]
-    return next((trial for trial in trials if _sum_to_one([*found, *trial])), [])
+    return next((trial for trial in trials if sum_to_one([*found, *trial])), [])
 
 
-def _sum_to_one(columns: Sequence[Profile]) -> bool:
+def sum_to_one(columns: Sequence[Profile]) -> bool:
+    """Whether most rows add up to 1, or to 100."""
     numbers = [column.numbers for column in columns if column.numbers is not None]
     if len(numbers) < len(columns):
         return False

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from core.wording import common_start
-from inputs.names import name_words, word_set
+from inputs.names import name_key, name_words, word_set
 from inputs.predictions.spelling import class_key
 
 TRUE = word_set(
@@ -35,7 +35,7 @@ TEXT = word_set(
     "text sentence review tweet message comment content input prompt question premise title "
     "body token word utterance document filename file path image"
 )
-COUNT = word_set("count counts n freq frequency")
+COUNT = word_set("count counts n freq frequency size rows cases")
 NO_MODEL = COUNT | word_set(
     "annotator rater worker coder fold kfold split correct acc is has mask weight"
 )
@@ -50,6 +50,7 @@ _MODEL_NAMES = word_set(
 MODELS = _MODEL_NAMES | word_set("baseline random majority dummy chance")
 _BESIDE_ROLE_WORD = LABEL | ID | word_set("true correct gold target max log pct percent name")
 _COUNTED = word_set("model system run seed fold v m top epoch")
+_COUNT_CELL = re.compile("(t|true|f|false)(p|pos|positive|n|neg|negative)s?")
 _PIECE = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z0-9]+|[0-9]+|.", re.DOTALL)
 _JOINS = " _-.:/="
 _EDGES = _JOINS + "()[]%"
@@ -93,6 +94,12 @@ def _piece_kind(piece: str) -> str:
     if word in PREDICTED | SCORE:
         return "R"
     return "r" if word in _BESIDE_ROLE_WORD else "_" if word in _JOINS else "x"
+
+
+def count_cell(header: str) -> str:
+    """'tp', 'fp', 'fn' or 'tn' for a name such as 'False positives', and otherwise ''."""
+    found = _COUNT_CELL.fullmatch(name_key(header[:_LONGEST]))
+    return found[1][0] + found[2][0] if found else ""
 
 
 def is_logarithm(header: str) -> bool:

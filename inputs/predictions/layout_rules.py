@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.arrays import Floats
 from core.findings import Finding, InputError
 from core.wording import counted, quoted
 from inputs import limits
@@ -18,6 +19,7 @@ from inputs.table import Table
 
 _MODEL = {"model", "system", "classifier", "method"}
 _STAGE = {"checkpoint", "epoch"}
+_BESIDE_COUNT = {"number", "num", "of", "total", "row", "samples", "items"}
 _MOST_MODELS = 50
 _FEWEST_PAIRS = 4
 
@@ -50,6 +52,7 @@ def split_by_model(bound: BoundTable) -> list[BoundTable]:
 def count_by_name(bound: BoundTable) -> dict[str, str]:
     """A `count` beside labels whose combinations never repeat."""
     named = (column for column in bound.free if column.words & COUNT)
+    named = (column for column in named if column.words <= COUNT | _BESIDE_COUNT)
     return next(({c.name: "count"} for c in named if _counts_pairs(bound, c)), {})
 
 
@@ -112,10 +115,20 @@ def _counts_pairs(bound: BoundTable, column: Profile) -> bool:
         return False
     numbers_the_rows = (np.diff(counts) == 1).all() and counts[0] <= 1
     others = [other for other in bound.columns.values() if other is not column]
+    others = [other for other in others if not _is_percentage(other, counts)]
     labels = len(others) > 1 and all(could_be_labels(c) and not c.words & ID for c in others)
     if numbers_the_rows or not labels:
         return False
     return len(set(zip(*(other.cells for other in others), strict=True))) == rows
+
+
+def _is_percentage(column: Profile, counts: Floats) -> bool:
+    """Whether it says the same as the counts, as a share of their sum."""
+    if column.numbers is None or not column.is_fractional or not counts.any():
+        return False
+    return any(
+        np.allclose(column.numbers / whole, counts / counts.sum(), atol=0.01) for whole in (1, 100)
+    )
 
 
 def _called(column: str, model: str) -> str:

@@ -4,17 +4,23 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+import pyarrow.compute as pc
+
 from core.findings import InputError
 from core.labels.encoding import ordered
 from core.wording import quoted
 from inputs import limits
+from inputs.arrow import index_array, text_array
 from inputs.binding import Binding
+from inputs.join import normalise_ids
 from inputs.predictions.content import ENOUGH_ROWS, is_free_text, separator
 from inputs.predictions.families import KnownClasses
 from inputs.predictions.headers import column_key, shared_template
 from inputs.predictions.label_lists import split_labels
 from inputs.predictions.settings import PredictionSettings
+from inputs.profile import Profile
 from inputs.schema import IGNORE, Role, Room
+from inputs.text_checks.sampling import spread
 
 ROLES = (
     Role("true", "true label", Room.ONE),
@@ -87,6 +93,24 @@ def known_classes(bound: BoundTable) -> KnownClasses:
         spellings |= {name: name for name in classes}
         situation.known[columns] = KnownClasses(classes, spellings, settings.values == "logits")
     return situation.known[columns]
+
+
+def true_labels_beside(bound: BoundTable) -> Profile | None:
+    """The true labels of the rows in this table's profiles, where they can be told so early."""
+    gold, rows = bound.context.gold, len(next(iter(bound.columns.values())).cells)
+    if own := bound.having("true"):
+        return bound.columns[own[0]]
+    if gold is None or not gold.having("true"):
+        return None
+    labels = gold.table.column(gold.having("true")[0])
+    if gold.having("id") and bound.having("id"):
+        wanted = normalise_ids(text_array(bound.columns[bound.having("id")[0]].cells))
+        places = pc.index_in(wanted, normalise_ids(gold.table.column(gold.having("id")[0])))
+    elif len(labels) == len(bound.table):
+        places = index_array(spread(0, len(labels), rows))
+    else:
+        return None
+    return Profile("", [label or "" for label in labels.take(places).to_pylist()])
 
 
 def refuse_free_text(bound: BoundTable, name: str) -> None:

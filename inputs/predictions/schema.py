@@ -19,7 +19,7 @@ from inputs.predictions.headers import (
     model_key,
 )
 from inputs.predictions.roles import ROLES, TRUTH_ROLES, BoundTable, Situation
-from inputs.predictions.unused_columns import check_unused_columns
+from inputs.predictions.unused_columns import check_unseen_classes, check_unused_columns
 from inputs.profile import Profile
 from inputs.schema import Cue, Evidence, Rule, Schema
 
@@ -149,6 +149,11 @@ SCHEMA: Schema[Situation] = Schema(
         Rule(Evidence.CONTENT, _keys),
         Rule(Evidence.CONTENT, _texts_and_slices),
     ),
-    checks=(truth_rules.check_guessed_truth, layout_rules.check_layout, check_unused_columns),
+    checks=(
+        truth_rules.check_guessed_truth,
+        layout_rules.check_layout,
+        check_unused_columns,
+        check_unseen_classes,
+    ),
     header_words=_HEADER_WORDS,
 )

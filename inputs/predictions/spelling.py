@@ -32,7 +32,7 @@ def near_key(name: str) -> str:
 
 def loose_key(name: str) -> str:
     """As `class_key`, and blind to punctuation and to how 0 and 1 are put. Good for a guess."""
-    key = class_key(name)
+    key = name if name.isascii() and name.isdigit() else class_key(name)
     if numbered := _NUMBERED.fullmatch(key):
         return numbered[1]
     if key.isdecimal():

@@ -155,10 +155,10 @@ def _no_skill(
         advice = "It does tell the classes apart, so judge it by F1 and not by accuracy."
         yield Finding("no_better_than_majority", "notice", message + advice)
         return
-    if constant:
-        advice = f"It answers {quoted(result.classes[predicted.argmax()])} on every row."
-    elif thresholded:
+    if thresholded:
         advice = "That is at the chosen threshold, and another may do better."
+    elif constant:
+        advice = f"It answers {quoted(result.classes[predicted.argmax()])} on every row."
     elif has_rows:
         advice = "Check that the rows are in the same order and the classes numbered alike."
     else:

@@ -1,0 +1,60 @@
+"""A table on its side: each line starts with a column's name, such as `y_true` or `TP`."""
+
+import re
+from dataclasses import replace
+
+from core.findings import InputError
+from core.wording import counted, distinct_names, quoted
+from inputs import limits
+from inputs.formats.format import Content, Format
+from inputs.predictions.headers import LABEL, PREDICTED, TRUE, count_cell, words
+from inputs.table import Table, fixed_table
+
+_MOST_LINES = 12
+_NAME = re.compile(r"\s*(?P<name>[^:=,;\t]{0,60}?)\s*[:=,;\t]|\s*(?P<word>\S+) ")
+
+
+def columns_table(content: Content, columns: dict[str, list[str]], named: bool = True) -> Table:
+    """The table of some lists, which must be equally long."""
+    first, rows = next((name, len(entries)) for name, entries in columns.items())
+    limits.check_shape(content.name, rows, len(columns))
+    for name, entries in columns.items():
+        if len(entries) != rows:
+            raise InputError(
+                f"{content.name}: the list {quoted(first)} has {counted(rows, 'value')}, but "
+                f"{quoted(name)} has {len(entries):,}. Give every list one value an item."
+            )
+    table = fixed_table(content.name, columns, range(1, rows + 1), {}, content.decoded.findings)
+    return replace(table, has_header=named, unit="item", fixed_layout=False)
+
+
+def _split(line: str) -> tuple[str, list[str]]:
+    if not (start := _NAME.match(line)):
+        return line, []
+    rest = line[start.end() :]
+    cells = re.split("[,;\t]", rest) if re.search("[,;\t]", rest) else rest.split()
+    return start["word"] or start["name"], [cell.strip().strip("\"'") for cell in cells]
+
+
+def _recognises(content: Content) -> bool:
+    lines = [line for line in content.head[: _MOST_LINES + 1] if line.strip()]
+    if content.container != "text" or not 1 < len(lines) <= len(content.head) <= _MOST_LINES:
+        return False
+    names, cells = zip(*map(_split, lines), strict=True)
+    if not all(cells) or len(set(names)) < len(names):
+        return False
+    if {"tp", "fp", "fn"} <= set(map(count_cell, names)):
+        return True
+    predictions = [name for name in names[1:] if words(name) & PREDICTED]
+    has_header = any(words(cell) & PREDICTED for cell in cells[0][:_MOST_LINES])
+    return bool(words(names[0]) & (TRUE | LABEL) and predictions and not has_header)
+
+
+def _read(content: Content) -> list[Table]:
+    lines = (line for line in content.decoded.text.splitlines() if line.strip())
+    names, cells = zip(*map(_split, lines), strict=True)
+    titles = distinct_names(name or "class" for name in names)
+    return [columns_table(content, dict(zip(titles, cells, strict=True)))]
+
+
+SIDEWAYS = Format("sideways table", _recognises, _read, "predictions")
