@@ -20,6 +20,7 @@ from inputs.predictions.headers import (
     TEXT,
     TRUE,
     model_key,
+    words,
 )
 from inputs.predictions.roles import ANSWER_ROLES, BoundTable, known_classes, true_labels_beside
 from inputs.predictions.spelling import mentioned_class
@@ -40,7 +41,7 @@ def check_unused_columns(bound: BoundTable) -> Iterator[Finding]:
         return
     rest = replace(bound, roles={n: role for n, role in bound.roles.items() if n not in unused})
     used = [bound.columns[name] for name in bound.having("true", "predicted")]
-    copies = {c for c in rest.free for other in used if other.repeats and groups_alike(c, other)}
+    copies = {c for c in rest.free for other in used if _is_copy(c, other)}
     labels = [column for column in unnamed_labels(rest) if column not in copies]
     if bound.context.truth_only:
         agreeing = [column for column in labels if any(agrees(column, true) for true in used)]
@@ -81,6 +82,12 @@ def check_unseen_classes(bound: BoundTable) -> Iterator[Finding]:
         )
         fixes = tuple(bound.fix({name: IGNORE}) for name in unseen[-MOST_READINGS:])
         yield Finding("unseen_classes", "notice", message, bound.table.name, None, fixes)
+
+
+def _is_copy(column: Profile, other: Profile) -> bool:
+    """Whether it says what a column in use says, and does not claim to be another model's."""
+    same_model = words(model_key(other.name)) <= column.words or not says(other, PREDICTED)
+    return other.repeats and same_model and groups_alike(column, other)
 
 
 def _answers_in_other_words(column: Profile, classes: Sequence[str], true: Profile | None) -> bool:

@@ -65,6 +65,8 @@ def test_a_fix_leaves_the_other_file_alone(job, setting, faulty):
 )
 def test_a_fix_leaves_the_other_model_of_its_file_alone(job, metric, columns):
     asked = request(job, ("predictions", "t.csv", csv(label=TRUE, **columns)))
+    if job == "classify":
+        asked = asked.with_fix(offered(asked))  # The second model is first only named.
     found = evaluate(asked.with_fix(offered(asked)))
     alone = scored(job, ("predictions", "t.csv", csv(label=TRUE, pred=SAID, prob=SHARE)))
     assert [scores(found, at)[metric] for at in (0, 1)] == close([scores(alone)[metric]] * 2)
