@@ -33,6 +33,8 @@ def growth_rows(runs: int) -> Iterator[TableRow]:
     yield limit_row("50 classifiers, 2,000 rows", timed(partial(_labels, 50, 2_000, 10)), 5)
     title = "Two classifiers, 5,000 classes, 100,000 rows"
     yield limit_row(title, timed(partial(_labels, 2, 100_000, 5_000)), 3)
+    title = "BLEU, 20 systems on 10 test sets of 998 segments"
+    yield limit_row(title, timed(partial(_test_sets, 20, 10)), 15, memory=10**9)
 
 
 def _command(arguments: Arguments) -> Run:
@@ -45,6 +47,24 @@ def _command(arguments: Arguments) -> Run:
 
 def _translations(count: int, folder: Path) -> Arguments:
     return ["bleu", *_write_systems(count, folder), "--ref", WMT_REFERENCE]
+
+
+def _test_sets(systems: int, test_sets: int, folder: Path) -> Arguments:
+    """WMT's layout. Each test set has the segments in an order of its own, each after its number."""
+    references = WMT_REFERENCE.read_bytes().splitlines(keepends=True)
+    (folder / "references").mkdir()
+    for number in range(test_sets):
+        own = folder / "outputs" / f"set{number}"
+        own.mkdir(parents=True)
+        order = np.random.default_rng(number).permutation(len(references))
+        lines = {
+            path: path.read_bytes().splitlines(keepends=True)
+            for path in _write_systems(systems, own, number)
+        }
+        lines[folder / "references" / f"{own.name}.txt"] = references
+        for path, texts in lines.items():
+            path.write_bytes(b"".join(b"%d " % number + texts[at] for at in order))
+    return ["bleu", folder / "outputs", "--ref", folder / "references"]
 
 
 def _write_systems(count: int, folder: Path, seed: int = 0) -> list[Path]:
