@@ -50,7 +50,7 @@ def _translations(count: int, folder: Path) -> Arguments:
 
 
 def _test_sets(systems: int, test_sets: int, folder: Path) -> Arguments:
-    """WMT's layout. Each test set has the segments in an order of its own, each after its number."""
+    """WMT's layout. Each test set shuffles the segments, and starts each with its number."""
     references = WMT_REFERENCE.read_bytes().splitlines(keepends=True)
     (folder / "references").mkdir()
     for number in range(test_sets):

@@ -85,7 +85,8 @@ def is_out_of_order(outputs: Sequence[str], references: Sequence[str]) -> bool:
     if len(lines) < _FEWEST_FOR_ORDER:
         return False
     ours, theirs = _sketches(outputs, lines), _sketches(references, lines)
-    fits = np.array([_correlation(ours, np.roll(theirs, n, axis=0)) for n in range(len(lines))])
+    places = np.arange(len(lines))
+    fits = _correlation(ours, theirs[:, None])[places - places[:, None], places]
     own, others = fits[0], fits[1:]
     if np.mean(others.max(axis=0) - own > _FAR_BETTER) > 0.5:
         return True

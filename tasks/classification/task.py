@@ -27,6 +27,13 @@ _EXAMPLES = (
         f"Two models sort 400 support requests by topic. {_MADE}",
         (("predictions", "classification/topics.csv"),),
     ),
+    Preset(
+        "channels",
+        "Three test sets, three seeds",
+        "Three models, each trained with three seeds, sort support requests that came by email, "
+        "chat and SMS. The messages are generated, and the models were really trained.",
+        (("predictions", "classification/channels.csv"),),
+    ),
 )
 
 _LABELS = """true,predicted
