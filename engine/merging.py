@@ -4,13 +4,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from core.findings import Finding
+from core.findings import Finding, Fix
 from core.metric import Metric
 from core.wording import listed
 from engine.evaluation import Evaluation
 from engine.outcome import Outcome, System
 from inputs.files import Trail
 from inputs.source import Decisions
+
+_MOST_ALIKE = 3
 
 
 def merged_outcome(
@@ -39,7 +41,27 @@ def merged_findings(parts: Mapping[str, Evaluation[Any]]) -> list[Finding]:
     """Each finding once, after the names of the parts that have it unless all do."""
     by_message = {f.message: f for part in parts.values() for f in part.outcome.findings}
     messages = {name: [f.message for f in part.outcome.findings] for name, part in parts.items()}
-    return [replace(by_message[own], message=where + own) for own, where in _by_parts(messages)]
+    merged = [replace(by_message[own], message=where + own) for own, where in _by_parts(messages)]
+    notices: dict[str, list[Finding]] = {}
+    for finding in (finding for finding in merged if finding.severity == "notice"):
+        notices.setdefault(finding.kind, []).append(finding)
+    warnings = [finding for finding in merged if finding.severity == "warning"]
+    return warnings + [notice for alike in notices.values() for notice in _abridged(alike)]
+
+
+def _abridged(alike: Sequence[Finding]) -> Sequence[Finding]:
+    """Of many notices of one kind, the first. Its fixes hold for the files of all."""
+    if len(alike) <= _MOST_ALIKE:
+        return alike
+    every = [fix for finding in alike for fix in finding.fixes]
+
+    def for_all(fix: Fix) -> Fix:
+        files = (file for own in every if own.settings == fix.settings for file in own.files)
+        return replace(fix, files=tuple(dict.fromkeys(files))) if fix.files else fix
+
+    first = alike[0]
+    message = f"{first.message} There are {len(alike) - 1:,} more notes like this one."
+    return [replace(first, message=message, fixes=tuple(map(for_all, first.fixes)))]
 
 
 def merged_trail(trails: Iterable[Trail]) -> Trail:

@@ -11,7 +11,7 @@ from engine.means import Means
 from engine.merging import merged_trail
 from engine.request import Request
 from engine.seeds import DifferentItemsError, offer_seeds, over_seeds
-from engine.splitting import Split, layout_fixes, split_by_columns, split_by_folders
+from engine.splitting import Split, layout_fixes, outputs_of, split_by_columns, split_by_folders
 from engine.stages import Report, Stages, input_files
 from engine.test_sets import over_test_sets
 from inputs.files import Trail
@@ -63,7 +63,7 @@ class Runner:
             attempts = self._attempts(request, self._split[1], kept | self._stages, report)
         trail = self.trail
         try:
-            evaluation = _combined(request, attempts)
+            evaluation = _combined(request, self._split[1], attempts)
         except DifferentItemsError as error:
             return self._pooled(request, error, report)
         files = input_files(replace(request, sources=()))
@@ -115,7 +115,9 @@ def evaluate(request: Request) -> Evaluation[Any]:
     return Runner().run(request)
 
 
-def _combined(request: Request, attempts: Mapping[PartName, Attempt]) -> Evaluation[Any]:
+def _combined(
+    request: Request, split: Split, attempts: Mapping[PartName, Attempt]
+) -> Evaluation[Any]:
     by_set: dict[str, dict[str, Evaluation[Any]]] = {name.test_set: {} for name in attempts}
     for name, own in attempts.items():
         if own.evaluation:
@@ -125,8 +127,14 @@ def _combined(request: Request, attempts: Mapping[PartName, Attempt]) -> Evaluat
     failed = [(n, source, e) for n, own in attempts.items() for source, e in own.errors.items()]
     if not any(by_set.values()):
         raise failed[0][2]
+    unseeded = {
+        name.test_set
+        for name, part in split.parts.items()
+        for source in outputs_of(request, part.sources)
+        if name.seed and source not in part.seeded
+    }
     test_sets = {
-        name: over_seeds(by_seed, request.comparing.seeds) if by_seed else None
+        name: over_seeds(by_seed, request.comparing.seeds, name in unseeded) if by_seed else None
         for name, by_seed in by_set.items()
     }
     if len(test_sets) == 1:

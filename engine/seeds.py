@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from core.arrays import Ints
+from core.comparison.compare import are_identical
 from core.comparison.runs import SetRuns
 from core.comparison.units import group_codes
 from core.findings import Finding, Fix, InputError
@@ -41,8 +42,13 @@ class SeedMeans(Means):
         return [SetRuns(runs, None if documents is None else group_codes(documents)[0])]
 
 
-def over_seeds(by_seed: Mapping[str, Evaluation[Any]], by_name: bool) -> Evaluation[Any]:
-    """One test set's evaluation, from that of each seed. `by_name` takes numbered systems too."""
+def over_seeds(
+    by_seed: Mapping[str, Evaluation[Any]], by_name: bool, unseeded: bool
+) -> Evaluation[Any]:
+    """One test set's evaluation, from that of each seed. `by_name` takes numbered systems too.
+
+    With `unseeded`, some file has no seeds and was scored beside each. That is still one run.
+    """
     first = next(iter(by_seed.values()))
     runs: dict[str, dict[str, System]] = {}
     for seed, evaluation in by_seed.items():
@@ -52,6 +58,10 @@ def over_seeds(by_seed: Mapping[str, Evaluation[Any]], by_name: bool) -> Evaluat
             system, number = places.get(run.name, (run.name, ""))
             own_seed = "/".join(filter(None, [number, seed]))
             runs.setdefault(system, {})[own_seed] = run if order is None else _in_order(run, order)
+    for system, own in runs.items():
+        one, *others = own.values()
+        if unseeded and len(own) == len(by_seed) and all(_are_alike(one, run) for run in others):
+            runs[system] = {"": one}
     if len(by_seed) == 1 and all(len(own) == 1 for own in runs.values()):
         return first
     systems = [mean_system(name, _by_score(list(own.values()))) for name, own in runs.items()]
@@ -121,6 +131,13 @@ def _order(by_seed: Mapping[str, Evaluation[Any]], seed: str) -> Ints | None:
 
 def _in_order(run: System, order: Ints) -> System:
     return replace(run, statistics={name: own.take(order) for name, own in run.statistics.items()})
+
+
+def _are_alike(one: System, other: System) -> bool:
+    return all(
+        name in other.statistics and are_identical(counts, other.statistics[name])
+        for name, counts in one.statistics.items()
+    )
 
 
 def _by_score(runs: Sequence[System]) -> dict[str, Sequence[System]]:

@@ -24,10 +24,14 @@ _FILES_READ_AGAIN, _MOST_READ_AGAIN = 2, 10 * limits.MEGABYTE
 
 @dataclass(frozen=True)
 class Part:
-    """The files of one test set and seed. `prepared` is None until their columns were looked at."""
+    """The files of one test set and seed. `prepared` is None until their columns were looked at.
+
+    `seeded` are the files that have seeds of their own.
+    """
 
     sources: tuple[Source, ...]
     prepared: Prepared | None = None
+    seeded: tuple[Source, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -108,6 +112,11 @@ def _by_columns(request: Request, sources: Sequence[Source]) -> Iterator[tuple[P
     found = dict.fromkeys(name for own in tables.values() for t in own for name in t.names)
     # Rows with a test set but no seed, such as the references, make no part of their own.
     names = [name for name in found if all(name) or sum(map(name.covers, found)) == 1]
+    seeded = tuple(
+        source
+        for source in sources
+        if any(own.names[0].seed for own in tables.get((source.role, source.name), ()))
+    )
     for name in names or [PartName()]:
         kept, prepared = [], {}
         for source in sources:
@@ -120,7 +129,7 @@ def _by_columns(request: Request, sources: Sequence[Source]) -> Iterator[tuple[P
             if rows or key not in tables:
                 kept.append(source)
         if outputs_of(request, kept) or not outputs_of(request, sources):
-            yield name, Part(tuple(kept), prepared)
+            yield name, Part(tuple(kept), prepared, seeded)
 
 
 def _parted_tables(

@@ -128,7 +128,10 @@ def over_test_sets(
             for seed in (seeds[0] if alike and len(seeds[0]) > 1 else ())
         }
     shown = {metric.name: metric for part in parts.values() for metric in part.outcome.metrics}
-    metrics = sorted(shown.values(), key=lambda metric: -len(having.get(metric.name, ())))
+    usual = {part.outcome.metrics[0].name for part in parts.values()}
+    metrics = sorted(
+        shown.values(), key=lambda m: (-len(having.get(m.name, ())), m.name not in usual)
+    )
     outcome = merged_outcome(systems, metrics, parts, [*findings, *merged_findings(parts)])
     first = next(iter(parts.values()))
     return SetMeans(

@@ -31,7 +31,6 @@ def result_object(evaluation: Evaluation[Any]) -> dict[str, Any]:
         "scoreglass": VERSION,
         "job": request.task.name,
         **_results(evaluation),
-        "findings": [_finding(evaluation, finding) for finding in evaluation.outcome.findings],
         "columns": {reading.file: dict(reading.roles) for reading in evaluation.readings},
         "settings": evaluation.settings_by_key,
         "inputs": [
@@ -83,6 +82,7 @@ def _results(evaluation: Evaluation[Any]) -> dict[str, Any]:
             _system(system, compared) | _seeds(evaluation, system.name)
             for system in evaluation.outcome.systems
         ],
+        "findings": [_finding(evaluation, finding) for finding in evaluation.outcome.findings],
         "comparisons": [
             _pair(comparison, comparison.pair(baseline, name))
             for comparison in compared

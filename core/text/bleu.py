@@ -80,6 +80,12 @@ class BleuSettings:
 
     def formula(self, counts: Floats) -> Floats:
         """The geometric mean of the precisions, times the brevity penalty, times 100."""
+        if counts.ndim > 1 and self.smooth_method != "add-k" and counts.all():
+            # Resamples of a corpus have nothing to smooth, and a test scores millions of them.
+            matches, totals = np.split(counts[..., 2:], 2, axis=-1)
+            log_penalty = np.minimum(1 - counts[..., 1] / counts[..., 0], 0)
+            log_mean = np.log((matches / totals).prod(axis=-1)) / self.max_order
+            return np.asarray(100 * np.exp(log_penalty + log_mean))
         matches, totals = self.fractions(counts)
         used = (totals > 0) | (not self.effective_order)
         with np.errstate(divide="ignore"):

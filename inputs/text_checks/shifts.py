@@ -54,8 +54,13 @@ class Realigned:
     shifts: tuple[Shift, ...]
 
 
-def find_shift(outputs: Sequence[str], references: Sequence[str]) -> Shift | None:
-    """The first place where the outputs slip against the references, whose counts may differ."""
+def find_shift(
+    outputs: Sequence[str], references: Sequence[str], known: dict[bytes, Ints] | None = None
+) -> Shift | None:
+    """The first place where the outputs slip against the references, whose counts may differ.
+
+    `known` keeps the references' sketches from one system's outputs to the next.
+    """
     surplus = _filled_length(references) - _filled_length(outputs)
     offsets = [offset for offset in dict.fromkeys((surplus, *_NEAR_OFFSETS)) if offset]
     size = _filled_length(outputs)
@@ -63,7 +68,8 @@ def find_shift(outputs: Sequence[str], references: Sequence[str]) -> Shift | Non
         return None
     lines = np.union1d(spread(0, size, _PROBES), np.arange(max(size - _TAIL, 0), size))
     stretches = []
-    for offset, votes in zip(offsets, _votes(outputs, references, lines, offsets), strict=True):
+    by_offset = _votes(outputs, references, lines, offsets, {} if known is None else known)
+    for offset, votes in zip(offsets, by_offset, strict=True):
         explains_counts = offset == len(references) - len(outputs)
         needed = _VOTES_WHEN_COUNTS_AGREE if explains_counts else _VOTES_AT_END
         if stretch := _first_stretch(votes, needed):
@@ -140,17 +146,23 @@ def _narrowed(
         if around[-1] - around[0] < len(around):
             return int(lines[probe])
         lines = spread(int(around[0]), int(around[-1]) + 1, _PROBES)
-        votes = _votes(outputs, references, lines, [offset])[0]
+        votes = _votes(outputs, references, lines, [offset], {})[0]
         probe = int((np.cumsum(votes) - votes).argmin())
 
 
 def _votes(
-    outputs: Sequence[str], references: Sequence[str], lines: Ints, offsets: Sequence[int]
+    outputs: Sequence[str],
+    references: Sequence[str],
+    lines: Ints,
+    offsets: Sequence[int],
+    known: dict[bytes, Ints],
 ) -> Floats:
     """For each offset and line, how much better that neighbour fits than the line's own."""
     wanted = lines + np.array([0, *offsets])[:, None]
     distinct, position = np.unique(wanted, return_inverse=True)
-    theirs = _sketches(references, distinct)[position.reshape(wanted.shape)]
+    if (key := distinct.tobytes()) not in known:
+        known[key] = _sketches(references, distinct)
+    theirs = known[key][position.reshape(wanted.shape)]
     fits = _correlation(_sketches(outputs, lines), theirs)
     gains: Floats = (fits[1:] - fits[0] - _MARGIN) / _FULL_VOTE
     return gains.clip(-1.0, 1.0)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
+from core.arrays import Ints
 from core.findings import Finding, Fix, InputError
 from core.wording import counted, listed, quoted
 from inputs.files import InputFiles
@@ -45,7 +46,8 @@ def shift_findings(
 ) -> Iterator[Finding]:
     """Lines out of step although the counts agree. `effect` words what realigning would change."""
     anchor, *others = texts.references
-    shifts = {c: find_shift(c.cells, anchor.cells) for c in [*texts.outputs, *others]}
+    sketches: dict[bytes, Ints] = {}
+    shifts = {c: find_shift(c.cells, anchor.cells, sketches) for c in [*texts.outputs, *others]}
     everywhere = len(shifts) > 1 and all(shifts.values())
     for column, shift in shifts.items():
         if shift is None:

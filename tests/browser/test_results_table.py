@@ -40,7 +40,7 @@ def test_a_folder_dragged_to_home_keeps_its_paths(visitor, tmp_path):
     for step in ("dragEnter", "dragOver", "drop"):
         place = {"x": box["x"] + box["width"] / 2, "y": box["y"] + 20}
         session.send("Input.dispatchDragEvent", {"type": step, "data": data, **place})
-    visitor.page.locator(".st-key-open-in-bleu button").click()
+    visitor.page.locator(".st-key-open-in-bleu button").first.click()
     visitor.page.locator(".sg-results").wait_for()
     assert "wins 3 test sets" in visitor.settle().verdict
 

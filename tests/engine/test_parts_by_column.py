@@ -218,3 +218,27 @@ def test_a_close_call_says_what_more_data_would_do(tmp_path):
     power = scoreglass_json(*words)["power"]
     assert power["items_needed"] == pytest.approx(40 * power["detectable_gap"] ** 2, rel=0.12)
     assert f"would need about {power['items_needed']:,} segments" in scoreglass(*words).out
+
+
+def test_a_file_with_no_seeds_is_one_run_beside_those_with_several(tmp_path):
+    write_csv(tmp_path / "t.csv", ["seed", "reference", *SYSTEMS], seed_rows())
+    rows = zip(references("news"), outputs("news", "small"), strict=True)
+    write_csv(tmp_path / "rule.csv", ["reference", "rule"], rows)
+    result = scoreglass_json("bleu", "t.csv", "rule.csv")
+    assert [len(system.get("seeds", ())) for system in result["systems"]] == [3, 3, 0]
+    assert "one run of rule" in result["rankings"]["bleu"]["cautions"][-1]
+
+
+def test_tasks_with_different_classes_are_averaged_on_macro_f1(tmp_path):
+    rows = [
+        (own, own[at % len(own)], own[at % 7 % len(own)])
+        for own in ("01", "0123")
+        for at in range(40)
+    ]
+    write_csv(tmp_path / "t.csv", ["test_set", "true", "predicted"], rows)
+    assert "macro-F1" in scoreglass_json("classify", "t.csv")["verdict"]
+
+
+def test_the_example_has_test_sets_and_seeds():
+    result = scoreglass_json("classify", "--example", "channels")
+    assert [len(own["systems"][0]["seeds"]) for own in result["test_sets"]] == [3, 3, 3]

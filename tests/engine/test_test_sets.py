@@ -235,3 +235,30 @@ def test_each_wmt_pair_has_its_own_tokeniser_and_the_pairs_share_their_segments(
     evaluation = Runner().run(Request(find_task("bleu"), sources))
     assert len({own.shared for own in evaluation.counts(evaluation.metric)}) == 1
     assert "different tokenisers" in evaluation.average_notes[0]
+
+
+def test_a_language_model_is_scored_on_each_text_of_a_folder(tmp_path):
+    write(
+        tmp_path,
+        {f"texts/{t}.txt": references(t) for t in SETS} | {"train.txt": references("train")},
+    )
+    model = ("--train", "train.txt", "--smoothing", "add-k")
+    alone = {
+        (t, "train"): scoreglass_json("perplexity", f"texts/{t}.txt", *model)["systems"][0][
+            "scores"
+        ]["perplexity"]
+        for t in SETS
+    }
+    together = table(scoreglass_json("perplexity", "texts", *model), "perplexity")
+    assert {cell[0]: score for cell, score in together.items()} == close(
+        {t: own for (t, _), own in alone.items()}
+    )
+
+
+def test_many_notices_of_a_kind_become_one_whose_fix_holds_for_all_their_files(tmp_path):
+    write(tmp_path, {f"runs/{s}/{t}.txt": ["-1.5 -2.5", "-0.5"] for s in SYSTEMS for t in SETS})
+    result = scoreglass_json("perplexity", "--logprobs", "runs")
+    (notice,) = (finding for finding in result["findings"] if "logarithms" in finding["message"])
+    flags = next(fix["flags"] for fix in notice["fixes"] if fix["label"] == "Base 2")
+    fixed = scoreglass_json("perplexity", "--logprobs", "runs", *flags.split())
+    assert list(table(fixed, "perplexity").values()) == close([2**1.5] * 6)
