@@ -64,6 +64,18 @@ def typical_first(evaluation: Evaluation[Any]) -> Ints:
     return np.lexsort((distance, unreadable, items.lengths < _TRIVIAL_WORDS))
 
 
+def text_heading(items: Items) -> str | None:
+    """The heading of a classified row's text. Where rows have one, it is their first column."""
+    return None if items.lengths is None else next(iter(items.columns))
+
+
+def readable_first(items: Items, chosen: Ints) -> Ints:
+    """Some items in their order, but with those of only a few words last."""
+    if items.lengths is None:
+        return chosen
+    return chosen[np.argsort(items.lengths[chosen] < _TRIVIAL_WORDS, kind="stable")]
+
+
 def matching(items: Items, names: Sequence[str], text: str) -> Bools:
     """Which items have the text, in any case, in a shared column or in these systems' outputs."""
     found = np.zeros(items.count, dtype=bool)

@@ -1,15 +1,22 @@
 """One-click edits that show what a metric sees, and what it is blind to."""
 
-from collections.abc import Callable, Sequence
+import csv
+import io
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Generic
+from typing import Any, Generic, TypeAlias
 
+from core.wording import distinct_names
 from engine.counted import with_selections
 from engine.evaluation import Evaluation
 from engine.outcome import Detail
 from engine.request import Request
 from engine.runner import evaluate
+from inputs.source import Source
 from inputs.test_set import Selection
+
+TableColumn: TypeAlias = tuple[str, str, Sequence[object]]
+"""A heading, a role and the cells."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +32,22 @@ class WhatIf(Generic[Detail]):
     label: str
     why: str
     edit: Callable[[Evaluation[Detail], str], Request | None]
+
+
+def with_table(
+    request: Request,
+    slot: str,
+    name: str,
+    columns: Sequence[TableColumn],
+    settings: Mapping[str, Any],
+) -> Request:
+    """A request for one table, in which nothing is left to be guessed, under other settings."""
+    names, roles, cells = zip(*columns, strict=True)
+    headings, table = distinct_names(names), io.StringIO()
+    csv.writer(table, quoting=csv.QUOTE_ALL).writerows([headings, *zip(*cells, strict=True)])
+    reading = {"column": dict(zip(headings, roles, strict=True)), "header": "yes"}
+    source = Source(slot, f"{name}.csv", table.getvalue().encode(), reading)
+    return replace(request, sources=(source,), settings=settings, origin="typed")
 
 
 def applicable(
@@ -59,7 +82,9 @@ def describe_move(before: Evaluation[Any], after: Evaluation[Any], system: str) 
     """'BLEU falls from 49.10 to 40.22.', for each of the leading scores that moves."""
     old = before.outcome.system(system).scores
     names = after.outcome.names
-    new = after.outcome.system(system if system in names else names[0]).scores
+    new = after.outcome.system(
+        system if system in names else names[before.outcome.names.index(system)]
+    ).scores
     metrics = [metric for metric in before.shown if metric.name in old and metric.name in new]
     renamed = {metric.name: metric for metric in after.shown}
     moves = []

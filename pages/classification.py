@@ -1,9 +1,12 @@
 """Classification: precision, recall and F1, from labels or from counts."""
 
 from tasks.classification.task import TASK
+from tasks.classification.what_ifs import WHAT_IFS
+from tasks.classification.yardstick import yardstick
 from widgets.classification.classes import classes_tab
 from widgets.classification.differences import differences_tab
-from widgets.classification.matrix import matrix_overview, matrix_tab
+from widgets.classification.first_screen import matrix_picture, row_from_cell
+from widgets.classification.matrix import matrix_tab
 from widgets.classification.row import open_row
 from widgets.first_screen import FirstScreen
 from widgets.page import open_page
@@ -13,9 +16,12 @@ from widgets.tabs import show_tabs
 evaluation = open_page(
     TASK,
     FirstScreen(
-        title="Confusion matrix",
-        picture=matrix_overview,
-        beside=lambda evaluation: evaluation.shown[:3],
+        title="Which class was taken for which",
+        picture=matrix_picture,
+        item=row_from_cell,
+        yardstick=yardstick,
+        what_ifs=WHAT_IFS,
+        beside=lambda evaluation: evaluation.outcome.metrics[:3],
     ),
 )
 by_class = any(read.classes for read in evaluation.detail.probabilities.values())

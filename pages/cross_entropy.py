@@ -1,13 +1,25 @@
 """Cross-entropy: how surprised a model is by the right answers."""
 
 from tasks.cross_entropy.task import TASK
+from tasks.cross_entropy.what_ifs import WHAT_IFS
+from tasks.cross_entropy.yardstick import yardstick
 from widgets.first_screen import FirstScreen
 from widgets.page import open_page
-from widgets.probabilities.loss import breakdown_tab, calibration_tab, curve_overview, curve_tab
+from widgets.probabilities.first_screen import costliest_prediction, curve_picture
+from widgets.probabilities.loss import breakdown_tab, calibration_tab, curve_tab
 from widgets.probabilities.rows import open_item
 from widgets.tabs import show_tabs
 
-evaluation = open_page(TASK, FirstScreen(title="What a probability costs", picture=curve_overview))
+evaluation = open_page(
+    TASK,
+    FirstScreen(
+        title="What each prediction costs",
+        picture=curve_picture,
+        item=costliest_prediction,
+        yardstick=yardstick,
+        what_ifs=WHAT_IFS,
+    ),
+)
 scored = bool(evaluation.detail.results)
 calibrated = any(read.calibration for read in evaluation.detail.probabilities.values())
 show_tabs(

@@ -19,10 +19,7 @@ def split_cells(text: str) -> list[list[str]] | None:
         return [["", ""], ["", ""]]
     if text.lstrip()[0] in "[{" or "[[" in text:
         return None
-    try:
-        splits = [list(csv.reader(lines, delimiter=sign, strict=True)) for sign in _SEPARATORS]
-    except csv.Error:
-        return None
+    splits = [_split(lines, separator) for separator in _SEPARATORS]
     if not any(sign in text for sign in _SEPARATORS):
         splits.append([line.split() for line in lines])
     for rows in splits:
@@ -59,3 +56,11 @@ def grid(label: str, text: str, key: str, store: Callable[[str], None]) -> None:
     )
     cells = split_cells(text)
     component(key=widget, data={"label": label, "cells": cells}, on_entered_change=changed)
+
+
+def _split(lines: Sequence[str], separator: str) -> list[list[str]]:
+    """No rows, if the quotes make no sense with this separator."""
+    try:
+        return list(csv.reader(lines, delimiter=separator, strict=True))
+    except csv.Error:
+        return []

@@ -11,3 +11,18 @@ if (!window.tabEntersPopovers) {
     }
   });
 }
+
+// Streamlit makes a button anew when its look changes, which would drop the keyboard's place.
+if (!window.focusOutlastsRedrawing) {
+  window.focusOutlastsRedrawing = true;
+  let pressed, key;
+  document.addEventListener("focusin", ({ target }) => {
+    pressed = target;
+    key = target.closest('[data-testid="stButton"]')?.parentElement.className.match(/st-key-\S+/);
+  });
+  new MutationObserver(() => {
+    if (key && !pressed.isConnected && document.activeElement === document.body) {
+      document.querySelector(`.${key[0]} button`)?.focus({ preventScroll: true });
+    }
+  }).observe(document.body, { childList: true, subtree: true });
+}

@@ -41,6 +41,12 @@ def show_facts(facts: Sequence[tuple[str, str]]) -> None:
             st.markdown(f"**{escape_markdown(heading.strip())}:** {escape_markdown(text)}")
 
 
+def show_quotation(text: str, note: str) -> None:
+    """An item's own text, if it has one, over a note on it."""
+    quotation = f'<p class="sg-quote" dir="auto" tabindex="0">{escape(text)}</p>' if text else ""
+    st.html(f'{quotation}<p class="sg-count">{escape(note)}</p>')
+
+
 def show_steps(steps: Sequence[Step]) -> None:
     """Worked arithmetic."""
     for step in steps:

@@ -39,12 +39,16 @@ class Confusion:
 
     def grid(self, classes: Sequence[str], shares: Shares = "counts") -> Floats:
         """The matrix of some classes. A share is of the whole row or column, shown or not."""
-        rows, columns = self.true.among(classes), self.predicted.among(classes)
-        counts = np.zeros((len(classes) + 1,) * 2)
-        np.add.at(counts, (rows, columns), self.times)
+        counts = self.grid_with_rest(classes).astype(np.float64)
         if shares != "counts":
             counts = ratio(counts, counts.sum(axis=int(shares == "row"), keepdims=True))
         return counts[:-1, :-1]
+
+    def grid_with_rest(self, classes: Sequence[str]) -> Ints:
+        """The counts of some classes, with a last row and a last column for all the others."""
+        counts = np.zeros((len(classes) + 1,) * 2, np.int64)
+        np.add.at(counts, (self.true.among(classes), self.predicted.among(classes)), self.times)
+        return counts
 
     def count(self, true: str, predicted: str) -> int:
         """The number of rows in one cell."""

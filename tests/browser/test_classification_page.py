@@ -9,24 +9,18 @@ PETS = "text,true,pred\n" + "".join(
 )
 
 
-def click_cell(visitor, place):
-    point = visitor.page.locator(".scatterlayer .point").nth(place)
-    point.scroll_into_view_if_needed()
-    box = point.bounding_box()
-    visitor.page.mouse.move(box["x"] + 20, box["y"] + 20)
-    visitor.page.wait_for_timeout(200)
-    visitor.page.mouse.click(box["x"] + 20, box["y"] + 20, delay=50)
-    visitor.page.wait_for_timeout(500)
-    visitor.settle()
+def click_cell(visitor, true, predicted):
+    return visitor.click(f"Truly {true}, predicted {predicted}")
 
 
 def test_from_upload_to_verdict_to_an_opened_row(visitor):
     visitor.open("classification").upload("gold", shared("sst2/dataset.tsv"))
     visitor.upload("predictions", shared("sst2/cnn.txt"), shared("sst2/lstm.txt"))
     assert visitor.verdict.startswith("lstm beats cnn")
-    assert visitor.scores["lstm"]["Accuracy"] == "88.03%"
-    assert "101 rows fixed, 59 broken" in visitor.tab("Differences").text
-    first = visitor.tab("Items").text
+    assert visitor.more_scores().scores["lstm"]["Accuracy"] == "88.03%"
+    assert all(map(visitor.is_in_view, [".sg-matrix", ".sg-quote"]))
+    assert "101 rows fixed, 59 broken" in visitor.tab("Compare", "Differences").text
+    first = visitor.tab("Examples").text
     second = visitor.select_row(1).text
     assert "lstm says" in second
     assert second != first
@@ -34,13 +28,12 @@ def test_from_upload_to_verdict_to_an_opened_row(visitor):
 
 def test_the_keyboard_opens_rows_and_enters_the_export_control(visitor):
     page = visitor.open("classification").upload("predictions", ("pets.csv", PETS)).page
-    visitor.tab("Items").choose("Order", "As in the file")
-    page.get_by_test_id("data-grid-canvas").focus()
+    visitor.choose("Order", "As in the file")
+    page.get_by_role("button", name="Open line 2", exact=True).focus()
     for line in (3, 4):
-        visitor.settle().page.keyboard.press("ArrowDown")
-        assert f"Line {line}" in visitor.settle().text
-    assert "Line 6" in visitor.select_row(4).text
-    assert "Line 3" in visitor.tab("Arithmetic").tab("Items").select_row(1).text
+        page.keyboard.press("Tab")
+        page.keyboard.press("Enter")
+        assert f"Line {line}" in visitor.settle().page.get_by_role("tabpanel").first.inner_text()
     page.get_by_role("button", name="Export").press("Enter")
     visitor.settle().page.keyboard.press("Tab")
     assert "Report" in page.evaluate("document.activeElement.innerText")
@@ -49,18 +42,20 @@ def test_the_keyboard_opens_rows_and_enters_the_export_control(visitor):
 def test_emoji_and_the_other_macro_f1(visitor):
     visitor.open("classification").upload("predictions", *shared("tweeteval-emoji").iterdir())
     assert visitor.scores["Macro-F1"] == "31.55%"
-    assert "F1 of macro means 34.87%" in visitor.tab("By class").text
+    assert visitor.is_in_view(".st-key-picture")
+    assert "F1 of macro means 34.87%" in visitor.tab("Breakdown").text
 
 
-def test_a_cell_lists_its_rows_by_mouse_or_keyboard(visitor):
+def test_a_cell_shows_its_rows(visitor):
     visitor.open("classification").upload("predictions", ("pets.csv", PETS))
-    assert "3 rows: truly 'cat', predicted 'dog'" in visitor.text
-    click_cell(visitor, 2)
-    assert "1 row: truly 'dog', predicted 'cat'" in visitor.text
-    assert "pet number 7 of many" in visitor.text
-    assert "2 rows: truly 'dog', predicted 'dog'" in visitor.choose("Predicted class", "dog").text
-    click_cell(visitor, 2)
-    assert "1 row: truly 'dog', predicted 'cat'" in visitor.text
+    item = visitor.page.locator(".st-key-item")
+    assert "3 rows: truly 'cat', predicted 'dog'" in item.inner_text()
+    assert "2 of 5 called 'dog' were right" in visitor.text
+    assert "2 of 3 were found" in visitor.text
+    click_cell(visitor, "dog", "cat")
+    assert "pet number 7 of many" in item.inner_text()
+    visitor.tab("Breakdown", "Confusion matrix").choose("Predicted class", "dog")
+    assert "2 rows: truly 'dog', predicted 'dog'" in visitor.text
 
 
 def test_typed_counts(visitor):
@@ -73,8 +68,10 @@ def test_labels_appear_literally(visitor):
     rows.append("<script>,<unk>,<unk>")
     rows.append(":red[x],$5,*a*")
     visitor.open("classification").upload("predictions", ("m.csv", "true,a,b\n" + "\n".join(rows)))
-    for tab in ("Confusion matrix", "By class", "Differences"):
-        ticks = visitor.tab(tab).page.locator(".ytick text").locator("visible=true")
+    assert set(visitor.page.locator(".sg-matrix [scope=col]").all_inner_texts()) == set(
+        AWKWARD_TEXTS
+    )
+    for tab, section in [("Breakdown", "By class"), ("Compare", "Differences")]:
+        ticks = visitor.tab(tab, section).page.locator(".ytick text").locator("visible=true")
         assert set(ticks.all_text_contents()) == set(AWKWARD_TEXTS)
-    assert all(label in visitor.text for label in AWKWARD_TEXTS)
-    assert "'<script>'" in visitor.tab("Arithmetic").text
+    assert "'<script>'" in visitor.tab("How it is calculated").text

@@ -26,7 +26,7 @@ def tab_to(visitor, text):
     """Press Tab until something with this text or label has the focus."""
     for _ in range(60):
         visitor.page.keyboard.press("Tab")
-        focused = visitor.page.locator(":focus")
+        focused = visitor.page.locator(":is(button, input):focus")
         if focused.count() and text in focused.evaluate("e => e.ariaLabel + e.innerText"):
             return visitor
     pytest.fail(f"Tab never reached {text!r}")

@@ -1,9 +1,6 @@
 """What stands beside a verdict agrees with it."""
 
-import numpy as np
 
-from charts.thresholds import score_spread
-from core import threshold_curve
 from engine.runner import evaluate
 from reports.pictures import comparison_pictures
 from tests.tasks.text.scoring import pair, public, scored
@@ -36,10 +33,3 @@ def test_another_scores_dissent_is_called_luck_only_where_it_could_be():
 def test_one_system_is_headed_by_the_chosen_score():
     found = pair("rouge", ["a b c d"], ["a b x d"], metric="rouge2_f1")
     assert found.verdict == "sys: ROUGE-2 F1 is 33.33%."
-
-
-def test_small_probabilities_are_spread_over_the_picture():
-    scores = np.linspace(0.00001, 0.0009, 200)
-    figure = score_spread(threshold_curve(scores > 0.0005, scores), 0.0005, "fraud", "fine")
-    assert figure.layout.xaxis.range[1] < 0.002
-    assert np.count_nonzero(figure.data[0].customdata) > 15

@@ -39,7 +39,7 @@ def matrix_tab(evaluation: Evaluation[Classified]) -> None:
         shares = _SHARES[pick("Show", list(_SHARES), "classify.shares")]
         classes = pick_classes(matrix)
     listed = evaluation.outcome.items is not None
-    cell = _selected_cell(matrix) if listed else None
+    cell = selected_cell(matrix) if listed else None
     key = f"classify.matrix.{name}.{shares}.{len(classes)}.{cell}"
     picture = matrix_picture(name, matrix, classes, shares, cell)
     with matrix_frame(classes):
@@ -74,7 +74,7 @@ def pick_classes(matrix: Confusion) -> Sequence[str]:
     return matrix.most_confused(options[pick("Classes", list(options), "classify.classes")])
 
 
-def _selected_cell(matrix: Confusion) -> tuple[str, str]:
+def selected_cell(matrix: Confusion) -> tuple[str, str]:
     """The cell last chosen or, at first, the commonest mistake."""
     chosen: tuple[str, str] | None = st.session_state.get(_CELL)
     if chosen and set(chosen) <= set(matrix.classes):
@@ -83,13 +83,14 @@ def _selected_cell(matrix: Confusion) -> tuple[str, str]:
     return (first.true, first.predicted) if first else (matrix.classes[0],) * 2
 
 
-def _select(true: str, predicted: str) -> None:
+def select_cell(true: str, predicted: str) -> None:
+    """Select a cell, on the first screen and in the tab alike."""
     st.session_state[_CELL] = true, predicted
 
 
 def _clicked(key: str, classes: Sequence[str]) -> None:
     for point in st.session_state[key].selection.points[:1]:
-        _select(classes[int(point["y"])], classes[int(point["x"])])
+        select_cell(classes[int(point["y"])], classes[int(point["x"])])
 
 
 def _cell_rows(
@@ -97,21 +98,12 @@ def _cell_rows(
 ) -> None:
     true, predicted = cell
     with st.container(horizontal=True):
-        keep = bound(f"{_CELL}.true", true, lambda new: _select(new, predicted))
+        keep = bound(f"{_CELL}.true", true, lambda new: select_cell(new, predicted))
         st.selectbox("True class", matrix.classes, width=240, **keep)
-        keep = bound(f"{_CELL}.predicted", predicted, lambda new: _select(true, new))
+        keep = bound(f"{_CELL}.predicted", predicted, lambda new: select_cell(true, new))
         st.selectbox("Predicted class", matrix.classes, width=240, **keep)
     rows = matrix.rows(true, predicted)
     show_heading(
         f"{counted(len(rows), 'row')}: truly {quoted(true)}, predicted {quoted(predicted)}"
     )
     item_table(evaluation, rows, [name], f"cell.{name}.{cell}", open_row)
-
-
-def matrix_overview(evaluation: Evaluation[Classified], name: str) -> None:
-    """One model's matrix. With several labels a row, that of the first label."""
-    result = evaluation.detail.results[name]
-    several = evaluation.detail.multi_label
-    matrix = against_the_rest(result, result.classes[0]) if several else confusion(result)
-    picture = matrix_picture(name, matrix, matrix.most_confused(READABLE_CLASSES), "counts", None)
-    show_chart(picture.figure, picture.title, picture.note, key="classify.overview")

@@ -61,10 +61,3 @@ def calibration_tab(evaluation: Evaluation[LossDetail]) -> None:
 def _pick_scored(evaluation: Evaluation[LossDetail]) -> str:
     names = [s.name for s in evaluation.ranked if s.name in evaluation.detail.results]
     return pick("System", names, f"{evaluation.task.name}.system")
-
-
-def curve_overview(evaluation: Evaluation[LossDetail], name: str) -> None:
-    """One model's predictions on the curve."""
-    if name in evaluation.detail.results:
-        picture = curve_picture(evaluation, name)
-        show_chart(picture.figure, picture.title, picture.note, key="loss.overview")

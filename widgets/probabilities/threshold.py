@@ -1,7 +1,7 @@
 """The Threshold tab: move a line through the rows, and watch precision trade against recall."""
 
-import math
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -10,17 +10,50 @@ import streamlit as st
 from charts import thresholds as charts
 from core.findings import InputError
 from core.probabilities.thresholds import OperatingPoint, ThresholdCurve
-from core.wording import counted, quoted
 from engine.evaluation import Evaluation
 from tasks.classification.detail import Classified
 from tasks.classification.threshold import SAME_DATA, find_point, show_threshold, with_choice
 from tasks.shared.classifiers.probabilities import AVERAGE_PRECISION, ROC_AUC, Probabilities
-from widgets.controls import bound, pick
+from widgets.controls import pick
 from widgets.escape import escape_markdown
 from widgets.pieces import show_chart, show_heading, show_table
+from widgets.probabilities.dragging import drag_threshold
 from widgets.work import change_settings
 
 _CHOSEN = "chosen threshold"
+_WANTED = "threshold.wanted"
+_USUAL = 0.5
+
+
+@dataclass
+class _Choice:
+    """Where the line stands for one model and class. A found threshold keeps all its digits.
+
+    Attributes:
+        rule: How it was found, as the setting spells it. Empty if it was dragged.
+        found: How often a finder has moved it.
+    """
+
+    threshold: float
+    note: str = ""
+    rule: str = ""
+    found: int = 0
+
+    def drag(self, threshold: float) -> None:
+        """Take the place where the line was released."""
+        self.threshold, self.note, self.rule = threshold, "", ""
+
+    def find(self, curve: ThresholdCurve, goal: str) -> None:
+        """Move to the best F1, or to the wanted precision or recall."""
+        wanted = st.session_state[_WANTED]
+        point = find_point(curve, goal, wanted / 100)
+        aim = "has the best F1" if goal == "f1" else f"reaches {wanted:g}% {goal}"
+        if point is None:
+            self.note = f"No threshold {aim}."
+            return
+        self.threshold, self.found = point.threshold, self.found + 1
+        self.rule = "best-f1" if goal == "f1" else f"{goal}={wanted:g}%"
+        self.note = f"The threshold {show_threshold(point.threshold)} {aim}. {SAME_DATA}"
 
 
 def threshold_tab(evaluation: Evaluation[Classified]) -> None:
@@ -40,17 +73,23 @@ def threshold_tab(evaluation: Evaluation[Classified]) -> None:
     curves = _curves(evaluation, probabilities, label)
     others = [other for other in probabilities[name].rows.classes if other != label]
     rest = others[0] if len(others) == 1 else "anything else"
-    middle = charts.span(curves[name]) / 2
-    start = evaluation.detail.thresholds.get(name, middle) if label == positive else middle
-    point = _slider(evaluation, name, label, curves[name], start, len(others) == 1)
-    show_chart(
-        charts.score_spread(curves[name], point.threshold, label, rest),
-        "The rows along their score",
-        "Rows right of the line are flagged. Moving it left finds more, with more false alarms.",
-    )
-    _counts(point, label, rest)
+    start = evaluation.detail.thresholds.get(name, _USUAL) if label == positive else _USUAL
+    chosen: dict[tuple[str, str], _Choice] = evaluation.remember(_CHOSEN, dict)
+    choice = chosen.setdefault((name, label), _Choice(start))
+    drawn_for = hash((evaluation.request.fingerprint("scoring"), name, label, choice.found))
+    st.caption("Drag the line. Rows to its right are flagged: more are found as it moves left.")
+    drag_threshold(curves[name], choice.threshold, (label, rest), f"drag.{drawn_for}", choice.drag)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        _finders(curves[name], choice)
+        if len(others) == 1:
+            _use_button(evaluation, name, label, choice)
+        if choice.note:
+            st.caption(escape_markdown(choice.note))
     if curves[name].positives and curves[name].negatives:
-        _trade_offs(evaluation, curves, point)
+        title = "Every threshold at once: precision-recall and ROC curves"
+        with st.expander(title, key=f"{task.name}.curves", on_change="rerun") as details:
+            if details.open:
+                _trade_offs(evaluation, curves, curves[name].at(choice.threshold))
 
 
 def _curves(
@@ -65,79 +104,26 @@ def _curves(
     return kept[label]
 
 
-def _slider(
-    evaluation: Evaluation[Any],
-    name: str,
-    label: str,
-    curve: ThresholdCurve,
-    start: float,
-    two_classes: bool,
-) -> OperatingPoint:
-    """The slider and the finders that move it. A found threshold keeps all its digits."""
-    chosen: dict[tuple[str, str], tuple[float, str, str]] = evaluation.remember(_CHOSEN, dict)
-    threshold, note, rule = chosen.get((name, label), (start, "", ""))
-
-    def move(value: float, why: str = "", rule: str = "") -> None:
-        chosen[name, label] = value, why, rule
-
-    def find(goal: str) -> None:
-        wanted = st.session_state["threshold.wanted"]
-        point = find_point(curve, goal, wanted / 100)
-        aim = "has the best F1" if goal == "f1" else f"reaches {wanted:g}% {goal}"
-        if point is None:
-            move(threshold, f"No threshold {aim}.")
-        else:
-            rule = "best-f1" if goal == "f1" else f"{goal}={wanted:g}%"
-            why = f"The threshold {show_threshold(point.threshold)} {aim}. {SAME_DATA}"
-            move(point.threshold, why, rule)
-
-    end = charts.span(curve)
-    digits = 3 - round(math.log10(end))
-    keep = bound(f"threshold.slider.{digits}", round(min(threshold, end), digits), move)
-    st.slider("Threshold", 0.0, end, step=end / 1000, format=f"%.{digits}f", **keep)
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.button("Best F1", on_click=partial(find, "f1"))
-        with st.popover("Reach a target"):
-            st.number_input("Target (%)", 1.0, 100.0, 90.0, 1.0, "%g", key="threshold.wanted")
-            for goal in ("precision", "recall"):
-                st.button(f"Reach this {goal}", on_click=partial(find, goal))
-        if two_classes:
-            # A number is for this model alone. By a rule, the others find their own too.
-            detail = evaluation.detail
-            before = evaluation.request.values.threshold if label == detail.positive else None
-            others = [
-                n for n, read in detail.probabilities.items() if rule and label in read.classes
-            ]
-            choice = with_choice(before, name, rule or repr(threshold), others)
-            applied = evaluation.task, {"threshold": choice, "positive": label}
-            tip = "The verdict, the other tabs and the exports then follow it."
-            st.button("Use for all scores", help=tip, on_click=change_settings, args=applied)
-        if note:
-            st.caption(escape_markdown(note))
-    return curve.at(threshold)
+def _finders(curve: ThresholdCurve, choice: _Choice) -> None:
+    st.button("Best F1", on_click=partial(choice.find, curve, "f1"))
+    with st.popover("Reach a target"):
+        st.number_input("Target (%)", 1.0, 100.0, 90.0, 1.0, "%g", key=_WANTED)
+        for goal in ("precision", "recall"):
+            st.button(f"Reach this {goal}", on_click=partial(choice.find, curve, goal))
 
 
-def _counts(point: OperatingPoint, label: str, rest: str) -> None:
-    with st.container(horizontal=True, gap="medium"):
-        with st.container(key="half-threshold-scores", gap="xsmall"):
-            with st.container(horizontal=True, gap="medium"):
-                scores = {"Precision": point.precision, "Recall": point.recall, "F1": point.f1}
-                for title, value in scores.items():
-                    st.metric(title, f"{value:.2%}", width="content")
-            words = (
-                f"Of {counted(point.tp + point.fp, 'row')} flagged as {quoted(label)}, "
-                f"{point.tp:,} truly are. Another {point.fn:,} went unflagged."
-            )
-            empty = "Nothing is flagged, so precision is 0/0, which counts as 0."
-            st.markdown(escape_markdown(words if point.tp + point.fp else empty))
-        with st.container(key="half-threshold-matrix"):
-            show_table(
-                ["Truly", "Flagged", "Not flagged"],
-                [
-                    [label, f"{point.tp:,}", f"{point.fn:,}"],
-                    [rest, f"{point.fp:,}", f"{point.tn:,}"],
-                ],
-            )
+def _use_button(evaluation: Evaluation[Classified], name: str, label: str, choice: _Choice) -> None:
+    """A number is for this model alone. By a rule, the others find their own too."""
+
+    def use() -> None:
+        detail, rule = evaluation.detail, choice.rule
+        before = evaluation.request.values.threshold if label == detail.positive else None
+        others = [n for n, read in detail.probabilities.items() if rule and label in read.classes]
+        setting = with_choice(before, name, rule or repr(choice.threshold), others)
+        change_settings(evaluation.task, {"threshold": setting, "positive": label})
+
+    tip = "The verdict, the other tabs and the exports then follow it."
+    st.button("Use for all scores", help=tip, on_click=use)
 
 
 def _trade_offs(

@@ -1,18 +1,13 @@
 """Edits to a system's outputs that show what counting shared words rewards and misses."""
 
-import csv
-import io
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from core.wording import distinct_names
 from engine.evaluation import Evaluation
 from engine.request import Request
-from engine.what_if import WhatIf
-from inputs.source import Source
+from engine.what_if import WhatIf, with_table
 from tasks.shared.text.detail import TextDetail
 
 _REPEATS = 3
@@ -56,17 +51,12 @@ def _edit_outputs(
     ]
     if cells == [column.cells for column in columns]:
         return None
-    headings = distinct_names(column.name for column in columns)
-    table = io.StringIO()
-    csv.writer(table, quoting=csv.QUOTE_ALL).writerows([headings, *zip(*cells, strict=True)])
-    roles = {heading: column.role for heading, column in zip(headings, columns, strict=True)}
-    reading = {"column": roles, "header": "yes"}
-    source = Source("output", f"{system}.csv", table.getvalue().encode(), reading)
     request = evaluation.request
     # These describe the files that the table takes the place of.
     stale = ("column", "header", "sheet", "encoding", "plain_lines", "leave_out", "reverse")
     settings = {key: value for key, value in request.settings.items() if key not in stale}
-    return replace(request, sources=(source,), settings=settings, origin="typed")
+    table = [(c.name, c.role, own) for c, own in zip(columns, cells, strict=True)]
+    return with_table(request, "output", system, table, settings)
 
 
 def text_what_ifs(cutting: str) -> tuple[WhatIf[Any], ...]:

@@ -1,0 +1,110 @@
+"""The edits that the Classification page offers to try."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from core.arrays import Ints
+from core.labels.confusion import confusion
+from engine import item_list
+from engine.evaluation import Evaluation
+from engine.request import Request
+from engine.what_if import TableColumn, WhatIf
+from tasks.classification.detail import Classified
+from tasks.shared.classifiers.editing import with_predictions
+
+_RARER = 5
+
+
+@dataclass(frozen=True)
+class _LabelRows:
+    """Rows of labels, each with how often it occurs. `of_interest` is the class to work on."""
+
+    true: list[str]
+    predicted: dict[str, list[str]]
+    times: Ints
+    of_interest: str
+    commonest: str
+
+
+def _make_a_class_rare(rows: _LabelRows, name: str) -> _LabelRows | None:
+    """Keep the first of every few rows of the class, where a row may stand for many."""
+    inside = np.array(rows.true) == rows.of_interest
+    kept_so_far = -(-np.cumsum(rows.times[inside]) // _RARER)
+    times = rows.times.copy()
+    times[inside] = np.diff(kept_so_far, prepend=0)
+    return replace(rows, times=times) if times.sum() < rows.times.sum() else None
+
+
+def _guess_the_commonest(rows: _LabelRows, name: str) -> _LabelRows | None:
+    return _always(rows, name, rows.commonest)
+
+
+def _flag_everything(rows: _LabelRows, name: str) -> _LabelRows | None:
+    return None if rows.of_interest == rows.commonest else _always(rows, name, rows.of_interest)
+
+
+def _always(rows: _LabelRows, name: str, label: str) -> _LabelRows:
+    return replace(rows, predicted=rows.predicted | {name: [label] * len(rows.true)})
+
+
+def _label_rows(evaluation: Evaluation[Classified], name: str) -> _LabelRows | None:
+    detail = evaluation.detail
+    if detail.multi_label or (len(detail.results) > 1 and not evaluation.outcome.items):
+        return None
+    predicted = {}
+    for system, result in detail.results.items():
+        matrix = confusion(result)
+        listed = matrix.index is not None and evaluation.outcome.items is not None
+        rows = matrix.index if listed else np.arange(len(matrix.times))
+        true = [matrix.classes[code] for code in matrix.true.codes[rows]]
+        predicted[system] = [matrix.classes[code] for code in matrix.predicted.codes[rows]]
+        times = np.ones(len(true), np.int64) if listed else matrix.times
+    sizes = {label: own.support for label, own in detail.results[name].per_class.items()}
+    by_size = sorted((label for label in sizes if sizes[label]), key=sizes.__getitem__)
+    return _LabelRows(true, predicted, times, detail.positive or by_size[0], by_size[-1])
+
+
+def _edit(
+    change: Callable[[_LabelRows, str], _LabelRows | None],
+    evaluation: Evaluation[Classified],
+    name: str,
+) -> Request | None:
+    before, items = _label_rows(evaluation, name), evaluation.outcome.items
+    rows = change(before, name) if before else None
+    if rows is None:
+        return None
+    kept = np.flatnonzero(rows.times)
+    columns: list[TableColumn] = [("True label", "true", [rows.true[row] for row in kept])]
+    for system, labels in rows.predicted.items():
+        columns.append((system, "predicted", [labels[row] for row in kept]))
+    if items is None:
+        columns.append(("Rows", "count", rows.times[kept].tolist()))
+    elif heading := item_list.text_heading(items):
+        columns.append((heading, "text", item_list.cells(items.columns[heading], kept)))
+    return with_predictions(evaluation.request, name, columns, positive=evaluation.detail.positive)
+
+
+WHAT_IFS = (
+    WhatIf(
+        "Make one class rare",
+        f"Only 1 in {_RARER} rows of the positive or smallest class is left, among as many false "
+        "alarms as before. Accuracy and micro averages hardly notice a rare class; its own F1 "
+        "and macro averages do.",
+        partial(_edit, _make_a_class_rare),
+    ),
+    WhatIf(
+        "Guess the commonest",
+        "Always naming the commonest class can earn a respectable accuracy, but finds no row of "
+        "any other class, whose recall and F1 are 0.",
+        partial(_edit, _guess_the_commonest),
+    ),
+    WhatIf(
+        "Flag everything",
+        "Giving every row the positive or smallest class makes its recall perfect and its "
+        "precision poor. F1 is high only when both are.",
+        partial(_edit, _flag_everything),
+    ),
+)

@@ -1,0 +1,82 @@
+"""The edits that the Cross-entropy page offers to try."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from core.arrays import Floats
+from core.probabilities.loss import CrossEntropy
+from engine import item_list
+from engine.evaluation import Evaluation
+from engine.request import Request
+from engine.what_if import TableColumn, WhatIf
+from tasks.cross_entropy.detail import LossDetail
+from tasks.shared.classifiers.editing import with_predictions
+
+_SHARPENING = 4
+
+
+def _given_to_the_truth(result: CrossEntropy) -> Floats:
+    """For a soft target, the probability that would cost the same."""
+    return np.exp(-result.losses)
+
+
+def _spoil_the_best_row(probability: float, result: CrossEntropy) -> Floats:
+    given = _given_to_the_truth(result)
+    given[given.argmax()] = probability
+    return given
+
+
+def _sharpen(result: CrossEntropy) -> Floats | None:
+    if result.truth is None:
+        return None
+    raised = result.forecast.probabilities(slice(None)) ** _SHARPENING
+    rows = np.arange(len(raised))
+    return np.asarray(raised[rows, result.truth.codes] / raised.sum(axis=1))
+
+
+def _edit(
+    change: Callable[[CrossEntropy], Floats | None], evaluation: Evaluation[LossDetail], name: str
+) -> Request | None:
+    """A table of what each model gave to the true class, which is all that the loss needs."""
+    detail = evaluation.detail
+    if set(detail.results) != set(evaluation.outcome.names) or (detail.soft and change is _sharpen):
+        return None
+    if (edited := change(detail.results[name])) is None:
+        return None
+    given = {system: _given_to_the_truth(result) for system, result in detail.results.items()}
+    columns: list[TableColumn] = [
+        (system, "true_probability", own.tolist())
+        for system, own in (given | {name: edited}).items()
+    ]
+    if (gold := detail.rows.gold) is not None and not detail.soft:
+        columns.append(("True label", "true", [gold.classes[code] for code in gold.codes]))
+    if (sequences := detail.rows.sequences) is not None:
+        columns.append(("Sequence", "sequence", sequences.codes.tolist()))
+    if heading := item_list.text_heading(detail.listed):
+        texts = item_list.cells(detail.listed.columns[heading], np.arange(len(edited)))
+        columns.append((heading, "text", texts))
+    return with_predictions(evaluation.request, name, columns, positive=None)
+
+
+WHAT_IFS = (
+    WhatIf(
+        "Be confidently wrong",
+        "A single row now gives the truth one chance in a million. Accuracy would count one "
+        "mistake like any other; here it costs as much as twenty coin tosses.",
+        partial(_edit, partial(_spoil_the_best_row, 1e-6)),
+    ),
+    WhatIf(
+        "Be more sure",
+        "Every guess is the same as before, only surer, so accuracy cannot move. The right ones "
+        "get a little cheaper, and the wrong ones much dearer.",
+        partial(_edit, _sharpen),
+    ),
+    WhatIf(
+        "Rule the truth out",
+        "A single row now gives the truth the probability 0. That costs −ln 0, which is infinite "
+        "unless probabilities are clipped, however good the other rows are.",
+        partial(_edit, partial(_spoil_the_best_row, 0.0)),
+    ),
+)

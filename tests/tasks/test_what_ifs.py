@@ -1,0 +1,95 @@
+"""The edits to try and the yardsticks, on every example and form."""
+
+import math
+from importlib import import_module
+
+import pytest
+from sacrebleu import corpus_bleu
+from sklearn.metrics import f1_score
+
+from engine.request import Request
+from engine.runner import evaluate
+from engine.what_if import applicable, describe_move, try_out
+from tasks.registry import find_task
+
+FOLDERS = {
+    "bleu": "translation",
+    "rouge": "summaries",
+    "perplexity": "language_models",
+    "classify": "classification",
+    "loss": "cross_entropy",
+}
+PRESETS = [
+    (name, preset.key, origin)
+    for name in FOLDERS
+    for origin, presets in (("example", find_task(name).examples), ("typed", find_task(name).forms))
+    for preset in presets
+]
+
+
+def opened(name, key, origin="example"):
+    task = find_task(name)
+    presets = task.examples if origin == "example" else task.forms
+    return evaluate(Request.from_preset(task, next(p for p in presets if p.key == key), origin))
+
+
+def edits(name):
+    return import_module(f"tasks.{FOLDERS[name]}.what_ifs").WHAT_IFS
+
+
+def yardstick(evaluation):
+    return import_module(f"tasks.{FOLDERS[evaluation.task.name]}.yardstick").yardstick(evaluation)
+
+
+def tried(evaluation, label, system):
+    edit = next(edit for edit in edits(evaluation.task.name) if edit.label == label)
+    return try_out(evaluation, edit, system)
+
+
+@pytest.mark.parametrize(("name", "key", "origin"), PRESETS)
+def test_two_or_three_edits_each_move_a_score_and_are_named_in_the_signature(name, key, origin):
+    before = opened(name, key, origin)
+    best = before.ranked[0].name
+    offered = applicable(before, edits(name), best)
+    assert len(offered) in (2, 3)
+    for edit in offered:
+        after = try_out(before, edit, best)
+        assert after.outcome.names == before.outcome.names
+        assert " from " in describe_move(before, after, best)
+        assert "what-if:" in after.outcome.system(best).signature
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "label", "edited", "other"),
+    [
+        ("bleu", "german-english", "Cut it short", "Fluent", "Terse"),
+        ("rouge", "news", "Repeat a word", "Rewriter", "Extractor"),
+        ("perplexity", "neural", "Use smaller tokens", "SmolLM2", "DistilGPT2"),
+        ("classify", "topics", "Guess the commonest", "large", "small"),
+        ("loss", "next-word", "Be confidently wrong", "bigram", "unigram"),
+    ],
+)
+def test_an_edit_leaves_the_other_systems_as_they_were(name, key, label, edited, other):
+    before = opened(name, key)
+    after, metric = tried(before, label, edited), before.metric.name
+    wanted = before.outcome.system(other).scores[metric]
+    assert after.outcome.system(other).scores[metric] == pytest.approx(wanted, rel=1e-12)
+
+
+def test_the_translation_yardstick_is_the_sources_bleu():
+    found = opened("bleu", "german-english")
+    sources, references = (found.detail.texts.of(role)[0].cells for role in ("source", "reference"))
+    wanted = corpus_bleu(sources, [references]).score
+    assert yardstick(found).scores["bleu"] == pytest.approx(wanted)
+
+
+def test_the_classification_yardstick_guesses_the_commonest_class():
+    found = opened("classify", "labels", "typed")
+    true = ["cat"] * 4 + ["dog"] * 3 + ["bird"] * 2
+    wanted = f1_score(true, ["cat"] * 9, average="macro")
+    assert yardstick(found).scores["macro_f1"] == pytest.approx(wanted)
+
+
+def test_guessing_between_two_equally_common_classes_costs_a_bit():
+    scores = yardstick(opened("loss", "binary", "typed")).scores
+    assert scores["cross_entropy"] == pytest.approx(math.log(2))
