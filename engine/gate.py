@@ -18,13 +18,17 @@ def failures(
     any_set: bool,
 ) -> list[str]:
     """Why the gate fails, on the average or on `any_set` too. What was not scored never passes."""
+    gated = floors or ceilings or if_worse
+    unscored = list(_unscored(evaluation)) if gated and isinstance(evaluation, SetMeans) else []
+    if unscored and len(evaluation.statistics()) < 2:
+        if_worse = False  # There are no two averages to compare, and the gate fails as it is.
     found = [
         *missed_bounds(evaluation, floors, floor=True),
         *missed_bounds(evaluation, ceilings, floor=False),
         *(regressions(evaluation) if if_worse else ()),
     ]
-    if isinstance(evaluation, SetMeans) and (floors or ceilings or if_worse):
-        found = [*_unscored(evaluation), *(f"On average, {failure}" for failure in found)]
+    if isinstance(evaluation, SetMeans):
+        found = [*unscored, *(f"On average, {failure}" for failure in found)]
         found += _on_any_set(evaluation, floors, ceilings, if_worse) if any_set else ()
     return found
 

@@ -72,7 +72,9 @@ class Runner:
         findings = (*self._split[1].findings, *offers, *_other_test_sets(request, evaluation))
         return replace(_with_findings(evaluation, findings), trail=trail)
 
-    def _pooled(self, request: Request, error: InputError, report: Report) -> Evaluation[Any]:
+    def _pooled(
+        self, request: Request, error: DifferentItemsError, report: Report
+    ) -> Evaluation[Any]:
         """A column that is only called `seed` holds no runs if each seed has items of its own."""
         columns = {
             name: reading.evidence.get(name)
@@ -85,9 +87,12 @@ class Runner:
             raise InputError(str(error), [as_sets] if columns else []) from error
         role = "slice" if "slice" in request.task.schema.labels else IGNORE
         pooled = request.with_settings({"column": dict.fromkeys(columns, role)})
-        message = f"{error} So all rows are pooled. If they repeat items, the verdict is too sure."
-        warning = Finding("pooled_seeds", "warning", message, fixes=(as_sets,))
-        return _with_findings(self._evaluate(pooled, report), [warning])
+        message = "Each seed has items of its own, so the seeds are pooled and not averaged."
+        finding = Finding("pooled_seeds", "notice", message, fixes=(as_sets,))
+        if error.may_repeat:
+            message = f"{error} The rows are pooled, so repeated items make the verdict too sure."
+            finding = replace(finding, severity="warning", message=message)
+        return _with_findings(self._evaluate(pooled, report), [finding])
 
     def _attempts(
         self, request: Request, split: Split, kept: Mapping[PartName, Stages], report: Report

@@ -16,7 +16,7 @@ from engine.evaluation import Evaluation
 from engine.means import Means, mean_system
 from engine.merging import merged_findings, merged_outcome
 from engine.outcome import System
-from inputs.identity import order_of_run
+from inputs.identity import may_repeat, order_of_run
 
 # `bert-seed1`, `bert/run_2`, `s3_bert`; or else a last number that stands apart: `bert_42`.
 _NAMED_RUN = re.compile(r"(?<![a-z])(?:seed|run|trial|rep|s)[-_=. ]?([0-9]+)(?![a-z0-9])", re.I)
@@ -25,7 +25,11 @@ _SEPARATORS = "-_./ "
 
 
 class DifferentItemsError(InputError):
-    """The seeds of a test set were not run on the same items."""
+    """The seeds of a test set cannot be matched item by item, though their items `may_repeat`."""
+
+    def __init__(self, message: str, may_repeat: bool) -> None:
+        super().__init__(message)
+        self.may_repeat = may_repeat
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,7 +128,8 @@ def _order(by_seed: Mapping[str, Evaluation[Any]], seed: str) -> Ints | None:
         sizes = f" ({own.count:,} against {first.count:,})" if own.count != first.count else ""
         raise DifferentItemsError(
             f"Seed {quoted(seed)} does not have the same {own.nouns} as seed {quoted(first_seed)}"
-            f"{sizes}. Runs can be averaged only on the same {own.nouns}, in one order or with ids."
+            f"{sizes}. Runs are averaged only on the same {own.nouns}, in one order or with ids.",
+            may_repeat(first, own),
         )
     return order
 

@@ -40,6 +40,16 @@ def order_of_run(first: Items, other: Items) -> Ints | None:
     return None
 
 
+def may_repeat(first: Items, other: Items) -> bool:
+    """Whether items that cannot be matched look like the same ones, shuffled or cut short."""
+    columns, shorter = list(_column_pairs(first, other)), min(first.count, other.count)
+    if keys := [(own, theirs) for own, theirs in columns if _identifies(own)]:
+        return all(float_values(pc.is_in(own, theirs)).sum() * 2 > shorter for own, theirs in keys)
+    if first.count == other.count:
+        return all(_order(own, theirs) is not None for own, theirs in columns)
+    return all(own[:shorter].equals(theirs[:shorter]) for own, theirs in columns)
+
+
 def order_of_shared(first: Items, other: Items) -> Ints | None:
     """The same for two test sets that share their items, such as one text in two languages."""
     if first.count != other.count:

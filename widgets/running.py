@@ -38,7 +38,7 @@ def run(work: PageWork) -> Evaluation[Any] | None:
     try:
         evaluation = work.runner.run(request, report)
         report("Comparing", 1.0)
-        evaluation.comparison()
+        evaluation.verdict  # noqa: B018 (its comparisons are kept, and are made under the bar)
     finally:
         place.empty()
     return evaluation

@@ -13,6 +13,7 @@ from tests.engine.suites import (
     SYSTEMS,
     averages,
     kinds,
+    labels,
     outputs,
     references,
     table,
@@ -167,7 +168,7 @@ def test_a_column_called_run_is_averaged_only_on_request(tmp_path):
     assert_seeds(scoreglass_json("bleu", "t.csv", "--column", "run=seed"))
 
 
-def test_seeds_with_items_of_their_own_are_pooled_with_a_warning(tmp_path):
+def test_seeds_with_items_of_their_own_are_pooled_with_a_notice(tmp_path):
     rows = [
         (seed, *row)
         for seed, t in enumerate(SETS)
@@ -179,8 +180,18 @@ def test_seeds_with_items_of_their_own_are_pooled_with_a_warning(tmp_path):
     assert averages(result, "bleu") == close(
         {"large": bleu(pooled_outputs, pooled_references).score}
     )
-    assert "pooled_seeds" in kinds(result)
+    assert [(f["kind"], f["severity"]) for f in result["findings"]] == [("pooled_seeds", "notice")]
     assert "same segments" in scoreglass("bleu", "t.csv", "--column", "seed=seed").err
+
+
+@pytest.mark.parametrize("fault", ["cut short", "shuffled"])
+def test_seeds_that_repeat_items_but_cannot_be_matched_get_a_warning(tmp_path, fault):
+    rows = list(zip(*labels("news", "large"), strict=True))
+    second = rows[:-5] if fault == "cut short" else rows[::-1]
+    both = [(seed, *row) for seed, own in enumerate((rows, second)) for row in own]
+    write_csv(tmp_path / "t.csv", ["seed", "true", "predicted"], both)
+    findings = scoreglass_json("classify", "t.csv")["findings"]
+    assert (findings[0]["kind"], findings[0]["severity"]) == ("pooled_seeds", "warning")
 
 
 @pytest.mark.parametrize("pattern", ["{s}-seed{n}.txt", "{s}/run_{n}.txt", "seed{n}/{s}.txt"])

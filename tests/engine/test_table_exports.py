@@ -95,8 +95,9 @@ def test_a_loss_on_one_test_set_can_fail_the_gate(folders):
     assert "On law, large is worse" in scoreglass(*worse, "--fail-on-any-set").err
 
 
-def test_a_cell_that_was_not_scored_never_passes_the_gate(folders):
+@pytest.mark.parametrize("gate", ["--fail-under=bleu=0", "--fail-if-worse"])
+def test_a_cell_that_was_not_scored_never_passes_the_gate(folders, gate):
     write(folders, {"out/law/large.txt": []})
     assert scoreglass(*FOLDERS).status == 0
-    done = scoreglass(*FOLDERS, "--fail-under", "bleu=0")
+    done = scoreglass(*FOLDERS, gate)
     assert (done.status, "On law, there is no score for large" in done.err) == (1, True)
