@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from charts import theme
 from core.probabilities.breakdown import GroupLosses, LossPoints
 from core.probabilities.calibration import Calibration
-from core.probabilities.forecast import surprise
+from core.probabilities.forecast import negative_log_likelihood
 
 _CURVE = np.concatenate([np.geomspace(1e-16, 0.01, 60), np.linspace(0.0125, 1, 160)])
 MOST_CLASSES = 20
@@ -32,7 +32,9 @@ def loss_curve(points: LossPoints, positive: str | None) -> go.Figure:
         ]
     for index, (side, name, along, colour) in enumerate(sides):
         line = {"color": colour, "dash": theme.dash(index), "width": 1.5}
-        figure.add_scatter(x=along, y=surprise(_CURVE), name=name, line=line, hoverinfo="skip")
+        figure.add_scatter(
+            x=along, y=negative_log_likelihood(_CURVE), name=name, line=line, hoverinfo="skip"
+        )
         own = points.is_positive == side
         figure.add_scatter(
             x=points.given[own],

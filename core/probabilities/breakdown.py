@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from .forecast import Forecast, surprise
+from .forecast import Forecast, negative_log_likelihood
 from .loss import CrossEntropy
 from .truth import TrueClasses, Truth
 
@@ -35,7 +35,7 @@ def class_share_loss(truth: Truth, forecast: Forecast) -> float:
     else:
         totals = np.sum([truth.targets(forecast, b).sum(axis=0) for b in forecast.blocks()], axis=0)
     shares = totals[totals > 0] / totals.sum()
-    return float(shares @ surprise(shares))
+    return float(shares @ negative_log_likelihood(shares))
 
 
 def costliest(losses: Floats, most: int) -> Ints:
@@ -92,5 +92,5 @@ def true_probability(result: CrossEntropy, rows: Ints) -> Floats:
 
 def binary_losses(probability: float) -> tuple[float, float]:
     """What one probability costs if y = 1, and if y = 0."""
-    if_true, if_false = surprise(np.array([probability, 1 - probability]))
+    if_true, if_false = negative_log_likelihood(np.array([probability, 1 - probability]))
     return float(if_true), float(if_false)

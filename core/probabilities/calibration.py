@@ -91,6 +91,6 @@ def squared_errors(truth: Truth, forecast: Forecast) -> Floats:
 def brier_statistics(
     truth: Truth, forecast: Forecast, sequences: SequenceGroups | None
 ) -> Statistics:
-    """The Brier score pools over rows and sequences just as surprise does."""
+    """The Brier score pools over rows and sequences just as the loss does."""
     items = None if sequences is None else sequences.codes
     return Statistics(BRIER, count_nll(squared_errors(truth, forecast), items), nats_formula)

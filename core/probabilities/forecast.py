@@ -53,11 +53,11 @@ class Forecast:
         step = max(1, _BLOCK_CELLS // max(1, len(self.classes)))
         return (slice(start, start + step) for start in range(0, len(self), step))
 
-    def surprises(self, rows: Rows) -> Floats:
+    def losses_by_class(self, rows: Rows) -> Floats:
         """−ln of each class's probability. Logits never pass through a probability."""
         values = self.values[rows].astype(np.float64, copy=False)
         if not self.logits:
-            return surprise(self.probabilities(rows))
+            return negative_log_likelihood(self.probabilities(rows))
         if values.ndim == 1:
             return np.logaddexp(0, np.column_stack([values, -values]))
         below = values.max(axis=1, keepdims=True) - values
@@ -66,7 +66,7 @@ class Forecast:
     def probabilities(self, rows: Rows) -> Floats:
         """Each class's probability."""
         if self.logits:
-            return np.exp(-self.surprises(rows))
+            return np.exp(-self.losses_by_class(rows))
         values = self.values[rows].astype(np.float64, copy=False)
         return np.column_stack([1 - values, values]) if values.ndim == 1 else values
 
@@ -111,7 +111,7 @@ class Forecast:
         return column, float(values[column])
 
 
-def surprise(probabilities: Values) -> Floats:
+def negative_log_likelihood(probabilities: Values) -> Floats:
     """−ln p, which is infinite at 0."""
     with np.errstate(divide="ignore"):
         return np.asarray(np.abs(np.log(np.clip(probabilities, 0, 1, dtype=np.float64))))

@@ -23,7 +23,7 @@ from .truth import SoftTargets, Truth, row_losses
 
 @dataclass(frozen=True, eq=False)
 class CrossEntropy:
-    """A model's mean surprise at the right answers.
+    """A model's mean negative log-likelihood of the right answers.
 
     Attributes:
         losses: Each scored row's loss in nats.
@@ -62,13 +62,13 @@ class CrossEntropy:
         """Counts for `cross_entropy`, `cross_entropy_bits`, `perplexity` or `brier`."""
         if metric == BRIER.name:
             return self._brier
-        if (metric or CROSS_ENTROPY.name) not in self._surprise:
-            known = listed([*self._surprise, BRIER.name], last="or")
+        if (metric or CROSS_ENTROPY.name) not in self._pooled:
+            known = listed([*self._pooled, BRIER.name], last="or")
             raise InputError(f"There is no score named {metric!r}. Choose {known}.")
-        return self._surprise[metric or CROSS_ENTROPY.name]
+        return self._pooled[metric or CROSS_ENTROPY.name]
 
     @cached_property
-    def _surprise(self) -> dict[str, Statistics]:
+    def _pooled(self) -> dict[str, Statistics]:
         items = None if self.sequences is None else self.sequences.codes
         return nll_statistics(count_nll(self.losses, items))
 

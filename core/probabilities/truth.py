@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 
 from ..arrays import Floats, Ints
-from .forecast import Forecast, Rows, surprise
+from .forecast import Forecast, Rows, negative_log_likelihood
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,8 +24,8 @@ class TrueClasses:
         codes = self.codes[rows]
         cells = np.arange(len(codes)), codes
         if forecast.logits or forecast.values.ndim == 1:
-            return forecast.surprises(rows)[cells]
-        return surprise(forecast.values[rows][cells])
+            return forecast.losses_by_class(rows)[cells]
+        return negative_log_likelihood(forecast.values[rows][cells])
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,16 +52,16 @@ def row_losses(truth: Truth | None, forecast: Forecast, clip: float | None) -> F
     losses = np.empty(len(forecast))
     for block in forecast.blocks():
         if truth is None:
-            losses[block] = clipped(surprise(forecast.values[block]), clip)
+            losses[block] = clipped(negative_log_likelihood(forecast.values[block]), clip)
         elif isinstance(truth, TrueClasses):
             losses[block] = clipped(truth.losses(forecast, block), clip)
         else:
             targets = truth.targets(forecast, block)
-            surprises = np.where(targets > 0, clipped(forecast.surprises(block), clip), 0)
-            losses[block] = (targets * surprises).sum(axis=1)
+            by_class = np.where(targets > 0, clipped(forecast.losses_by_class(block), clip), 0)
+            losses[block] = (targets * by_class).sum(axis=1)
     return losses
 
 
 def clipped(nats: Floats, clip: float | None) -> Floats:
-    """The surprises that probabilities kept between `clip` and 1 − `clip` would have."""
+    """The losses that probabilities kept between `clip` and 1 − `clip` would have."""
     return np.clip(nats, -np.log1p(-clip), -np.log(clip)) if clip else nats

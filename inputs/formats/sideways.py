@@ -7,7 +7,7 @@ from core.findings import InputError
 from core.wording import counted, distinct_names, quoted
 from inputs import limits
 from inputs.formats.format import Content, Format
-from inputs.predictions.headers import LABEL, PREDICTED, TRUE, count_cell, words
+from inputs.predictions.headers import LABEL, PREDICTED, ROLE_WORDS, TRUE, count_cell, words
 from inputs.table import Table, fixed_table
 
 _MOST_LINES = 12
@@ -45,9 +45,10 @@ def _recognises(content: Content) -> bool:
         return False
     if {"tp", "fp", "fn"} <= set(map(count_cell, names)):
         return True
-    predictions = [name for name in names[1:] if words(name) & PREDICTED]
-    has_header = any(words(cell) & PREDICTED for cell in cells[0][:_MOST_LINES])
-    return bool(words(names[0]) & (TRUE | LABEL) and predictions and not has_header)
+    truth = words(names[0]) & (TRUE | LABEL) and words(names[0]) <= ROLE_WORDS
+    predictions = any(words(name) & PREDICTED for name in names[1:])
+    # The first line of a table that stands upright names columns, and so repeats nothing.
+    return bool(truth) and predictions and len(set(cells[0])) < len(cells[0])
 
 
 def _read(content: Content) -> list[Table]:

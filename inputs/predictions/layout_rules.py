@@ -111,7 +111,7 @@ def check_layout(bound: BoundTable) -> Iterator[Finding]:
 
 def _counts_pairs(bound: BoundTable, column: Profile) -> bool:
     counts, rows = column.numbers, len(column.cells)
-    if counts is None or column.is_fractional or not (counts >= 0).all():
+    if counts is None or column.is_fractional or not (np.isfinite(counts) & (counts >= 0)).all():
         return False
     numbers_the_rows = (np.diff(counts) == 1).all() and counts[0] <= 1
     others = [other for other in bound.columns.values() if other is not column]

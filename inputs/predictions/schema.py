@@ -28,7 +28,7 @@ _Propose: TypeAlias = Callable[[BoundTable], Mapping[str, str]]
 KIND = "predictions"
 _MOST_SLICES = 50
 _GROUPS = {"sequence": (SEQUENCE, {"no", "number"}), "document": (DOCUMENT, {"name"})}
-_HEADER_WORDS = (TRUE | PREDICTED | SCORE) - {"p", "real", "soft", "hat"}
+_HEADER_WORDS = (TRUE | PREDICTED | SCORE | {"tp", "fp", "fn", "tn"}) - {"p", "real", "soft", "hat"}
 
 
 def _is_key(column: Profile) -> bool:

@@ -91,7 +91,7 @@ def _categorical(
 
 def _stated(forecast: Forecast, row: int, column: int, clip: float | None) -> str:
     """A probability inside a logarithm. One too small for a float is written as a power of e."""
-    nats = float(forecast.surprises(slice(row, row + 1))[0, column])
+    nats = float(forecast.losses_by_class(slice(row, row + 1))[0, column])
     if 700 < nats < math.inf and not clip:
         return f"e^{{-{tex_number(nats)}}}"
     return _held(math.exp(-nats), clip)

@@ -144,3 +144,14 @@ def test_a_stray_prediction_is_no_class_of_the_probabilities(stray, column):
     text = f"label,pred,{column} / ham,{stray},0.1 / spam,spam,0.9 / ham,ham,0.2 / spam,spam,0.8"
     assert scores(run(text, "loss"))["cross_entropy"] == close(-math.log(0.9 * 0.8) / 2)
     assert scores(run(text, threshold="0.5"))["accuracy"] == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Re: [ticket 12] help\ta\ta / Label: [urgent] now\tb\tb / thanks\tb\ta / bye\ta\ta",
+        "label,bert / hat,hat / shoe,hat / cap,cap / sock,sock",
+    ],
+)
+def test_a_table_that_only_looks_like_lists_stays_one(text):
+    assert scores(run(text))["accuracy"] == 0.75
