@@ -2,14 +2,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
 EXTRAS := ja ko neural
+# Two workers fill two cores, where idle BLAS threads would only spin.
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadfile
 
-.PHONY: $(EXTRAS) run test lint benchmark
+.PHONY: $(EXTRAS) run test test-all lint benchmark
 
 run: .venv/app-installed
 	$(BIN)/python . $(OPTIONS)
 
 test: .venv/dev-installed
-	$(BIN)/python -m pytest -n 2 --dist loadfile $(OPTIONS)
+	$(PYTEST) -m "not slow" $(OPTIONS)
+
+# The browser tests, the simulations and the real models too.
+test-all: test
+	$(PYTEST) -m slow $(OPTIONS)
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-VERSION = "1.0.0"
+VERSION = "1.1.0"
 
 
 def signature(parts: Mapping[str, object], start: str = "") -> str:

@@ -9,3 +9,9 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_itemcollected(item):
+    """Whatever drives a browser is slow."""
+    if "browser" in item.path.relative_to(item.config.rootpath).parts:
+        item.add_marker("slow")

@@ -11,7 +11,8 @@ import pytest
 
 from core.findings import InputError
 from inputs import limits
-from inputs.legacy import read_table
+from inputs.formats import tables
+from inputs.formats.format import Content
 from tests.inputs.fuzzing import fuzz
 from tests.support import shared
 
@@ -23,6 +24,10 @@ WANTED = {
 FRAME = pd.DataFrame(WANTED | {"score": [0.75, None, 12.5]})
 CSV = FRAME.to_csv(index=False)
 LANGUAGES = "English,German,Google Translate,DeepL\n"
+
+
+def read_table(name, data, header_words=(), **how):
+    return tables.read_table(Content(name, data, header_words=frozenset(header_words), **how))
 
 
 def table(text, **options):

@@ -1,6 +1,5 @@
 """What stands beside a verdict agrees with it."""
 
-
 from engine.runner import evaluate
 from reports.pictures import comparison_pictures
 from tests.tasks.text.scoring import pair, public, scored
