@@ -14,10 +14,12 @@ from engine.request import Request
 
 def download_models(request: Request) -> None:
     """Say each missing model's size, and fetch it. In a terminal, ask first."""
+    examples = (own for own in request.task.examples if own.results and own.key == request.preset)
+    recorded = [value for example in examples for value in example.settings.values()]
     plans = [
         hub.plan_download(name, kind)
         for name, kind in dict.fromkeys(named_models(request))
-        if hub.find_folder(name, kind) is None
+        if name not in recorded and hub.find_folder(name, kind) is None
     ]
     for plan in plans:
         print(f"scoreglass: {plan.name} is a download of {plan.size}.", file=sys.stderr, flush=True)

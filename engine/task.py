@@ -1,5 +1,6 @@
 """A task's declaration, from which its page's frame and its command are both made."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -62,7 +63,8 @@ class Preset:
 
     `key` stands in links and after `--example`, so it never changes. `note` says what the
     example shows and how it was made, or how to fill the form in. Each input is
-    `(role, name, text)`, or `(role, path under examples/)`.
+    `(role, name, text)`, or `(role, path under examples/)`. `results` is the path there of what a
+    neural model computed for it (`engine/kept.py`), so that it opens without the model.
     """
 
     key: str
@@ -70,6 +72,12 @@ class Preset:
     note: str
     inputs: tuple[tuple[str, str, str] | tuple[str, str], ...]
     settings: Mapping[str, Any] = field(default_factory=dict)
+    results: str = ""
+
+    def kept_results(self) -> dict[str, bytes]:
+        """Its neural results, as a request holds them."""
+        kept = json.loads((EXAMPLES / self.results).read_bytes()) if self.results else {}
+        return {key: json.dumps(result).encode() for key, result in kept.items()}
 
     def sources(self) -> tuple[Source, ...]:
         """Its inputs."""

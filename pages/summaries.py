@@ -12,15 +12,17 @@ from widgets.tabs import show_tabs
 from widgets.text.differences import differences_tab, summary_words_tab
 from widgets.text.first_screen import marked_output, rouge_picture
 from widgets.text.overlap import open_segment, spread_tab
+from widgets.text.views import asked_scores, main_picture
 
 evaluation = open_page(
     TASK,
     FirstScreen(
         title="How much the two summaries share",
-        picture=rouge_picture,
+        picture=partial(main_picture, rouge_picture),
         item=marked_output,
         yardstick=yardstick,
         what_ifs=WHAT_IFS,
+        beside=asked_scores,
     ),
 )
 show_tabs(

@@ -12,15 +12,17 @@ from widgets.tabs import show_tabs
 from widgets.text.differences import differences_tab, words_tab
 from widgets.text.first_screen import bleu_picture, marked_output
 from widgets.text.overlap import open_segment, spread_tab
+from widgets.text.views import asked_scores, main_picture
 
 evaluation = open_page(
     TASK,
     FirstScreen(
         title="How much is also in the reference",
-        picture=bleu_picture,
+        picture=partial(main_picture, bleu_picture),
         item=marked_output,
         yardstick=yardstick,
         what_ifs=WHAT_IFS,
+        beside=asked_scores,
     ),
 )
 show_tabs(

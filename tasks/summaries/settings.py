@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from engine.settings import ComparingSettings
 from inputs.setting import repair, setting
 from inputs.texts.settings import TextSettings
+from tasks.shared.text.bertscore import BertScoreSettings
 
 
 @dataclass(frozen=True)
-class SummarySettings(ComparingSettings, TextSettings):
+class SummarySettings(BertScoreSettings, ComparingSettings, TextSettings):
     """ROUGE's, beside those for reading and comparing."""
 
     stem: bool = setting(

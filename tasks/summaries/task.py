@@ -16,6 +16,7 @@ from inputs.texts.schema import TEXTS
 from inputs.texts.slots import SLOTS
 from inputs.texts.test_set import Nouns, TextSet, make_test_set
 from inputs.texts.texts import Notes, TextColumn
+from tasks.shared.text.bertscore import BertScorer, bertscore_findings
 from tasks.shared.text.detail import Summaries
 from tasks.shared.text.slots import slots
 from tasks.summaries import checks
@@ -56,8 +57,10 @@ def _review(counted: Counted[SummarySettings, TextSet]) -> Outcome[Summaries]:
         *checks.tokenized_findings(texts),
         *blank_references(texts, "A blank was read as missing."),
         *(() if counted.settings.split_sentences else checks.unsplit_findings(texts)),
+        *bertscore_findings(counted),
     ]
-    detail = Summaries(texts, test_set.truth, test_set.given, rouge, results)
+    bertscore = counted.results(BertScorer)
+    detail = Summaries(texts, test_set.truth, test_set.given, rouge, results, bertscore=bertscore)
     lengths = next(iter(results.values())).counts["rouge1"][:, 2]
     return counted.outcome(detail, findings).with_lengths(lengths)
 
@@ -107,7 +110,7 @@ TASK = Task(
     schema=TEXTS,
     place=partial(place_files, slots=SLOTS),
     read=_read,
-    scorers=(RougeScorer,),
+    scorers=(RougeScorer, BertScorer),
     review=_review,
     examples=_EXAMPLES,
     forms=(_FORM,),

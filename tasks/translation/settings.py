@@ -6,6 +6,7 @@ from core.text.mecab import MECAB
 from engine.settings import ComparingSettings, FurtherScoreSettings
 from inputs.setting import setting
 from inputs.texts.settings import TextSettings
+from tasks.shared.text.bertscore import BertScoreSettings
 
 
 def _mecab_label(name: str, language: str) -> str:
@@ -14,7 +15,7 @@ def _mecab_label(name: str, language: str) -> str:
 
 
 @dataclass(frozen=True)
-class TranslationSettings(FurtherScoreSettings, ComparingSettings, TextSettings):
+class TranslationSettings(FurtherScoreSettings, BertScoreSettings, ComparingSettings, TextSettings):
     """BLEU's and TER's, beside those for reading and comparing."""
 
     tokenize: str = setting(

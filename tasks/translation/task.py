@@ -16,6 +16,7 @@ from inputs.texts.schema import TEXTS
 from inputs.texts.slots import SLOTS
 from inputs.texts.test_set import Nouns, TextSet, make_test_set
 from inputs.texts.texts import Notes, TextColumn
+from tasks.shared.text.bertscore import BertScorer, bertscore_findings
 from tasks.shared.text.detail import Translations
 from tasks.shared.text.slots import slots
 from tasks.translation import checks
@@ -54,12 +55,13 @@ def _review(counted: Counted[TranslationSettings, TextSet]) -> Outcome[Translati
         *checks.short_output_findings(results, bleu),
         *checks.smoothing_findings(results, bleu),
         *(unsplit_findings(texts, ter) if ter else ()),
+        *bertscore_findings(counted),
     ]
     # Length is a vague sign, so it is mentioned only where nothing names the cause.
     if not any(finding.severity == "warning" for finding in (*test_set.findings, *findings)):
         findings += checks.long_output_findings(results)
-    chrf = counted.results(ChrfScorer)
-    detail = Translations(texts, test_set.truth, test_set.given, bleu, results, chrf, ter)
+    chrf, bertscore = counted.results(ChrfScorer), counted.results(BertScorer)
+    detail = Translations(texts, test_set.truth, test_set.given, bleu, results, chrf, ter, bertscore=bertscore)
     lengths = next(iter(results.values())).counts[:, 1]
     outcome = counted.outcome(detail, findings).with_lengths(lengths)
     return outcome if ter else replace(outcome, choices=dict.fromkeys(TER_SETTINGS, ()))
@@ -88,6 +90,15 @@ _EXAMPLES = (
         "Three words hold no 4-gram, and standard BLEU needs one.",
         (("output", "Perfect", "Mind the gap"), ("reference", "Reference", "Mind the gap")),
     ),
+    Preset(
+        "meaning",
+        "Meaning against wording (BERTScore)",
+        "12 model-written sentences. BLEU punishes the paraphrase and BERTScore does not. The "
+        "negation says the opposite of the reference, and fools both.",
+        (("output", "translation/meaning.tsv"),),
+        {"bertscore": "distilbert/distilbert-base-uncased", "metric": "bertscore_f1"},
+        results="translation/meaning.json",
+    ),
 )
 
 _FORM = Preset(
@@ -110,7 +121,7 @@ TASK = Task(
     schema=TEXTS,
     place=partial(place_files, slots=SLOTS),
     read=_read,
-    scorers=(BleuScorer, ChrfScorer, TerScorer, WordErrorRate, CharacterErrorRate),
+    scorers=(BleuScorer, ChrfScorer, TerScorer, WordErrorRate, CharacterErrorRate, BertScorer),
     review=_review,
     examples=_EXAMPLES,
     forms=(_FORM,),

@@ -1,24 +1,35 @@
 """How the scores that are computed on request show one segment."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from core.metric import Metric
+from core.text.bertscore import BERTSCORES
 from core.text.ter import TER
 from engine.evaluation import Evaluation
 from tasks.shared.text.detail import TextDetail, Translations
+from widgets.text.bertscore import bertscore_picture, show_link_legend, show_links
 from widgets.text.edits import show_edit_legend, show_edits
+
+_ALWAYS_COMPUTED = re.compile(r"chrf\+*|rouge\w+")
+_MOST_BESIDE = 2
 
 
 @dataclass(frozen=True)
 class SegmentView:
-    """`draw` takes a system and a segment's position, and `legend` a title."""
+    """`draw` takes a system and a segment's position, and `legend` a title.
+
+    `picture` stands on the first screen while one of its `scores` is the main one.
+    """
 
     label: str
     scores: tuple[str, ...]
     is_computed: Callable[[TextDetail], bool]
     legend: Callable[[str], None]
     draw: Callable[[Evaluation[Any], str, int], None]
+    picture: Callable[[Evaluation[Any], str], None] | None = None
 
 
 _VIEWS = (
@@ -28,6 +39,14 @@ _VIEWS = (
         lambda detail: isinstance(detail, Translations) and detail.ter is not None,
         show_edit_legend,
         show_edits,
+    ),
+    SegmentView(
+        "Closest in meaning (BERTScore)",
+        tuple(metric.name for metric in BERTSCORES),
+        lambda detail: bool(detail.bertscore),
+        show_link_legend,
+        show_links,
+        bertscore_picture,
     ),
 )
 
@@ -43,3 +62,19 @@ def main_view(evaluation: Evaluation[Any]) -> SegmentView | None:
     """The view of the score that decides the verdict, if it has one."""
     views = further_views(evaluation).values()
     return next((view for view in views if evaluation.metric.name in view.scores), None)
+
+
+def main_picture(
+    usual: Callable[[Evaluation[Any], str], None], evaluation: Evaluation[Any], system: str
+) -> None:
+    """The main score's own picture, or else the page's usual one."""
+    view = main_view(evaluation)
+    (view.picture if view and view.picture else usual)(evaluation, system)
+
+
+def asked_scores(evaluation: Evaluation[Any]) -> list[Metric]:
+    """What stands beside the main score: the page's usual one, and any that were asked for."""
+    usual, *rest = evaluation.outcome.metrics
+    asked = [metric for metric in rest if not _ALWAYS_COMPUTED.fullmatch(metric.name)]
+    others = [metric for metric in (usual, *asked) if metric != evaluation.metric]
+    return others[:_MOST_BESIDE] if asked else []

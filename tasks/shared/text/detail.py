@@ -1,9 +1,10 @@
 """What the text pages' own tabs, working and conventions are made from."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeVar
 
+from core.text.bertscore import BertScore
 from core.text.bleu import Bleu, BleuSettings
 from core.text.chrf import Chrf
 from core.text.rouge import Rouge, RougeSettings
@@ -18,6 +19,7 @@ class TextDetail:
     Attributes:
         references: One entry a segment.
         given: The texts before a reference was chosen or sentences were split.
+        bertscore: Empty unless it was asked for.
     """
 
     texts: Texts
@@ -25,6 +27,7 @@ class TextDetail:
     given: Texts
     settings: BleuSettings | RougeSettings
     results: Mapping[str, Bleu | Rouge]
+    bertscore: Mapping[str, BertScore] = field(kw_only=True)
 
     def references_of(self, segment: int) -> list[str]:
         """One segment's references."""

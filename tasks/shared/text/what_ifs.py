@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from core.text.bertscore import BERTSCORES
 from engine.evaluation import Evaluation
 from engine.request import Request
 from engine.what_if import WhatIf, with_table
@@ -44,6 +45,8 @@ def _edit_outputs(
 ) -> Request | None:
     """The texts as they were read, in one table, with each of the system's outputs changed."""
     detail: TextDetail = evaluation.detail
+    if evaluation.metric in BERTSCORES:
+        return None
     columns = detail.given.of("output", "reference", "source", "document", "slice")
     cells = [
         list(map(change, c.cells)) if (c.role, c.name) == ("output", system) else c.cells
@@ -55,6 +58,7 @@ def _edit_outputs(
     # These describe the files that the table takes the place of.
     stale = ("column", "header", "sheet", "encoding", "plain_lines", "leave_out", "reverse")
     settings = {key: value for key, value in request.settings.items() if key not in stale}
+    settings.pop("bertscore", None)  # A trial is instant, and needs no model.
     table = [(c.name, c.role, own) for c, own in zip(columns, cells, strict=True)]
     return with_table(request, "output", system, table, settings)
 
