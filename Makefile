@@ -1,7 +1,7 @@
 # Each target makes the environment that it needs in .venv.
 PYTHON ?= python3
 BIN := .venv/bin
-EXTRAS := ja ko neural
+EXTRAS := ja ko neural neural-dev
 # Two workers fill two cores, where idle BLAS threads would only spin.
 PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadfile
 

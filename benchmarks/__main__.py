@@ -10,11 +10,10 @@ import sys
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from core.extras import NEURAL
-
 from .data import DATA
 from .growth import GROWTH, growth_rows
 from .measure import measure
+from .neural import WITH_PEERS
 from .tables import (
     LIMIT_COLUMNS,
     PEER_COLUMNS,
@@ -40,8 +39,8 @@ def main() -> int:
     if options.runs < 1:
         parser.error("--runs must be 1 or more")
     works = [work for work in WORKS if work.name in (options.only or names)]
-    if not NEURAL.installed and (skipped := [work.name for work in works if work.neural]):
-        print(NEURAL.advice(f"Left out: {', '.join(skipped)}. A neural model"))
+    if not WITH_PEERS.installed and (skipped := [work.name for work in works if work.neural]):
+        print(f"Left out: {', '.join(skipped)}. To time these, first: make {WITH_PEERS.name}")
         works = [work for work in works if not work.neural]
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
     met = True

@@ -42,6 +42,12 @@ def eight_systems(scale: int) -> tuple[dict[str, list[str]], list[str]]:
     return systems, _distinct(references, size)
 
 
+def eight_systems_sample(scale: int) -> tuple[dict[str, list[str]], list[str]]:
+    """Every 25th segment, since a neural model takes many minutes over all of them."""
+    systems, references = eight_systems(scale)
+    return {name: outputs[::25] for name, outputs in systems.items()}, references[::25]
+
+
 def summaries(scale: int) -> Texts:
     """11,500 of BART's news summaries and their references, one sentence a line."""
     outputs = _lines(DATA / "cnndm" / "bart.txt")

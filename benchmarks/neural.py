@@ -3,21 +3,22 @@
 import math
 import sys
 
+from core.extras import NEURAL, Extra
+from inputs.setting import ModelKind
+
 from .tools import Run
 
+WITH_PEERS = Extra("neural-dev", (*NEURAL.modules, "bert_score"))
 CAUSAL_MODEL = "distilbert/distilgpt2"
+ENCODER, LAYER = "distilbert/distilbert-base-uncased", 5
 
 
 def scoreglass_perplexity() -> Run:
     import numpy as np
 
-    from engine.neural import hub
     from tasks.language_models.neural import causal_model
 
-    if hub.find_folder(CAUSAL_MODEL, "causal") is None:
-        plan = hub.plan_download(CAUSAL_MODEL, "causal")
-        print(f"Downloading {CAUSAL_MODEL}, {plan.size}.", file=sys.stderr)
-        hub.download(plan, lambda share: None)
+    _fetch(CAUSAL_MODEL, "causal")
     model = causal_model(CAUSAL_MODEL)
 
     def run(lines: list[str]) -> list[float]:
@@ -47,3 +48,39 @@ def transformers_loop() -> Run:
         return [math.exp(nats / tokens)]
 
     return run
+
+
+def scoreglass_bertscore() -> Run:
+    from core.text.bertscore import bertscore_systems
+    from core.text.encoder import Encoder
+    from engine.neural.loading import load_model
+
+    _fetch(ENCODER, "encoder")
+    loaded = load_model(ENCODER, "encoder")
+    embed = Encoder(loaded.model, loaded.tokenizer, LAYER).embed
+
+    def run(systems: dict[str, list[str]], references: list[str]) -> list[float]:
+        results = bertscore_systems(systems.values(), references, embed, {})
+        return [result.statistics().score for result in results]
+
+    return run
+
+
+def bert_score_calls() -> Run:
+    from bert_score import BERTScorer
+
+    scorer = BERTScorer(ENCODER, LAYER)
+
+    def run(systems: dict[str, list[str]], references: list[str]) -> list[float]:
+        return [float(scorer.score(outputs, references)[2].mean()) for outputs in systems.values()]
+
+    return run
+
+
+def _fetch(name: str, kind: ModelKind) -> None:
+    from engine.neural import hub
+
+    if hub.find_folder(name, kind) is None:
+        plan = hub.plan_download(name, kind)
+        print(f"Downloading {name}, {plan.size}.", file=sys.stderr)
+        hub.download(plan, lambda share: None)

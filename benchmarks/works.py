@@ -133,4 +133,12 @@ WORKS = (
         (Peer("Transformers, line by line", neural.transformers_loop, 1.5),),
         neural=True,
     ),
+    Work(
+        "bertscore",
+        "BERTScore with DistilBERT, eight WMT systems of 40 segments",
+        data.eight_systems_sample,
+        neural.scoreglass_bertscore,
+        (Peer("bert-score, a call a system", neural.bert_score_calls, 1 / 0.6),),
+        neural=True,
+    ),
 )

@@ -35,7 +35,9 @@ class Request:
     @classmethod
     def from_preset(cls, task: AnyTask, preset: Preset, origin: Origin) -> "Request":
         """The request that an example or a form stands for."""
-        return cls(task, preset.sources(), preset.settings, origin, preset.key, preset.kept_results())
+        return cls(
+            task, preset.sources(), preset.settings, origin, preset.key, preset.kept_results()
+        )
 
     @cached_property
     def values(self) -> Any:

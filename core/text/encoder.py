@@ -78,9 +78,7 @@ class Encoder:
             raise InputError("Its vectors are not numbers, so its weights are damaged.")
         return torch.nn.functional.normalize(states, dim=-1).cpu().numpy()
 
-    def _spell(
-        self, text: str, ids: list[int], spans: list[tuple[int, int]]
-    ) -> list[str | None]:
+    def _spell(self, text: str, ids: list[int], spans: list[tuple[int, int]]) -> list[str | None]:
         tokens: list[str | None] = []
         for token, (start, stop) in zip(ids, spans, strict=True):
             spaced = any(map(str.isspace, text[max(start - 1, 0) : start + 1]))

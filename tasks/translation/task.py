@@ -61,7 +61,9 @@ def _review(counted: Counted[TranslationSettings, TextSet]) -> Outcome[Translati
     if not any(finding.severity == "warning" for finding in (*test_set.findings, *findings)):
         findings += checks.long_output_findings(results)
     chrf, bertscore = counted.results(ChrfScorer), counted.results(BertScorer)
-    detail = Translations(texts, test_set.truth, test_set.given, bleu, results, chrf, ter, bertscore=bertscore)
+    detail = Translations(
+        texts, test_set.truth, test_set.given, bleu, results, chrf, ter, bertscore=bertscore
+    )
     lengths = next(iter(results.values())).counts[:, 1]
     outcome = counted.outcome(detail, findings).with_lengths(lengths)
     return outcome if ter else replace(outcome, choices=dict.fromkeys(TER_SETTINGS, ()))

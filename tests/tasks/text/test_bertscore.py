@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from benchmarks.neural import WITH_PEERS
 from core import InputError
 from core.extras import NEURAL, Extra
 from core.text.bertscore import Embedded, bertscore_systems
@@ -19,7 +20,6 @@ from tests.neural import real_model
 from tests.support import needs, shared_lines
 from tests.tasks.text.scoring import finding, lines, pair, scored, scores, warnings
 
-ORACLE = Extra("neural-dev", (*NEURAL.modules, "bert_score"))
 DISTILBERT = "distilbert/distilbert-base-uncased"
 NAMES = ["bertscore_precision", "bertscore_recall", "bertscore_f1"]
 WORDS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *"abcdefgh", "##a", "##b", "."]
@@ -124,7 +124,7 @@ def test_kept_matches_that_point_nowhere_are_refused():
     ],
 )
 def test_random_models_equal_bert_score(tmp_path, architecture, config, layer):
-    needs(ORACLE)
+    needs(WITH_PEERS)
     model, rng = tiny_encoder(tmp_path / "m", architecture, **config), random.Random(0)
     words = [*"abcdefgh", "Ab", "baa", ".", "z", "[SEP]"]
     outputs, *references = (
@@ -165,7 +165,7 @@ def test_saved_work_opens_without_the_extra(tmp_path, monkeypatch):
 
 @pytest.mark.slow
 def test_the_layers_are_bert_scores():
-    needs(ORACLE)
+    needs(WITH_PEERS)
     from bert_score.utils import model2layers
 
     wanted = {name.rpartition("/")[2]: layer for name, layer in model2layers.items()}
@@ -183,7 +183,7 @@ def test_distilbert_on_public_data():
 @pytest.mark.slow
 @pytest.mark.parametrize(("model", "layer"), [(DISTILBERT, 5), ("FacebookAI/roberta-base", 10)])
 def test_real_models_equal_bert_score(model, layer):
-    needs(ORACLE)
+    needs(WITH_PEERS)
     outputs = ["The ferry isn't  leaving, at noon.", " Größere Fähren 😀 fahren früh", "x"]
     references = ["The boat departs at midday!", "Große Fähren fahren spät.", "船は正午に出ます"]
     found = pair("bleu", outputs, references, bertscore=real_model(model, "encoder"))
