@@ -15,8 +15,34 @@ def _mecab_label(name: str, language: str) -> str:
 
 
 @dataclass(frozen=True)
-class TranslationSettings(FurtherScoreSettings, BertScoreSettings, ComparingSettings, TextSettings):
-    """BLEU's and TER's, beside those for reading and comparing."""
+class TerSwitches:
+    """sacreBLEU's settings for TER. They are offered only while TER is computed."""
+
+    ter_normalized: bool = setting(
+        False,
+        "TER: split off punctuation",
+        "Otherwise TER splits text only at spaces.",
+        stage="scoring",
+    )
+    ter_no_punct: bool = setting(
+        False, "TER: ignore punctuation", "Remove punctuation first.", stage="scoring"
+    )
+    ter_asian_support: bool = setting(
+        False,
+        "TER: Chinese and Japanese",
+        "Extend the two settings above to their punctuation, and split off each Han character.",
+        stage="scoring",
+    )
+    ter_case_sensitive: bool = setting(
+        False, "TER: heed case", "Otherwise TER ignores case.", stage="scoring"
+    )
+
+
+@dataclass(frozen=True)
+class TranslationSettings(
+    FurtherScoreSettings, TerSwitches, BertScoreSettings, ComparingSettings, TextSettings
+):
+    """BLEU's, beside those for further scores, reading and comparing."""
 
     tokenize: str = setting(
         "auto",
@@ -58,24 +84,6 @@ class TranslationSettings(FurtherScoreSettings, BertScoreSettings, ComparingSett
         "Effective order",
         "Leave out n-grams longer than every output, instead of scoring 0, as sentence BLEU does.",
         stage="scoring",
-    )
-    ter_normalized: bool = setting(
-        False,
-        "TER: split off punctuation",
-        "Otherwise TER splits text only at spaces.",
-        stage="scoring",
-    )
-    ter_no_punct: bool = setting(
-        False, "TER: ignore punctuation", "Remove punctuation first.", stage="scoring"
-    )
-    ter_asian_support: bool = setting(
-        False,
-        "TER: Chinese and Japanese",
-        "Extend the two settings above to their punctuation, and split off each Han character.",
-        stage="scoring",
-    )
-    ter_case_sensitive: bool = setting(
-        False, "TER: heed case", "Otherwise TER ignores case.", stage="scoring"
     )
     blank_reference: str = setting(
         "missing",

@@ -9,6 +9,7 @@ from engine.outcome import Outcome
 from engine.task import Preset, Task
 from inputs.files import InputFiles
 from inputs.placing import place_files
+from inputs.setting import declared
 from inputs.texts.alignment import shift_findings
 from inputs.texts.checks import text_findings
 from inputs.texts.gathering import gather
@@ -23,8 +24,8 @@ from tasks.translation import checks
 from tasks.translation.conventions import conventions
 from tasks.translation.error_rates import CharacterErrorRate, WordErrorRate
 from tasks.translation.scorers import BleuScorer, ChrfScorer
-from tasks.translation.settings import TranslationSettings
-from tasks.translation.ter import TER_SETTINGS, TerScorer, unsplit_findings
+from tasks.translation.settings import TerSwitches, TranslationSettings
+from tasks.translation.ter import TerScorer, unsplit_findings
 
 _NOUNS = Nouns("segment", "segments", "Source")
 
@@ -66,7 +67,7 @@ def _review(counted: Counted[TranslationSettings, TextSet]) -> Outcome[Translati
     )
     lengths = next(iter(results.values())).counts[:, 1]
     outcome = counted.outcome(detail, findings).with_lengths(lengths)
-    return outcome if ter else replace(outcome, choices=dict.fromkeys(TER_SETTINGS, ()))
+    return outcome if ter else replace(outcome, choices=dict.fromkeys(declared(TerSwitches), ()))
 
 
 _EXAMPLES = (

@@ -16,8 +16,6 @@ from inputs.texts.texts import Texts
 from tasks.translation.checks import already_spaced
 from tasks.translation.settings import TranslationSettings
 
-TER_SETTINGS = ("ter_normalized", "ter_no_punct", "ter_asian_support", "ter_case_sensitive")
-
 
 @dataclass(frozen=True)
 class TerScorer(Scorer[TextSet, Ter]):
