@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from reports.markup import STYLE
-from tasks.registry import PAGES
+from tasks.registry import GROUPS, PAGES
 
 _ROOT = Path(__file__).resolve().parent
 _STYLE = STYLE + "".join(sheet.read_text("utf-8") for sheet in _ROOT.glob("widgets/**/*.css"))
@@ -16,11 +16,12 @@ def main() -> None:
     st.set_page_config(page_icon=_ROOT / "widgets" / "icon.svg", layout="wide")
     st.logo(_ROOT / "widgets" / "icon.svg")
     st.html(f"<style>{_STYLE}</style>")
-    pages = [st.Page(_ROOT / "pages" / "home.py", title="Home", default=True)]
-    pages += [
-        st.Page(_ROOT / page.script, title=page.title, url_path=page.path)
-        for page in PAGES.values()
-    ]
+    pages = {"": [st.Page(_ROOT / "pages" / "home.py", title="Home", default=True)]}
+    for group, names in GROUPS.items():
+        pages[group] = [
+            st.Page(_ROOT / page.script, title=page.title, url_path=page.path)
+            for page in map(PAGES.__getitem__, names)
+        ]
     current = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{current.title} · Scoreglass")
     current.run()

@@ -74,6 +74,20 @@ PAGES = {
         "How often does a model pick the right label, and which does it mix up?",
         "category",
     ),
+    "entities": Page(
+        "entities",
+        "Entities",
+        "entity F1",
+        "Does a tagger find the names in a text, whole and of the right type?",
+        "sell",
+    ),
+    "answers": Page(
+        "answers",
+        "Answers",
+        "exact match and token F1",
+        "How many questions does a model answer rightly, and which did it fix or break?",
+        "quiz",
+    ),
     "loss": Page(
         "cross-entropy",
         "Cross-entropy",
@@ -90,6 +104,13 @@ PAGES = {
     ),
 }
 """By task name."""
+
+GROUPS = {
+    "Texts and answers": ("bleu", "rouge", "answers"),
+    "Labels and entities": ("classify", "entities"),
+    "Perplexity and loss": ("perplexity", "loss", "curves"),
+}
+"""The tasks under each heading of the navigation."""
 
 
 def find_task(name: str) -> AnyTask:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Bools, Floats, frozen
+from ..arrays import Bools, Floats, Ints, frozen
 from ..findings import InputError
 from ..labels.encoding import label_name
 from ..metric import Metric
@@ -89,10 +89,20 @@ class Answers:
         """The number of replies in which the rule found no answer."""
         return int(np.count_nonzero(~self.answered))
 
+    def averaged_by(self, question: Ints) -> "Answers":
+        """The scores where each reply is one of several to a question, numbered from 0."""
+        replies = np.bincount(question)
+        exact, f1, answered = (
+            np.bincount(question, values) / replies
+            for values in (self.exact, self.f1, self.answered)
+        )
+        return Answers(exact, f1, answered > 0, self.signature)
+
     def statistics(self, metric: str | None = None) -> Statistics:
         """The per-question counts behind one of `scores`, by default behind `score`."""
         if metric in (None, EXACT_MATCH.name):
-            return replace(mean_statistics(EXACT_MATCH, self.exact), right_or_wrong=True)
+            whole = bool(np.isin(self.exact, (0, 1)).all())
+            return replace(mean_statistics(EXACT_MATCH, self.exact), right_or_wrong=whole)
         if metric == TOKEN_F1.name:
             return mean_statistics(TOKEN_F1, self.f1)
         raise InputError(f"There is no score {metric!r} here. Choose exact_match or token_f1.")

@@ -41,6 +41,14 @@ class Spans:
         name = self.types.classes[self.types.codes[at]]
         return Span(int(self.starts[at]), int(self.ends[at]), name)
 
+    def by_sentence(self) -> list[list[Span]]:
+        """Each sentence's entities."""
+        listed: list[list[Span]] = [[] for _ in range(self.size)]
+        columns = (self.sentences, self.starts, self.ends, self.types.codes)
+        for sentence, start, end, code in np.column_stack(columns).tolist():
+            listed[sentence].append(Span(start, end, self.types.classes[code]))
+        return listed
+
     def in_sentence(self, sentence: int) -> range:
         """The places of one sentence's entities."""
         return range(*np.searchsorted(self.sentences, [sentence, sentence + 1]))

@@ -4,14 +4,19 @@ from inputs.formats.arpa import ARPA
 from inputs.formats.class_names import CLASS_NAMES
 from inputs.formats.comet import COMET_JSON, COMET_JSON_TEXTS, COMET_PRINTED
 from inputs.formats.confusion_matrix import CONFUSION_MATRIX
+from inputs.formats.conll import CONLL
 from inputs.formats.console import CONSOLE
 from inputs.formats.count_tables import BIGRAM_TABLE, UNIGRAM_TABLE
 from inputs.formats.events import EVENTS
 from inputs.formats.fairseq import FAIRSEQ
 from inputs.formats.fairseq_scores import FAIRSEQ_SCORES
 from inputs.formats.format import Content, Format
+from inputs.formats.inspect_logs import INSPECT_LOG, INSPECT_TEXTS
+from inputs.formats.item_lines import ANSWER_LINES, SENTENCE_LINES
+from inputs.formats.lm_eval import LM_EVAL_RESULTS, LM_EVAL_SAMPLES, LM_EVAL_TEXTS
 from inputs.formats.logprob_json import LOGPROB_JSON, NUMBER_JSON
 from inputs.formats.n_best import N_BEST
+from inputs.formats.names_by_type import NAMES_BY_TYPE
 from inputs.formats.number_lines import LOGPROB_LINES, NUMBER_LINES
 from inputs.formats.pasted_lists import PASTED_LISTS
 from inputs.formats.segments import JSON_STRINGS, KEYED_TEXTS, LINES, TABLE_IN_TEXT
@@ -19,6 +24,7 @@ from inputs.formats.sentences import SENTENCES
 from inputs.formats.sgml import SGML
 from inputs.formats.sideways import SIDEWAYS
 from inputs.formats.spaced_columns import SPACED_COLUMNS
+from inputs.formats.squad import ANSWERS_BY_ID, SQUAD
 from inputs.formats.tables import TABLE_FORMATS
 from inputs.formats.trackers import MLFLOW_METRIC, TENSORBOARD_CSV, TRAINER_STATE
 
@@ -27,6 +33,8 @@ FORMATS: tuple[Format, ...] = (
     COMET_PRINTED,
     COMET_JSON,
     COMET_JSON_TEXTS,
+    LM_EVAL_TEXTS,
+    INSPECT_TEXTS,
     FAIRSEQ,
     SGML,
     N_BEST,
@@ -57,6 +65,15 @@ FORMATS: tuple[Format, ...] = (
     MLFLOW_METRIC,
     CONSOLE,
     # Harnesses and taggers
+    LM_EVAL_SAMPLES,
+    LM_EVAL_RESULTS,
+    INSPECT_LOG,
+    SQUAD,
+    ANSWERS_BY_ID,
+    ANSWER_LINES,
+    CONLL,
+    NAMES_BY_TYPE,
+    SENTENCE_LINES,
     *TABLE_FORMATS,
 )
 

@@ -7,12 +7,14 @@ from enum import IntEnum
 
 from core.findings import InputError
 from inputs.binding import Binding, bind
+from inputs.entities.signs import holds_entities
+from inputs.formats.conll import CONLL
 from inputs.formats.format import Content
 from inputs.formats.registry import tool_format
 from inputs.formats.tables import read_table
 from inputs.logs.schema import is_log
 from inputs.names import word_set
-from inputs.profile import Profile
+from inputs.profile import Profile, profiles
 from inputs.schema import IGNORE, Cue, Role, Schema
 from inputs.source import Source
 from inputs.table import Table
@@ -23,6 +25,7 @@ TEXTS = "bleu"
 """Stands for every page that takes running text, until all the files have been seen."""
 
 _LINES = 200
+_LONGEST_ANSWER = 60
 _TABLE_ENDING = re.compile(r"\.(csv|tsv|log)(\.gz)?$", re.IGNORECASE)
 _CUES = (
     Cue("probability", word_set("prob probability logit p")),
@@ -63,9 +66,13 @@ def find_clue(file: Source) -> Clue:
         if form := tool_format(content):
             task = next(name for name, page in PAGES.items() if page.task.schema.kind == form.kind)
             return Clue(task, Strength.FORMAT)
+        if CONLL.recognises(content) and _has_entities(CONLL.read(_head_of(content))[0]):
+            return Clue("entities", Strength.FORMAT)
         if table := _first_rows(content):
             return _table_clue(table)
     lines = Profile(file.stem, content.head[:_LINES] or content.lines)
+    if holds_entities(lines.filled):
+        return Clue("entities", Strength.SURE)
     if _is_running_text(lines):
         return Clue(TEXTS, Strength.FAINT, (lines,))
     return Clue("classify", Strength.LIKELY)
@@ -76,7 +83,27 @@ def _first_rows(content: Content) -> Table | None:
         return read_table(content)
     if not (_TABLE_ENDING.search(content.name) or Profile("", content.head[:_LINES]).is_tabular):
         return None
-    return read_table(replace(content, packed="\n".join(content.head).encode()))
+    return read_table(_head_of(content))
+
+
+def _head_of(content: Content) -> Content:
+    return replace(content, packed="\n".join(content.head).encode())
+
+
+def _has_entities(table: Table) -> bool:
+    return any(holds_entities(column.filled) for column in profiles(table).values())
+
+
+def _has_short_answers(binding: Binding[None]) -> bool:
+    """Long answers are texts to summarise, and a few recurring ones with no question are labels."""
+    columns = binding.columns.values()
+    asked = any(column.has_word({"question", "problem"}) for column in columns)
+    return any(
+        (asked or not column.repeats)
+        and (column.length < _LONGEST_ANSWER or "####" in column.cells[0])
+        for column in columns
+        if column.has_word({"answer", "answers"})
+    )
 
 
 def _is_running_text(column: Profile) -> bool:
@@ -89,7 +116,11 @@ def _is_running_text(column: Profile) -> bool:
 def _table_clue(table: Table) -> Clue:
     if is_log(table):
         return Clue("curves", Strength.SURE)
+    if _has_entities(table):
+        return Clue("entities", Strength.FORMAT)
     binding = bind(table, _ANY_PAGE, None)
+    if _has_short_answers(binding):
+        return Clue("answers", Strength.SURE)
     truths = binding.having("truth")
     texts = tuple(column for column in binding.columns.values() if _is_running_text(column))
     if binding.having("token_score") and not truths:

@@ -12,6 +12,8 @@ from types import SimpleNamespace
 
 from playwright.sync_api import expect
 
+from tasks.registry import GROUPS, PAGES
+
 ROOT = Path(__file__).resolve().parents[2]
 AWKWARD_TEXTS = ["<script>", "<unk>", "*a*", "$5", ":red[x]"]
 _QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
@@ -105,7 +107,11 @@ class Visitor:
 
     def go_to(self, title):
         """Follow the navigation, which keeps the session."""
-        self.page.get_by_test_id("stTopNavLink").filter(has_text=title).last.click()
+        groups = [g for g, names in GROUPS.items() if title in (PAGES[n].title for n in names)]
+        for group in groups:
+            self.page.get_by_test_id("stTopNavSection").filter(has_text=group).last.click()
+        kind = "stTopNavDropdownLink" if groups else "stTopNavLink"
+        self.page.get_by_test_id(kind).filter(has_text=title).last.click()
         expect(self.page).to_have_title(f"{title} · Scoreglass")
         return self.settle()
 

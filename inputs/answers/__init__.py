@@ -1,0 +1,1 @@
+"""Reading replies and accepted answers, from tables and from the logs of harnesses."""

@@ -1,0 +1,1 @@
+"""Reading tags and spans into sentences with their entities."""

@@ -1,0 +1,128 @@
+"""What the logs of LLM harnesses have in common, and the tables that they become."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from core.findings import Finding, InputError
+from core.wording import counted, quoted
+from inputs.table import Table, fixed_table
+
+SCORE, ANSWER, DETAIL = "score:", "answer:", "detail:"
+"""What a log's columns begin with: a score's values, the answers that it judged, and metadata."""
+_LONGEST_DETAIL = 60
+
+
+@dataclass(frozen=True)
+class LoggedItem:
+    """One question in a log.
+
+    Attributes:
+        identity: Equal for two logs that asked the same question, whatever the prompt.
+        accepted: The target, or several. For a multiple choice, the right choice's name.
+        replies: One for each epoch that did not fail.
+        choices: Each choice's text, by its name.
+        scores: The value logged for each score, averaged over epochs. Empty if it failed.
+        answers: For each score, what it took each reply's answer to be.
+        errors: The message of each epoch that failed.
+    """
+
+    id: str
+    line: int
+    question: str
+    prompt: str
+    identity: str
+    accepted: Sequence[str]
+    replies: Sequence[str]
+    choices: Mapping[str, str] = field(default_factory=dict)
+    scores: dict[str, Any] = field(default_factory=dict)
+    answers: dict[str, list[str]] = field(default_factory=dict)
+    details: Mapping[str, Any] = field(default_factory=dict)
+    errors: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class HarnessLog:
+    """One model on one task. `model` and `task` are empty where the file does not say.
+
+    `run` is the time at which it was written. `stated` holds the scores that the harness gave.
+    """
+
+    file: str
+    tool: str
+    model: str
+    task: str
+    run: str
+    items: Sequence[LoggedItem]
+    generated: bool
+    unit: str = "line"
+    stated: Mapping[str, float] = field(default_factory=dict)
+    findings: tuple[Finding, ...] = ()
+
+
+_ITEM_FIELDS = ("question", "prompt", "identity", "accepted", "replies", "choices", "errors")
+_LOG_FIELDS = ("tool", "run", "generated", "stated")
+
+
+def log_table(log: HarnessLog) -> Table:
+    """A row an item. Cells hold JSON, but for the id, the task and the details."""
+    items = log.items
+    values: dict[str, list[Any]] = {key: [getattr(i, key) for i in items] for key in _ITEM_FIELDS}
+    values |= {key: [getattr(log, key)] * len(items) for key in _LOG_FIELDS}
+    for score in dict.fromkeys(score for item in items for score in item.scores):
+        values[SCORE + score] = [item.scores.get(score) for item in items]
+        values[ANSWER + score] = [item.answers.get(score, []) for item in items]
+    columns = {name: list(map(json.dumps, own)) for name, own in values.items()}
+    for key in dict.fromkeys(key for item in items[:1] for key in item.details):
+        own = [item.details.get(key, "") for item in items]
+        if all(isinstance(v, str | int) and len(str(v)) <= _LONGEST_DETAIL for v in own):
+            columns[DETAIL + key] = list(map(str, own))
+    roles = dict.fromkeys(columns, "ignore") | {"replies": "output", "accepted": "gold"}
+    return _table(log, columns, roles, log.findings)
+
+
+def is_log(table: Table) -> bool:
+    """Whether `log_table` made a table."""
+    return table.fixed_layout and "identity" in table.names
+
+
+def text_table(log: HarnessLog) -> Table:
+    """A generation log's prompts, targets and replies, for Translation and Summaries."""
+    if not log.generated:
+        raise InputError(
+            f"{log.file} holds likelihoods, and no text by the model. Score it with Answers."
+        )
+    items = log.items
+    references = max(len(item.accepted) for item in items)
+    columns = {
+        "source": [item.question for item in items],
+        "output": ["".join(item.replies[:1]) for item in items],
+    }
+    for at in range(max(references, 1)):
+        columns[f"reference {at + 1}"] = ["".join(item.accepted[at : at + 1]) for item in items]
+    roles = {name: name.split()[0] for name in columns}
+    findings = list(log.findings)
+    if failed := [item for item in items if not item.replies]:
+        message = (
+            f"{log.file}: {counted(len(failed), 'sample')} failed, first {quoted(failed[0].id)}. "
+            "A failed sample counts as an empty output."
+        )
+        findings.append(Finding("failed_samples", "warning", message, log.file))
+    if any(len(item.replies) > 1 for item in items):
+        message = f"{log.file} has several epochs. Only each item's first reply is scored."
+        findings.append(Finding("first_epoch", "notice", message, log.file))
+    return _table(log, columns, roles, tuple(findings))
+
+
+def _table(
+    log: HarnessLog,
+    columns: Mapping[str, Sequence[str]],
+    roles: Mapping[str, str],
+    findings: tuple[Finding, ...],
+) -> Table:
+    keys = {"id": [item.id for item in log.items], "task": [log.task] * len(log.items)}
+    key_roles = {"id": "id", "task": "test_set" if log.task else "ignore"}
+    lines = [item.line for item in log.items]
+    table = fixed_table(log.file, {**keys, **columns}, lines, {**roles, **key_roles}, findings)
+    return replace(table, part=log.model, unit=log.unit)

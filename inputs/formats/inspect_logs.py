@@ -1,0 +1,178 @@
+"""Inspect's logs, as `.eval` or `.json`: one model on one task, each sample once an epoch."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import takewhile
+from statistics import fmean
+from string import ascii_uppercase
+from typing import Any
+
+from core.findings import Finding, InputError
+from core.wording import listed, quoted
+from inputs.formats.format import Content, Format
+from inputs.formats.harness import HarnessLog, LoggedItem, log_table, text_table
+from inputs.formats.inspect_archive import is_archive, read_archive
+
+_MARKS = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
+_WORDS = {"yes": 1.0, "true": 1.0}
+_MEANS = ("accuracy", "mean")
+_SPREADS = ("stderr", "std", "var", "bootstrap_stderr")
+
+
+@dataclass(frozen=True)
+class _Measure:
+    """A mean of one scorer's values, or of one `key` of them, after a reducer of epochs."""
+
+    name: str
+    scorer: str
+    key: str
+    reducer: str | None
+    stated: float | None
+
+
+def parse_log(content: Content) -> HarnessLog:
+    """A log, with each item's epochs reduced as Inspect reduced them."""
+    log = read_archive(content) if is_archive(content) else content.json.values[0]
+    try:
+        return _parse(content.name, log)
+    except InputError:
+        raise
+    except (LookupError, TypeError, ValueError, AttributeError):
+        raise InputError(
+            f"{content.name} is not a log as Inspect writes one. Use the file as it was written."
+        ) from None
+
+
+def _parse(file: str, log: Mapping[str, Any]) -> HarnessLog:
+    if not log.get("samples"):
+        raise InputError(f"{file} holds no samples. Run Inspect without --no-log-samples.")
+    epochs: dict[str, list[Any]] = {}
+    for sample in sorted(log["samples"], key=lambda one: (str(one["id"]).zfill(20), one["epoch"])):
+        epochs.setdefault(str(sample["id"]), []).append(sample)
+    measures = list(_measures(log))
+    reduced = {
+        (reduction["scorer"], reduction.get("reducer"), str(score["sample_id"])): score
+        for reduction in log.get("reductions") or ()
+        for score in reduction["samples"]
+    }
+    items = [_item(key, at, own) for at, (key, own) in enumerate(epochs.items(), 1)]
+    for item in items:
+        for measure in measures:
+            scores = [(one.get("scores") or {}).get(measure.scorer) for one in epochs[item.id]]
+            item.answers[measure.name] = _answers(list(filter(None, scores)))
+            if measure.reducer:
+                scores = [reduced.get((measure.scorer, measure.reducer, item.id))]
+            values = [_number(one["value"], measure.key) for one in scores if one]
+            if scored := [value for value in values if not math.isnan(value)]:
+                item.scores[measure.name] = fmean(scored)
+    run = log["eval"]
+    stated = {one.name: one.stated for one in measures if one.stated is not None}
+    model, task, time = str(run["model"]), str(run["task"]), str(run.get("created", ""))
+    findings = tuple(_findings(file, log))
+    return HarnessLog(file, "Inspect", model, task, time, items, True, "sample", stated, findings)
+
+
+def _measures(log: Mapping[str, Any]) -> Iterator[_Measure]:
+    """The means in the log's results. A stopped run has none, so its scorers' are taken."""
+    scores: dict[str, Any] = next(filter(None, (one.get("scores") for one in log["samples"])), {})
+    results = (log.get("results") or {}).get("scores") or [
+        {"name": key, "scorer": scorer, "metrics": {_mean_name(log, scorer): {}}}
+        for scorer, score in scores.items()
+        for key in (score["value"] if isinstance(score["value"], dict) else [scorer])
+    ]
+    several = len({result["name"] for result in results}) > 1
+    for result in results:
+        reducer = None if result.get("reducer") == "mean" else result.get("reducer")
+        for metric in filter(_MEANS.__contains__, result["metrics"]):
+            name = f"{result['name']}/" * several + metric + (f"[{reducer}]" if reducer else "")
+            stated = result["metrics"][metric].get("value")
+            yield _Measure(name, result["scorer"], result["name"], reducer, stated)
+
+
+def _mean_name(log: Mapping[str, Any], scorer: str) -> str:
+    declared = (one for one in log["eval"].get("scorers") or () if one["name"] == scorer)
+    return "mean" if "inspect_ai/mean" in str(next(declared, "")) else "accuracy"
+
+
+def _answers(scores: Sequence[Mapping[str, Any]]) -> list[str]:
+    """What a scorer took each reply's answer to be, if it is one that says so."""
+    answers = [score.get("answer") for score in scores]
+    return [] if None in answers else list(map(str, answers))
+
+
+def _number(value: Any, key: str) -> float:
+    """A score's value as Inspect's `value_to_float` reads it. NaN is an unscored sample."""
+    value = value.get(key) if isinstance(value, dict) else value
+    if value is None or isinstance(value, int | float):
+        return math.nan if value is None else float(value)
+    with suppress(ValueError):
+        if math.isfinite(number := float(str(value))):
+            return number
+    return _MARKS.get(str(value), _WORDS.get(str(value).lower(), 0.0))
+
+
+def _item(key: str, line: int, epochs: Sequence[Mapping[str, Any]]) -> LoggedItem:
+    first = epochs[0]
+    question, target = _text(first["input"]), first["target"]
+    accepted = [str(one) for one in (target if isinstance(target, list) else [target]) if one != ""]
+    choices = dict(zip(ascii_uppercase, first.get("choices") or (), strict=False))
+    asked = takewhile(lambda message: message["role"] != "assistant", first.get("messages") or ())
+    prompt = "\n\n".join(_text(message["content"]) for message in asked)
+    ran = [one for one in epochs if one.get("scores") or not one.get("error")]
+    return LoggedItem(
+        key,
+        line,
+        question,
+        prompt or question,
+        repr((question, sorted(choices.values()) or accepted)),
+        [",".join(sorted(accepted))] if choices else accepted,
+        [_reply(one["output"] or {}) for one in ran],
+        choices,
+        details=first.get("metadata") or {},
+        errors=[str(one["error"]["message"]) for one in epochs if one.get("error")],
+    )
+
+
+def _reply(output: Mapping[str, Any]) -> str:
+    messages = [choice["message"] for choice in output.get("choices") or ()]
+    return output.get("completion") or _text(messages[:1])
+
+
+def _text(content: Any) -> str:
+    """The words of a string, of a list of parts, or of a conversation's last message."""
+    if isinstance(content, str):
+        return content
+    if content and "role" in content[-1]:
+        return _text(content[-1]["content"])
+    return "\n".join(part["text"] for part in content if part.get("type") == "text")
+
+
+def _findings(file: str, log: Mapping[str, Any]) -> Iterator[Finding]:
+    if (status := log.get("status", "started")) != "success":
+        message = (
+            f"{file} is of a run that did not finish (its status is {quoted(status)}). Only the "
+            "samples that it holds are scored."
+        )
+        yield Finding("unfinished_run", "warning", message, file)
+    results = (log.get("results") or {}).get("scores") or ()
+    metrics = dict.fromkeys(metric for result in results for metric in result["metrics"])
+    if others := [quoted(metric) for metric in metrics if metric not in _MEANS + _SPREADS]:
+        message = f"{file}: only accuracies and means are reproduced, and not {listed(others)}."
+        yield Finding("scores_left_out", "notice", message, file)
+
+
+def _recognises(content: Content) -> bool:
+    if content.container != "json":
+        return is_archive(content)
+    start = "\n".join(content.head)
+    return all(f'"{key}":' in start for key in ("eval", "run_id", "task_id", "dataset"))
+
+
+INSPECT_LOG = Format(
+    "inspect", _recognises, lambda content: [log_table(parse_log(content))], "answers", "output"
+)
+INSPECT_TEXTS = Format(
+    "inspect-texts", _recognises, lambda content: [text_table(parse_log(content))], "texts"
+)

@@ -1,0 +1,37 @@
+"""Plain text with one item a line: a marked sentence, its tags, a reply or an answer."""
+
+import re
+
+import numpy as np
+
+from inputs.arrow import text_array
+from inputs.formats.format import Content, Format
+from inputs.formats.header import USUAL_WORDS
+from inputs.names import has_word
+from inputs.table import Table
+
+LINE = "line"
+"""The name of such a file's only column."""
+
+_TABLE_ENDING = re.compile(r"\.[ct]sv(\.gz)?$", re.IGNORECASE)
+_LONGEST_HEADING = 3
+
+
+def _recognises(content: Content) -> bool:
+    """Commas part columns only in a file that is named as a table, or starts with a header."""
+    if content.container != "text" or _TABLE_ENDING.search(content.name) or content.header:
+        return False
+    first = next((line for line in content.head if line.strip()), "")
+    cells, words = re.split("[,;]", first), USUAL_WORDS | content.header_words
+    headings = sum(len(c.split()) <= _LONGEST_HEADING and has_word(c, words) for c in cells)
+    return "\t" not in first.strip() and headings < 2
+
+
+def _read(content: Content) -> list[Table]:
+    cells, lines = (text_array(content.lines),), np.arange(len(content.lines)) + 1
+    findings = content.decoded.findings
+    return [Table(content.name, (LINE,), cells, lines, False, findings, fixed_layout=True)]
+
+
+SENTENCE_LINES = Format("sentence-lines", _recognises, _read, kind="entities")
+ANSWER_LINES = Format("answer-lines", _recognises, _read, kind="answers")

@@ -1,0 +1,61 @@
+"""SQuAD's own files: the nested data set, and predictions as one object from ids to answers."""
+
+import json
+from dataclasses import replace
+
+from core.findings import InputError
+from inputs.formats.format import Content, Format
+from inputs.formats.header import USUAL_WORDS
+from inputs.names import has_word
+from inputs.table import Table, fixed_table
+
+
+def _is_data_set(content: Content) -> bool:
+    start = "\n".join(content.head) if content.container == "json" else ""
+    return all(f'"{key}":' in start for key in ("data", "paragraphs", "qas"))
+
+
+def _read_data_set(content: Content) -> list[Table]:
+    try:
+        rows = [
+            (str(one["id"]), str(one["question"]), json.dumps([a["text"] for a in one["answers"]]))
+            for article in content.json.values[0]["data"]
+            for paragraph in article["paragraphs"]
+            for one in paragraph["qas"]
+        ]
+        ids, questions, answers = zip(*rows, strict=True)
+    except (LookupError, TypeError, ValueError):
+        raise InputError(
+            f"{content.name} is not laid out as SQuAD is. Give every question an id and answers."
+        ) from None
+    columns = {"id": ids, "question": questions, "answers": answers}
+    roles = {"id": "id", "question": "text", "answers": "gold"}
+    return [_by_record(fixed_table(content.name, columns, range(1, len(ids) + 1), roles))]
+
+
+def _is_keyed(content: Content) -> bool:
+    """One object of texts or lists of texts, whose keys are ids and not the names of columns."""
+    if content.container != "json" or len(values := content.json.values) > 1:
+        return False
+    if not isinstance(keyed := values[0], dict) or not keyed:
+        return False
+    words = (USUAL_WORDS | content.header_words) - {"id"}
+    named = any(has_word(key, words) and not key[-1].isdigit() for key in list(keyed)[:20])
+    return not named and not any(isinstance(value, dict) for value in keyed.values())
+
+
+def _read_keyed(content: Content) -> list[Table]:
+    keyed = content.json.values[0]
+    answers = [
+        v if isinstance(v, str) else "" if v is None else json.dumps(v) for v in keyed.values()
+    ]
+    columns = {"id": list(keyed), "answer": answers}
+    return [_by_record(fixed_table(content.name, columns, range(1, len(keyed) + 1), {"id": "id"}))]
+
+
+def _by_record(table: Table) -> Table:
+    return replace(table, unit="record")
+
+
+SQUAD = Format("squad", _is_data_set, _read_data_set, "answers", "gold")
+ANSWERS_BY_ID = Format("answers-by-id", _is_keyed, _read_keyed, "answers")

@@ -1,0 +1,1 @@
+"""The Answers task."""

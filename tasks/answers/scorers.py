@@ -1,0 +1,142 @@
+"""The two scorers of answers: SQuAD's matching, and a harness's own scores."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from core.answers.rules import AS_WRITTEN, RULES
+from core.answers.scoring import Answers, answer_scores
+from core.metric import Metric
+from core.version import signature
+from core.wording import counted
+from engine.outcome import System
+from engine.scorer import Progress, Scorer
+from engine.settings import ComparingSettings
+from engine.working import Step
+from inputs.answers.questions import AnswerTestSet, Logged, Questions, Replies
+from inputs.pairing import PairingSettings
+from inputs.setting import setting
+from tasks.answers.working import logged_steps, match_steps
+
+_MOST_COLUMNS = 4
+
+
+@dataclass(frozen=True)
+class AnswerSettings(PairingSettings, ComparingSettings):
+    """The Answers page's settings."""
+
+    extract: str | None = setting(
+        None,
+        "The answer in a reply",
+        "Where to look for the answer. Left alone, the whole reply is the answer, and a harness's "
+        "log has only its own scores.",
+        choices={name: rule.label for name, rule in RULES.items()},
+        stage="scoring",
+    )
+    marker: str | None = setting(
+        None,
+        "Marker",
+        "The words that come before the answer. Left alone: '####', 'Answer:' or 'answer is'.",
+        stage="scoring",
+    )
+    tokenize: str = setting(
+        "auto",
+        "Scripts without spaces",
+        "Chinese, Japanese and Thai are compared by character, as in MLQA. SQuAD's own script "
+        "cuts at spaces alone.",
+        choices={"auto": "By character", "spaces": "At spaces only"},
+        stage="scoring",
+    )
+
+    @property
+    def rule(self) -> str | None:
+        """The rule that was chosen. Giving a marker chooses one too."""
+        return self.extract or ("marker" if self.marker else None)
+
+
+@dataclass(frozen=True)
+class MatchScorer(Scorer[AnswerTestSet, Answers]):
+    """Exact match and token F1 of the answer that a rule finds."""
+
+    label = "matches"
+    extract: str = AS_WRITTEN.name
+    marker: str = ""
+    tokenize: str = "auto"
+
+    @classmethod
+    def configured(cls, settings: AnswerSettings, test_set: AnswerTestSet) -> Self | None:
+        logs = [own.logged for own in test_set.outputs.values() if own.logged]
+        wanted = settings.rule and all(log.generated for log in logs)
+        if logs and all(log.statistics for log in logs) and not wanted:
+            return None
+        return cls(settings.rule or AS_WRITTEN.name, settings.marker or "", settings.tokenize)
+
+    def count(self, test_set: AnswerTestSet, progress: Progress) -> Mapping[str, Answers]:
+        results = {}
+        for name, replies in test_set.outputs.items():
+            results[name] = self.score(replies, test_set.truth)
+            progress(len(results) / len(test_set.outputs))
+        return results
+
+    def score(self, replies: Replies, questions: Questions, most: int | None = None) -> Answers:
+        """One system's scores on the first `most` questions, each averaged over its replies."""
+        texts = [own or [""] for own in replies.texts[:most]]
+        question = np.repeat(np.arange(len(texts)), list(map(len, texts)))
+        return answer_scores(
+            [text for own in texts for text in own],
+            [questions.accepted[at] for at in question.tolist()],
+            extract=self.extract,
+            marker=self.marker,
+            tokenize=self.tokenize,
+        ).averaged_by(question)
+
+    def describe(self, name: str, result: Answers) -> System:
+        right, size = round(float(result.exact.sum()), 1), len(result.exact)
+        meaning = f"{name} answers {right:,g} of {counted(size, 'question')} exactly."
+        if result.unanswered:
+            meaning += f" No answer was found in its reply to {result.unanswered:,}."
+        statistics = {metric.name: result.statistics(metric.name) for metric in result.metrics}
+        extra = {"unanswered": result.unanswered}
+        return System(name, result.signature, meaning, statistics, extra=extra)
+
+    def working(self, result: Answers) -> Sequence[Step]:
+        return match_steps(result, self.extract)
+
+
+@dataclass(frozen=True)
+class HarnessScorer(Scorer[AnswerTestSet, Logged]):
+    """The scores that a harness logged, under its own names."""
+
+    label = "the harness's scores"
+
+    @classmethod
+    def configured(cls, settings: AnswerSettings, test_set: AnswerTestSet) -> Self | None:
+        return cls() if any(own.logged for own in test_set.outputs.values()) else None
+
+    def count(self, test_set: AnswerTestSet, progress: Progress) -> Mapping[str, Logged]:
+        logs = {name: own.logged for name, own in test_set.outputs.items()}
+        return {name: log for name, log in logs.items() if log and log.statistics}
+
+    def describe(self, name: str, result: Logged) -> System:
+        meanings = {
+            score: f"{name} has {own.metric.label} {own.metric.show(own.score)} on "
+            f"{counted(own.size, 'question')}, as {result.tool} scores them."
+            for score, own in result.statistics.items()
+        }
+        failed = [{"id": key, "error": message} for key, message in result.failures]
+        return System(
+            name,
+            signature({"harness": result.tool}),
+            next(iter(meanings.values())),
+            result.statistics,
+            meanings=meanings,
+            extra={"logged_scores": result.own_scores, "failed_samples": failed},
+        )
+
+    def columns(self, name: str, result: Logged) -> Sequence[Metric]:
+        return [own.metric for own in result.statistics.values()][:_MOST_COLUMNS]
+
+    def working(self, result: Logged) -> Sequence[Step]:
+        return logged_steps(result)

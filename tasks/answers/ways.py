@@ -1,0 +1,61 @@
+"""Each way of finding the answer in a reply, with what every system scores by it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from core.answers.rules import RULES
+from engine.evaluation import Evaluation
+from tasks.answers.detail import Answered
+
+
+@dataclass(frozen=True)
+class Way:
+    """A rule or a harness's filter. `settings` make it decide the verdict.
+
+    `scores` and `unanswered` are by system.
+    """
+
+    label: str
+    settings: Mapping[str, object]
+    chosen: bool
+    scores: Mapping[str, float]
+    unanswered: Mapping[str, int]
+
+
+def ways(evaluation: Evaluation[Answered], rules: bool = True) -> list[Way]:
+    """A harness's scores that are shares, then exact match under each rule."""
+    detail = evaluation.detail
+    found = list(_logged_ways(evaluation))
+    by_rule = evaluation.metric.name in ("exact_match", "token_f1") and bool(detail.results)
+    for rule, results in detail.by_rule.items() if rules else ():
+        found.append(
+            Way(
+                RULES[rule].label,
+                {"extract": rule, "metric": None},
+                by_rule and rule == detail.scorer.extract,
+                {name: result.score for name, result in results.items()},
+                {name: result.unanswered for name, result in results.items()},
+            )
+        )
+    return found
+
+
+def _logged_ways(evaluation: Evaluation[Answered]) -> Iterator[Way]:
+    outputs = evaluation.detail.test_set.outputs
+    logs = {name: own.logged for name, own in outputs.items() if own.logged}
+    metrics = {s: own.metric for log in logs.values() for s, own in log.statistics.items()}
+    for score, metric in metrics.items():
+        having = {name: log for name, log in logs.items() if score in log.statistics}
+        if metric.percent:
+            yield Way(
+                metric.label,
+                {"extract": None, "marker": None, "metric": score},
+                score == evaluation.metric.name,
+                {name: log.statistics[score].score for name, log in having.items()},
+                {name: _unanswered(log.answers[score]) for name, log in having.items()},
+            )
+
+
+def _unanswered(answers: Sequence[Sequence[str]]) -> int:
+    """Questions for which every reply was judged to hold no answer."""
+    return sum(bool(own) and not any(own) for own in answers)

@@ -1,0 +1,63 @@
+"""Edits to a system's entities that show how little a near miss earns."""
+
+import json
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeAlias
+
+from core.entities.spans import Span
+from engine.evaluation import Evaluation
+from engine.request import Request
+from engine.what_if import WhatIf
+from tasks.entities.task import Taggers
+from tasks.shared.edited_table import with_table
+
+_Edit: TypeAlias = Callable[[str, Sequence[Span]], list[Span]]
+
+
+def _first_words(text: str, spans: Sequence[Span]) -> list[Span]:
+    return [s._replace(end=s.start + len(text[s.start : s.end].split(" ")[0])) for s in spans]
+
+
+def _one_a_sentence(text: str, spans: Sequence[Span]) -> list[Span]:
+    return list(spans[:1])
+
+
+def _mark_first_word(text: str, spans: Sequence[Span]) -> list[Span]:
+    end = len(text.split(" ")[0])
+    free = end and spans and spans[0].start > end
+    return [Span(0, end, spans[0].type), *spans] if free else list(spans)
+
+
+def _edit(change: _Edit, evaluation: Evaluation[Taggers], system: str) -> Request | None:
+    texts, results = evaluation.detail.test_set.truth.texts, evaluation.detail.results
+    spans = {name: result.predicted.by_sentence() for name, result in results.items()}
+    edited = [
+        [span for span in change(text, own) if span.start < span.end]
+        for text, own in zip(texts, spans[system], strict=True)
+    ]
+    if edited == spans[system] or not all(texts):
+        return None
+    gold = list(map(json.dumps, results[system].true.by_sentence()))
+    outputs = {name: list(map(json.dumps, own)) for name, own in (spans | {system: edited}).items()}
+    return with_table(evaluation.request, texts, gold, outputs)
+
+
+WHAT_IFS: tuple[WhatIf[Taggers], ...] = (
+    WhatIf(
+        "Cut names short",
+        "An entity with a wrong boundary counts against precision and against recall, so half a "
+        "name is worse than none.",
+        partial(_edit, _first_words),
+    ),
+    WhatIf(
+        "Mark one a sentence",
+        "A cautious tagger can keep its precision, but every entity that it leaves costs recall.",
+        partial(_edit, _one_a_sentence),
+    ),
+    WhatIf(
+        "Mark first words too",
+        "A spurious entity costs precision alone. Recall does not notice it.",
+        partial(_edit, _mark_first_word),
+    ),
+)

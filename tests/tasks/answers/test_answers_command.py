@@ -1,0 +1,146 @@
+import json
+
+import pytest
+
+from engine.request import Request
+from engine.runner import evaluate
+from engine.what_if import try_out
+from inputs.source import Source
+from tasks.answers.task import TASK
+from tasks.answers.ways import ways
+from tasks.answers.what_ifs import WHAT_IFS
+from tests.commands import scoreglass, scoreglass_json
+from tests.support import close, expected, shared
+
+SQUAD = {
+    "data": [
+        {
+            "paragraphs": [
+                {
+                    "qas": [
+                        {"id": "5a", "question": "Where?", "answers": [{"text": "Paris"}]},
+                        {"id": "5b", "question": "Who?", "answers": [{"text": "Ada King"}]},
+                    ]
+                }
+            ]
+        }
+    ]
+}
+FORMS = {
+    "lines": {"gold.txt": "Lutetia | Paris\nAda King\n", "a.txt": "Paris, \nAda\n"},
+    "table": {"a.csv": "question,answer,prediction\nWhere?,Paris,paris\nWho?,Ada King,Ada\n"},
+    "answer as the reply": {
+        "a.csv": "question,answer,ground_truth\nWhere?,paris,Paris\nWho?,Ada,Ada King\n"
+    },
+    "bystanders": {
+        "a.csv": "id,context,answer,model_answer,correct,response_time,output_tokens\n"
+        "1,It is in Paris,Paris,paris,True,0.5,3\n2,Ada King did it,Ada King,Ada,False,0.7,4\n"
+    },
+    "printed lists": {
+        "a.csv": "answers,output\n\"['Lutetia', 'Paris']\",Paris\n['Ada King'],Ada\n"
+    },
+    "several columns": {"a.csv": "ref1,ref2,pred\nLutetia,Paris,Paris\nAda King,,Ada\n"},
+    "hugging face": {
+        "dev.jsonl": '{"id": "a", "answers": {"text": ["Paris"], "answer_start": [3]}}\n'
+        '{"id": "b", "answers": {"text": ["Ada King"], "answer_start": [0]}}\n',
+        "a.json": '[{"id": "b", "prediction_text": "Ada"}, '
+        '{"id": "a", "prediction_text": "Paris"}]',
+    },
+    "squad": {"dev-v1.1.json": json.dumps(SQUAD), "a.json": '{"5b": "Ada", "5a": "Paris"}'},
+    "by question": {
+        "gold.csv": "question,answer\nWhere?,Paris\nWho?,Ada King\n",
+        "a.csv": "question,answer\nWho?,Ada\nWhere?,Paris\n",
+    },
+}
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def write_files(files):
+        for name, text in files.items():
+            (tmp_path / name).write_text(text, "utf-8")
+        return ["answers", *files]
+
+    return write_files
+
+
+def kinds(result):
+    return {finding["kind"] for finding in result["findings"] if finding["severity"] == "warning"}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_same_scores(write, form):
+    result = scoreglass_json(*write(FORMS[form]))
+    (system,) = result["systems"]
+    assert (system["name"], kinds(result)) == ("a", set())
+    assert system["scores"] == close({"exact_match": 0.5, "token_f1": (1 + 2 / 3) / 2})
+
+
+def test_xquad():
+    result = scoreglass_json("answers", shared("xquad-en"))
+    assert not result["findings"]
+    for system in result["systems"]:
+        assert system["scores"] == pytest.approx(expected("xquad-en")[system["name"]], abs=5e-6)
+
+
+def test_a_column_of_systems_is_not_pooled(write):
+    rows = "".join(f"{m},{i},x{i},x{i * n}\n" for m, n in (("a", 1), ("b", 2)) for i in range(4))
+    result = scoreglass_json(*write({"all.csv": "model,id,answer,prediction\n" + rows}))
+    assert {s["name"]: s["scores"]["exact_match"] for s in result["systems"]} == {"a": 1, "b": 0.25}
+
+
+def test_unanswered_ids_are_asked_about(write):
+    command = write({"dev.json": json.dumps(SQUAD), "a.json": '{"5a": "Paris"}'})
+    assert "--missing wrong" in scoreglass(*command).err
+    for choice, score in (("wrong", 0.5), ("skip", 1)):
+        (system,) = scoreglass_json(*command, "--missing", choice)["systems"]
+        assert system["scores"]["exact_match"] == score
+        assert f"missing:{choice}-1" in system["signature"]
+
+
+def test_the_rule_that_changes_the_winner_is_offered():
+    sums = Request.from_preset(TASK, TASK.examples[1], "example")
+    plain = evaluate(sums.with_settings({"extract": None}))
+    (finding,) = plain.outcome.findings
+    fixed = evaluate(plain.request.with_fix(finding.fixes[0]))
+    assert [own.comparison().winner for own in (plain, fixed)] == ["Terse", "Step-by-step"]
+    by_label = {way.label: way for way in ways(fixed)}
+    assert [label for label, way in by_label.items() if way.chosen] == ["The last number"]
+    assert by_label["What follows a marker"].unanswered["Terse"] == 80
+
+
+@pytest.mark.parametrize("row", ["15,1.5", "5,-5", "A,"])
+def test_matches_that_only_squads_rules_make_are_warned_of(write, row):
+    assert "false_matches" in kinds(scoreglass_json(*write({"a.csv": f"answer,output\n{row}\n"})))
+
+
+def test_an_interval_is_one_answer(write):
+    result = scoreglass_json(*write({"a.csv": 'answer,output\n"[0, 1]",1\n"[0, 1]","[0, 1]"\n'}))
+    assert result["systems"][0]["scores"]["exact_match"] == 0.5
+
+
+def test_files_with_other_gold_are_warned_of(write):
+    files = {"a.csv": "answer,output\nx,x\ny,y\n", "b.csv": "answer,output\nx,x\nz,z\n"}
+    assert "different_answers" in kinds(scoreglass_json(*write(files)))
+
+
+def test_choices_by_letter_have_a_confusion_matrix():
+    table = b"answer,output\nA,The answer is A\nB,(A)\nB,Who knows\n"
+    found = evaluate(Request(TASK, (Source("output", "a.csv", table),), {"extract": "letter"}))
+    matrix = found.detail.choices_made("a", "exact_match").confusion
+    assert matrix.grid(["A", "B", "no answer"]).tolist() == [[1, 0, 0], [1, 0, 1], [0, 0, 0]]
+
+
+def test_what_ifs_move_the_scores_as_they_say():
+    before = evaluate(Request.from_preset(TASK, TASK.examples[0], "example"))
+    scores = [try_out(before, one, "Brief").statistics()["Brief"].score for one in WHAT_IFS]
+    assert scores == [0, before.statistics()["Brief"].score, 0]
+
+
+def test_the_report_and_saved_work(tmp_path):
+    report, saved = tmp_path / "report.html", tmp_path / "work.scoreglass"
+    first = scoreglass_json("answers", "--example", "sums", "--report", report, "--save", saved)
+    assert "how the answer is found" in report.read_text("utf-8")
+    assert scoreglass_json("run", saved)["systems"] == first["systems"]

@@ -1,0 +1,1 @@
+"""The Entities page's own pieces."""
