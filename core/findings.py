@@ -9,12 +9,14 @@ from typing import Literal
 class Fix:
     """A change of settings that answers a finding: a button on a page, flags on a command line.
 
-    With `files`, the change holds for those files alone.
+    With `files`, the change holds for those files alone. With `task`, nothing changes here, and
+    the files are opened in that task.
     """
 
     label: str
     settings: Mapping[str, object]
     files: tuple[str, ...] = ()
+    task: str = ""
 
 
 @dataclass(frozen=True)

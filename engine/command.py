@@ -17,18 +17,15 @@ def command(request: Request) -> str:
     if request.origin != "files":
         return f"scoreglass run --link {links.pack(request)}"
     task = request.task
-    words = ["scoreglass", task.name]
-    for slot in sorted(task.slots, key=lambda slot: bool(slot.flag)):
-        for source in request.of(slot.role):
-            name = f"./{source.name}" if source.name.startswith("-") else source.name
-            name = source.data.decode(errors="replace") if slot.short else name
-            words += [slot.flag, name] if slot.flag else [name]
+    words = ["scoreglass", task.name, *_inputs(request)]
     own = {source.name: _file_flags(source.name, source.settings) for source in request.sources}
     return " ".join(filter(None, [shlex.join(words), flags(task, request.settings), *own.values()]))
 
 
 def fix_flags(request: Request, fix: Fix) -> str:
     """The flags to add to a request's command to make a fix."""
+    if fix.task:
+        return shlex.join(["scoreglass", fix.task, *_inputs(request)])
     for_every_file = set(fix.files) >= {source.name for source in request.sources}
     if not fix.files or (for_every_file and "column" not in fix.settings):
         return flags(request.task, fix.settings)
@@ -47,6 +44,16 @@ def flags(task: AnyTask, settings: Mapping[str, Any]) -> str:
         else:
             words += [_given(flag, entry) for entry in _entries(value)]
     return " ".join(words)
+
+
+def _inputs(request: Request) -> list[str]:
+    words = []
+    for slot in sorted(request.task.slots, key=lambda slot: bool(slot.flag)):
+        for source in request.of(slot.role):
+            name = f"./{source.name}" if source.name.startswith("-") else source.name
+            name = source.data.decode(errors="replace") if slot.short else name
+            words += [slot.flag, name] if slot.flag else [name]
+    return words
 
 
 def _file_flags(file: str, settings: Mapping[str, Any]) -> str:

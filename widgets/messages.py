@@ -7,9 +7,12 @@ import streamlit as st
 
 from core.findings import Finding, Fix, InputError
 from core.wording import counted
+from engine.request import Request
 from engine.task import AnyTask
+from inputs.source import Source
+from tasks.registry import PAGES, find_task
 from widgets.escape import escape_markdown
-from widgets.work import apply_fix
+from widgets.work import apply_fix, put, work_on
 
 _MOST_IN_VIEW = 3
 
@@ -64,7 +67,7 @@ def fix_buttons(task: AnyTask, fixes: Sequence[Fix], key: str) -> None:
         return
     with st.container(horizontal=True, gap="xsmall", width="content"):
         for number, fix in enumerate(fixes):
-            st.button(
+            pressed = st.button(
                 escape_markdown(fix.label),
                 key=f"{task.name}.fix.{key}.{number}",
                 size="small",
@@ -72,6 +75,18 @@ def fix_buttons(task: AnyTask, fixes: Sequence[Fix], key: str) -> None:
                 on_click=apply_fix,
                 args=(task, fix),
             )
+            if pressed and fix.task:
+                _open_in(fix.task, work_on(task).request)
+
+
+def _open_in(name: str, request: Request) -> None:
+    """Take the files to another page. A gold file stays one, and any other holds outputs."""
+    target = find_task(name)
+    slots = {slot.side: slot.role for slot in target.slots}
+    sides = ((source, request.task.slot(source.role).side) for source in request.sources)
+    moved = (Source(slots[side], one.name, one.data) for one, side in sides if side in slots)
+    put(Request(target, tuple(moved)))
+    st.switch_page(PAGES[name].script)
 
 
 def _warnings(task: AnyTask, warnings: Sequence[Finding], key: str) -> None:

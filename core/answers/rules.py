@@ -92,6 +92,8 @@ def find_class(reply: str, classes: Sequence[str]) -> str | None:
 
     A class after `not` is not named.
     """
+    if not classes:
+        return None
     pattern, names = _class_pattern(tuple(classes))
     whole = _after_reasoning(reply), len(reply)
     for start, end in filter(None, (find_after_marker(reply), whole)):

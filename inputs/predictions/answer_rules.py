@@ -1,5 +1,6 @@
 """Which columns of a table hold a model's answers. Each rule needs the true classes."""
 
+from core.answers.rules import find_class
 from inputs.predictions.content import (
     ENOUGH_ROWS,
     agrees,
@@ -110,6 +111,7 @@ def last_answer(bound: BoundTable) -> dict[str, str]:
         return {}
     labels = [c for c in bound.free if could_be_labels(c) and not c.words & ID]
     fitting = labels or [c for c in bound.free if c.is_fractional or len(bound.columns) == 1]
+    fitting = fitting or [column for column in bound.free if _holds_replies(column, bound)]
     if len(fitting) == 1:
         return {fitting[0].name: "logit" if fitting[0].is_fractional else "predicted"}
     raise bound.ask(
@@ -117,6 +119,14 @@ def last_answer(bound: BoundTable) -> dict[str, str]:
         "probabilities. Say which column holds them, or add the file that does.",
         ({column.name: "predicted"} for column in labels),
     )
+
+
+def _holds_replies(column: Profile, bound: BoundTable) -> bool:
+    """Whether most of its texts name a class, as a language model's replies do."""
+    cells, classes = column.filled[:ENOUGH_ROWS], known_classes(bound).classes
+    if column.words & TEXT - PREDICTED or not classes or not is_free_text(column):
+        return False
+    return sum(find_class(cell, classes) is not None for cell in cells) * 2 > len(cells)
 
 
 def unnamed_labels(bound: BoundTable) -> list[Profile]:

@@ -12,6 +12,7 @@ from core.labels.label_sets import LabelSets
 from core.wording import listed, quoted
 from inputs import limits
 from inputs.predictions.data import Model, Origin, Predictions
+from inputs.predictions.replies import take_named_classes
 from inputs.predictions.spelling import (
     class_key,
     loose_key,
@@ -30,6 +31,7 @@ def unify_classes(read: Predictions, limited: bool) -> Predictions:
     `read.classes` names the columns of `read.targets`, and each side has classes of its own.
     Unless there are only probabilities to score, their number is `limited`.
     """
+    read = take_named_classes(read)
     for origin, side in [(read.origin, read.gold), *((m.origin, m.predicted) for m in read.models)]:
         if limited and side is not None:
             limits.CLASSES.check(f"A column of labels in {origin.file}", len(side.classes))

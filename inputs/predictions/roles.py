@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import pyarrow.compute as pc
 
-from core.findings import InputError
+from core.findings import Fix, InputError
 from core.labels.encoding import ordered
 from core.wording import quoted
 from inputs import limits
@@ -113,13 +113,22 @@ def true_labels_beside(bound: BoundTable) -> Profile | None:
     return Profile("", [label or "" for label in labels.take(places).to_pylist()])
 
 
+def class_in_reply_fix(file: str) -> Fix:
+    """The fix for predictions that are a language model's replies."""
+    return Fix("Take the class named in the reply", {"class_in_reply": True}, (file,))
+
+
 def refuse_free_text(bound: BoundTable, name: str) -> None:
     """Refuse a column of sentences or ids as labels, without reading all of it."""
     column, place = bound.columns[name], f"{bound.table.name}, column {quoted(name)},"
+    replies = bound.roles[name] == "predicted"
+    if replies and bound.context.settings.class_in_reply:
+        return
     if is_free_text(column) and column.is_unique and len(column.cells) >= ENOUGH_ROWS:
         raise InputError(
             f"{place} holds free text such as {quoted(column.filled[0])}, not labels. "
-            "Choose the column that holds the labels."
+            "Choose the column that holds the labels.",
+            [class_in_reply_fix(bound.table.name)] if replies else [],
         )
     if not separator(column) and not bound.having("true_probability"):
         first = bound.table.column(name).slice(0, _FIRST_ROWS).unique()

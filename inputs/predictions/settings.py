@@ -74,6 +74,11 @@ class PredictionSettings(ReadingSettings):
     drop_duplicates: bool = repair(
         False, "Keep the first row of each id", "Leave out rows that repeat an id."
     )
+    class_in_reply: bool = repair(
+        False,
+        "Take the class named in the reply",
+        "Read a prediction such as 'It is **positive**.' as the class that it names.",
+    )
     rename: Mapping[str, str] = repair({}, "Rename predictions", "OLD=NEW, for each label.")
     leave_out: tuple[str, ...] = repair(
         (),

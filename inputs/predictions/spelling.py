@@ -6,13 +6,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from core.findings import Finding
 from core.wording import listed, quoted
-from inputs.names import name_words
 
 _WHOLE = re.compile(r"\+?(-?(?:0|[1-9][0-9]*))(?:[.,]0+)?")
 _EXPONENT = re.compile(r"-?[0-9](\.[0-9]+)?e\+0{0,2}[0-9]")
 _NUMBERED = re.compile(r"(?:label|class)[ _-]?([0-9]+)")
-_DENIAL = re.compile(" (not|non|no|t) ")
-_LONGEST_REPLY = 500
 _TRUTHS = {"true": "1", "yes": "1", "false": "0", "no": "0"}
 
 
@@ -38,17 +35,6 @@ def loose_key(name: str) -> str:
     if key.isdecimal():
         return key.lstrip("0") or "0"
     return _TRUTHS.get(key) or re.sub(r"(?<=\w)[\s_-]+(?=\w)|[.!]$|^[\"']|[\"']$", "", key)
-
-
-def mentioned_class(text: str, classes: Sequence[str]) -> str | None:
-    """The one class that a reply such as 'The category is billing.' names, and does not deny."""
-    said = f" {' '.join(name_words(text[:_LONGEST_REPLY]))} "
-    keys = {name: " ".join(name_words(name)) for name in classes}
-    found = [name for name, key in keys.items() if key and f" {key} " in said]
-    longest = max(found, key=lambda name: len(keys[name]), default=None)
-    if longest is None or any(keys[name] not in keys[longest] for name in found):
-        return None
-    return None if _DENIAL.search(said.replace(f" {keys[longest]} ", " ")) else longest
 
 
 def spellings(names: Iterable[str], key: Callable[[str], str]) -> dict[str, list[str]]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
 
+from core.answers.rules import find_class
 from core.findings import Finding
 from core.wording import listed, quoted
 from inputs.binding import MOST_READINGS
@@ -23,7 +24,6 @@ from inputs.predictions.headers import (
     words,
 )
 from inputs.predictions.roles import ANSWER_ROLES, BoundTable, known_classes, true_labels_beside
-from inputs.predictions.spelling import mentioned_class
 from inputs.profile import Profile
 from inputs.schema import IGNORE, Evidence
 
@@ -103,7 +103,7 @@ def _answers_in_other_words(column: Profile, classes: Sequence[str], true: Profi
     if column.is_numeric or len(classes) > _MOST_CLASSES_SOUGHT:
         return False
     cells = column.filled[:_CELLS_READ]
-    mentions = [name for cell in cells if (name := mentioned_class(cell, classes))]
+    mentions = [name for cell in cells if (name := find_class(cell, classes))]
     return len(set(mentions)) > 1 and len(mentions) > _MOSTLY * len(cells)
 
 

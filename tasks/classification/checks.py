@@ -7,15 +7,18 @@ from typing import Literal
 
 import numpy as np
 
-from core.findings import Finding
+from core.answers.rules import find_class
+from core.findings import Finding, Fix
 from core.labels.encoding import ordered
 from core.labels.metrics import ACCURACY
 from core.labels.result import Classification
 from core.wording import counted, listed, quoted
+from inputs.entities.signs import are_entity_tags
 from inputs.predictions.answers import NO_ANSWER
 from inputs.predictions.data import Origin
+from inputs.predictions.roles import class_in_reply_fix
 from inputs.predictions.rows import PADDING
-from inputs.predictions.spelling import loose_key, mentioned_class
+from inputs.predictions.spelling import loose_key
 from tasks.classification.answers import LabelSet
 
 _Severity = Literal["warning", "notice"]
@@ -36,6 +39,7 @@ def check_labels(
         found += [
             _doubted(*doubt, read.origin) for doubt in _not_labels(next(iter(results.values())))
         ]
+        found += _tags(next(iter(results.values())))
     undefined: dict[Finding, list[str]] = {}
     for name, result in results.items():
         origin = test_set.outputs[name].origin
@@ -90,6 +94,9 @@ def _stray_labels(name: str, result: Classification, origin: Origin) -> Iterator
         return
     rows, total = sum(int(predicted[label]) for label in strays), sum(predicted.values())
     twins = _twins(strays, golden)
+    if (replies := _replies(strays, golden)) and not set(replies) <= twins.keys():
+        yield _reply_warning(name, replies, sum(int(predicted[one]) for one in replies), origin)
+        return
     replaced = any(not predicted[label] for label in golden) and result.size >= _ENOUGH_ROWS
     apart = 2 * rows > total or (
         replaced and (rows >= _STRAY_SHARE * total or _shifted(given, golden))
@@ -104,7 +111,7 @@ def _stray_labels(name: str, result: Classification, origin: Origin) -> Iterator
         "counts as wrong. If they are the same classes written another way, match them up or "
         "add a file of class names."
     )
-    renames = twins or _mentioned(strays, golden) or _paired_in_order(given, golden)
+    renames = twins or _paired_in_order(given, golden)
     pairs = listed((f"{quoted(old)} as {quoted(new)}" for old, new in renames.items()), 3)
     fixes = (origin.fix(f"Read {pairs}", rename=renames),) if renames else ()
     kind = "labels_barely_meet" if apart else "similar_labels"
@@ -118,11 +125,31 @@ def _twins(strays: Sequence[str], golden: Sequence[str]) -> dict[str, str]:
     return {s: alike[loose_key(s)][0] for s in strays if len(alike.get(loose_key(s), ())) == 1}
 
 
-def _mentioned(strays: Sequence[str], golden: Sequence[str]) -> dict[str, str]:
-    """Replies that name a class among other words."""
-    if len(strays) * len(golden) > _MOST_PAIRS_TRIED:
-        return {}
-    return {reply: label for reply in strays if (label := mentioned_class(reply, golden))}
+def _replies(strays: Sequence[str], golden: Sequence[str]) -> list[str]:
+    """Predictions that name a class among other words or marks, as a language model's do."""
+    tried = strays[: _MOST_PAIRS_TRIED // len(golden)]
+    return [one for one in tried if any(map(str.isalpha, one)) and find_class(one, golden)]
+
+
+def _reply_warning(name: str, replies: Sequence[str], rows: int, origin: Origin) -> Finding:
+    message = (
+        f"{name} gives replies such as {listed(map(quoted, replies[:2]))} in place of a label, in "
+        f"{counted(rows, 'row')}. They name a class, but as they stand they count as wrong."
+    )
+    fixes = (class_in_reply_fix(origin.file),)
+    return Finding("labels_barely_meet", "warning", message, origin.file, fixes=fixes)
+
+
+def _tags(result: Classification) -> Iterator[Finding]:
+    """Labels such as `B-PER` are parts of entities, which are what papers score."""
+    labels = [label for label in result.classes if label not in (*PADDING, NO_ANSWER)]
+    if not result.patterns.multi_label and are_entity_tags(labels):
+        message = (
+            "These labels are entity tags, and they are scored token by token. That is not the "
+            "entity F1 of papers and seqeval: a tagger can score well here with every entity wrong."
+        )
+        fix = Fix("Score whole entities", {}, task="entities")
+        yield Finding("tags_by_token", "warning", message, fixes=(fix,))
 
 
 def _shifted(given: Sequence[str], golden: Sequence[str]) -> bool:

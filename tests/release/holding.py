@@ -19,7 +19,7 @@ def load(name):
 
 
 # The release missed these faults in the recorded inputs.
-LATER_WARNINGS = {"unknown_in_reference"}
+LATER_WARNINGS = {"tags_by_token", "unknown_in_reference"}
 
 
 def with_warnings(result):

@@ -5,8 +5,10 @@ import pytest
 from engine.request import Request
 from engine.runner import evaluate
 from engine.what_if import try_out
+from inputs.source import Source
 from tasks.entities.task import TASK
 from tasks.entities.what_ifs import WHAT_IFS
+from tasks.home.routing import route
 from tests.commands import scoreglass, scoreglass_json
 from tests.support import close, expected, shared
 
@@ -145,6 +147,12 @@ def test_every_form_gives_the_same_scores(write, form):
     assert scores == close([2 / 3, 2 / 4, 4 / 7])
     assert system["errors"] == {"wrong_type": 0, "wrong_boundary": 1, "missed": 1, "spurious": 0}
     assert not [finding for finding in result["findings"] if finding["severity"] == "warning"]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_home_sends_every_form_here(form):
+    files = [Source("", name, text.encode()) for name, text in FORMS[form].items()]
+    assert [destination.tasks for destination in route(files)] == [("entities",)]
 
 
 def test_conll2003():
