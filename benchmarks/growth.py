@@ -19,6 +19,7 @@ Arguments: TypeAlias = Sequence[str | Path]
 
 GROWTH = "growth"
 _MOST_TIME_OF_50_SYSTEMS = 5
+_LOG_LINES = {"as CSV": "{},{:.4f}\n", "as printed": "iter {}: loss {:.4f}, time 31.20ms\n"}
 
 
 def growth_rows(runs: int) -> Iterator[TableRow]:
@@ -35,6 +36,8 @@ def growth_rows(runs: int) -> Iterator[TableRow]:
     yield limit_row(title, timed(partial(_labels, 2, 100_000, 5_000)), 3)
     title = "BLEU, 20 systems on 10 test sets of 998 segments"
     yield limit_row(title, timed(partial(_test_sets, 20, 10)), 15, memory=10**9)
+    for form, line in _LOG_LINES.items():
+        yield limit_row(f"A training log of 1 million steps, {form}", timed(partial(_log, line)), 3)
 
 
 def _command(arguments: Arguments) -> Run:
@@ -76,6 +79,14 @@ def _write_systems(count: int, folder: Path, seed: int = 0) -> list[Path]:
         paths.append(folder / f"system-{number}.txt")
         paths[-1].write_bytes(b"".join(real[pick][at] + b"\n" for at, pick in enumerate(picks)))
     return paths
+
+
+def _log(line: str, folder: Path) -> Arguments:
+    steps = np.arange(1_000_000)
+    losses = 1 + np.exp(-steps / 300_000) + np.random.default_rng(0).normal(0, 0.05, len(steps))
+    path = folder / "train.log"
+    path.write_text("step,loss\n" + "".join(map(line.format, steps.tolist(), losses.tolist())))
+    return ["curves", path]
 
 
 def _labels(models: int, rows: int, classes: int, folder: Path) -> Arguments:

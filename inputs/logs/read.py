@@ -13,7 +13,7 @@ from inputs.logs.paths import parse_paths
 from inputs.logs.rows import after_training, logged_rows
 from inputs.logs.runs import LoggedRun, join_runs, split_runs
 from inputs.logs.schema import SCHEMA, LogBinding, direction_fixes, series_name, unknown_series
-from inputs.logs.series import LoggedCurve, logged_curves, logged_epochs
+from inputs.logs.series import EPOCH_WORDS, LoggedCurve, logged_curves, logged_epochs
 from inputs.logs.tidying import (
     add_up_parts,
     drop_closing_evaluation,
@@ -83,7 +83,7 @@ def _bind_all(files: InputFiles[Any], sources: Sequence[Source]) -> Iterator[Log
 
 def _runs(binding: LogBinding, curves: Sequence[LoggedCurve]) -> Iterator[LoggedRun]:
     table, epochs = binding.table, logged_epochs(binding)
-    by_epoch = any(has_word(name, {"epoch", "epochs"}) for name in binding.having("step"))
+    by_epoch = any(has_word(name, EPOCH_WORDS) for name in binding.having("step"))
     for part, own in split_runs(curves).items():
         reward = policy_reward([one.name for one in own], table.names)
         unit = "epoch" if by_epoch else "step"

@@ -17,11 +17,12 @@ from inputs.arrow import float_values
 from inputs.logs.choosing import HIGHER, choose_series
 from inputs.logs.naming import parse_name
 from inputs.logs.schema import MEASURES, LogBinding, count_key, series_name
-from inputs.names import name_key
+from inputs.names import has_word, name_key
 from inputs.table import Table
 
 # With this share of its steps repeated, a log has several rows an epoch, and was not resumed.
 _REPEATS_BY_DESIGN = 0.4
+EPOCH_WORDS = {"epoch", "epochs"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,6 +91,13 @@ def logged_steps(binding: LogBinding) -> Floats:
         raise InputError(
             f"{table.place(int(lacking.argmax()), columns[0])}: this row has a loss but no step. "
             "Fill the step in, or delete the row."
+        )
+    with np.errstate(invalid="ignore"):
+        is_fraction = steps % 1 > 0
+    if is_fraction.any() and not has_word(columns[0], EPOCH_WORDS) and (np.diff(steps) < 0).any():
+        raise InputError(
+            f"{table.place(int(is_fraction.argmax()), columns[0])}: this step is no whole number. "
+            "If the point separates thousands, write the steps without it."
         )
     return steps
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 from typing import TypeAlias
 
 import numpy as np
@@ -43,18 +44,25 @@ def add_up_parts(file: str, curves: Sequence[LoggedCurve]) -> Tidied:
     for one in curves:
         groups.setdefault((one.run, one.role), []).append(one)
     tidied, sums = [], []
-    for first, *others in groups.values():
-        names = [one.name for one in (first, *others)]
-        is_aligned = all(np.array_equal(one.curve.steps, first.curve.steps) for one in others)
-        if first.is_loss and is_aligned and are_parts(names):
-            with np.errstate(over="ignore", invalid="ignore"):
-                total = sum((one.curve.values for one in others), first.curve.values)
-            tidied.append(replace(first, name="loss", curve=Curve(first.curve.steps, total)))
+    for group in groups.values():
+        first, names = group[0], [one.name for one in group]
+        if first.is_loss and are_parts(names) and (total := _sum([one.curve for one in group])):
+            tidied.append(replace(first, name="loss", curve=total))
             sums.append(f"the {first.side} loss is the sum of {listed(map(quoted, names), 8)}")
         else:
-            tidied += [first, *others]
+            tidied += group
     message = f"{file} has its loss in parts: {'; '.join(dict.fromkeys(sums))}."
     return tidied, [Finding("loss_in_parts", "notice", message, file)] if sums else []
+
+
+def _sum(curves: Sequence[Curve]) -> Curve | None:
+    """The sum at the steps that have every term, if the terms were logged together."""
+    steps = reduce(np.intersect1d, (curve.steps for curve in curves))
+    first, *others = (curve.take(np.isin(curve.steps, steps)) for curve in curves)
+    if not all(np.array_equal(curve.steps, first.steps) for curve in others):
+        return None
+    with np.errstate(over="ignore", invalid="ignore"):
+        return Curve(first.steps, sum((curve.values for curve in others), first.values))
 
 
 def drop_closing_evaluation(run: LoggedRun) -> Tidied:

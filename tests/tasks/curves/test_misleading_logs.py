@@ -6,8 +6,9 @@ import math
 import numpy as np
 import pytest
 
+from core.findings import InputError
 from tests.commands import scoreglass_json
-from tests.tasks.curves.logs import ROWS, TRAINING, VALIDATION, bests, outcome
+from tests.tasks.curves.logs import ROWS, TRAINING, VALIDATION, bests, kinds, outcome
 
 
 def log(losses, column="loss"):
@@ -95,3 +96,17 @@ def test_a_series_is_one_however_its_name_is_spelled(tmp_path):
     log = tmp_path / "log.csv"
     log.write_text("step,metric,value\n1,Loss,0.9\n2,loss,0.5\n3,loss,0.4\n")
     assert scoreglass_json("curves", log)["systems"][0]["scores"]["best_step"] == 3
+
+
+def test_a_spreadsheets_total_row_is_no_point():
+    text = "time,step,val_f1\n9,1,0.5\n9,2,0.7\nTotal,3,1.2\n"
+    assert (bests(text), kinds(text)) == ({"a": (2, 0.7)}, ["total_row"])
+
+
+def test_steps_with_a_point_between_thousands_are_refused():
+    with pytest.raises(InputError, match=r"line 4, column 'step'.*thousands"):
+        outcome("step,loss\n500,0.9\n1.000,0.5\n1.500,0.4\n")
+
+
+def test_a_loss_in_parts_is_added_up_where_every_part_was_logged():
+    assert bests("epoch,val/box_loss,val/cls_loss\n1,,1\n2,2,1\n3,2,2\n") == {"a": (2, 3)}
