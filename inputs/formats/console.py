@@ -11,7 +11,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -32,7 +31,9 @@ _JSON_START = re.compile(r'\s*(\{\s*"|\[\s*[\[{"])')
 _TERMINAL_CODES = re.compile(r"\x1b\[[\d;]*[A-Za-z]|\x08")
 # A progress bar draws its line again after each carriage return.
 _OVERWRITTEN = re.compile(r"^.*\r(?=[^\r\n])", re.MULTILINE)
-_SAMPLE_LINES = 2000
+_SAMPLE_LINES = 1000
+# Of the lines with a decimal. In prose, too, a few lines may say "Step 2: the cost is 3.50".
+_LEAST_SHARE = 0.05
 # So many lines of one shape are worth a pattern of their own, which Arrow then applies to all.
 _MANY_LINES = 100
 
@@ -46,18 +47,21 @@ class _Lines:
 
 
 def _is_console(content: Content) -> bool:
-    """Lines that name the same decimals again and again, with two of three signs of a log."""
+    """Lines that name the same decimals, with all but one of the signs of a log."""
     if not content.is_text or _JSON_START.match(content.decoded.text):
         return False
-    lines = list(map(_as_shown, islice(filter(str.strip, content.head), _SAMPLE_LINES)))
-    names = [frozenset(name_numbers(split_line(line)[0])) - {""} for line in lines]
-    counted = sum(not _COUNTS.isdisjoint(own) for own in names)
-    shapes = Counter(own for own, line in zip(names, lines, strict=True) if _DECIMAL.search(line))
-    return any(
-        _has_measure(own) + (2 * repeats >= len(lines)) + (counted > 1) >= 2
+    lines = list(filter(str.strip, content.head))
+    # A script may print much of its configuration first.
+    sample = list(map(_as_shown, lines[:_SAMPLE_LINES] + lines[_SAMPLE_LINES:][-_SAMPLE_LINES:]))
+    names = [frozenset(name_numbers(split_line(line)[0])) - {""} for line in sample]
+    has_counts = sum(not _COUNTS.isdisjoint(own) for own in names) > 1
+    shapes = Counter(own for own, line in zip(names, sample, strict=True) if _DECIMAL.search(line))
+    signs = (
+        (has_counts, _has_measure(own), repeats > 1, 2 * repeats >= len(sample))
         for own, repeats in shapes.items()
-        if repeats > 1 and own - _COUNTS
+        if own - _COUNTS and repeats >= _LEAST_SHARE * shapes.total()
     )
+    return any(own.count(False) <= 1 for own in signs)
 
 
 def _read(content: Content) -> list[Table]:

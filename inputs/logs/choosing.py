@@ -40,6 +40,11 @@ def policy_reward(names: Iterable[str], columns: Iterable[str]) -> str | None:
     return min((reward.measure for reward in rewards), key=len, default=None)
 
 
+def policy_losses(names: Iterable[str]) -> list[str]:
+    """The names that are of a policy-gradient loss."""
+    return [name for name in _of(Quantity.LOSS, names) if has_word(name, {"policy", "pg"})]
+
+
 def _losses(names: Sequence[str]) -> dict[str, Side]:
     """One run's losses: the plain one of each side, or else its parts, or else rival models'."""
     losses = _of(Quantity.LOSS, names)

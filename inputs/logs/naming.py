@@ -9,7 +9,7 @@ from functools import lru_cache
 from core.curves.series import Side
 from inputs.names import name_words, word_set
 
-_TRAINING = word_set("train training trn tr")
+_TRAINING = word_set("train training trn tr learn")
 _VALIDATION = word_set("val valid validation validate eval evaluation dev heldout vld")
 _TEST = word_set("test testing")
 SIDE_WORDS = _TRAINING | _VALIDATION | _TEST

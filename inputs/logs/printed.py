@@ -14,11 +14,13 @@ _NUMBER = re.compile(
 _BEFORE_VALUE = re.compile(r"""(?:[\s:='"\[(#]|\bis\b|\btensor\(|\bnp\.float\d+\()*""")
 _CLAUSE_END = re.compile(r"""[,;|\t{}\[\]():=%"*>]|(?<!\w)'| - |\s\s""")
 _COUNTS = dict.fromkeys(("epoch", "ep"), "epoch") | dict.fromkeys(
-    ("step", "global_step", "iter", "iteration", "it", "round", "num_updates"), "step"
+    ("step", "global_step", "iter", "iteration", "round", "num_updates"), "step"
 )
 # A number after these belongs to a remark: 'val_loss improved from 0.5 to 0.4'.
 _REMARKS = word_set("from to by of at after than")
 _NOT_A_COUNT = word_set("per best num max total from")
+# XGBoost starts a line with `[12]`, and CatBoost with `12:`.
+_LEADING_COUNT = re.compile(r"(\[0\]|0:)\s")
 _LONGEST_NAME, _MOST_WORDS = 80, 3
 
 
@@ -38,7 +40,7 @@ def name_numbers(texts: tuple[str, ...]) -> tuple[str, ...]:
         name = _name(text)
         parts = parse_name(name)
         names.append(f"{side} {name}" if side and parts.is_measure and not parts.side else name)
-    if texts[0] == "[" and texts[1:] and texts[1].startswith(("]\t", "]  ")):
+    if _LEADING_COUNT.match("0".join(texts[:2])) and not {"step", "epoch"}.intersection(names):
         names[0] = "step"
     return tuple(names)
 

@@ -7,7 +7,7 @@ from typing import Any
 from core.findings import Finding, Fix, InputError
 from core.wording import listed, quoted
 from inputs.files import InputFiles
-from inputs.logs.choosing import policy_reward
+from inputs.logs.choosing import policy_losses, policy_reward
 from inputs.logs.folders import logs_among
 from inputs.logs.paths import parse_paths
 from inputs.logs.rows import after_training, logged_rows
@@ -22,6 +22,7 @@ from inputs.logs.tidying import (
 )
 from inputs.names import has_word
 from inputs.source import Source
+from inputs.table import Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +50,9 @@ def read_logs(files: InputFiles[Any], sources: Sequence[Source]) -> Logs:
         for tidy in (take_logarithms, add_up_parts):
             curves, notices = tidy(table.name, curves)
             findings += notices
-        pieces += _runs(binding, curves)
+        own = list(_runs(binding, curves))
+        findings += () if any(run.reward for run in own) else _missing_reward(table)
+        pieces += own
     if not pieces:
         names = listed(source.name for source in sources)
         raise InputError(f"{names}: no number has been logged yet. Try again once one has.")
@@ -88,6 +91,15 @@ def _runs(binding: LogBinding, curves: Sequence[LoggedCurve]) -> Iterator[Logged
         reward = policy_reward([one.name for one in own], table.names)
         unit = "epoch" if by_epoch else "step"
         yield LoggedRun(part, binding.context, (table.name,), own, unit, epochs, reward)
+
+
+def _missing_reward(table: Table) -> Iterator[Finding]:
+    if losses := policy_losses(table.names):
+        message = (
+            f"{table.name} has {quoted(losses[0])} but no reward. A policy-gradient loss is not "
+            "meant to fall, so it says little of how the run went. Log the reward too."
+        )
+        yield Finding("no_reward", "warning", message, table.name)
 
 
 def _nothing_to_draw(binding: LogBinding) -> InputError:

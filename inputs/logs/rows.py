@@ -11,12 +11,11 @@ from core.arrays import Bools
 from core.findings import Finding
 from core.wording import counted
 from inputs.arrow import float_values, mask_array, text_array
+from inputs.formats.count_tables import without_total_row
 from inputs.logs.naming import Quantity, parse_name
-from inputs.names import name_key
 from inputs.table import Table
 
 _NOT_LOGGED = ("NA", "N/A", "n/a", "#N/A", "None", "null", "-", "--", "No log")
-_TOTALS = ("total", "sum", "average")
 _WRAPPED = r"^(?:tensor\(([^,()]+)(?:,.*)?\)|(\d+)/\d+)$"
 
 
@@ -26,13 +25,9 @@ def logged_rows(table: Table) -> Table:
     for name in table.names[:2]:
         repeats_header &= float_values(pc.is_in(table.column(name), text_array([name]))) > 0
     table = table.where(~repeats_header) if repeats_header[:-1].any() else table
-    if len(table) > 1 and name_key(table.columns[0][-1].as_py()) in _TOTALS:
-        message = f"{table.place(len(table) - 1)} sums up the rows above it, and was left out."
-        findings = (*table.findings, Finding("total_row", "notice", message, table.name))
-        table = replace(table, findings=findings).where(np.arange(len(table)) < len(table) - 1)
     markers = text_array(_NOT_LOGGED)
     columns = (_unwrapped(_blanked(cells, pc.is_in(cells, markers))) for cells in table.columns)
-    return _without_summary(replace(table, columns=tuple(columns)))
+    return _without_summary(without_total_row(replace(table, columns=tuple(columns))))
 
 
 def after_training(file: str, evaluations: int) -> Finding:

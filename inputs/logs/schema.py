@@ -162,7 +162,7 @@ def _losses_by_position(binding: LogBinding) -> dict[str, str]:
         return {}
     named = parse_name(path.series)
     values = table.numbers(value)
-    falls = len(values) < 2 or values[0] > np.median(values[1:]) or values[0] > values[1]
+    falls = len(values) < 2 or values[0] > np.median(values[1:])
     is_typed_loss = not table.has_header and not path.is_tagged
     if named.quantity is Quantity.UNKNOWN and (falls or is_typed_loss):
         return {value: named.side or path.side or "training"}
@@ -219,8 +219,8 @@ def _guesses(binding: LogBinding) -> Iterator[Finding]:
         yield Finding("no_header", "notice", message, file)
     elif guessed:
         message = (
-            f"{file}: its name does not say whether higher or lower is better. It starts by "
-            "falling, so it was read as a loss."
+            f"{file}: its name does not say whether higher or lower is better. It falls from "
+            "its first value, so it was read as a loss."
         )
         fixes = tuple(direction_fixes(binding, guessed))
         notice = Finding("unknown_direction", "notice", message, file, fixes=fixes)

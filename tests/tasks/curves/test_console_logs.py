@@ -26,6 +26,7 @@ LINES = {
     "two GPUs": "iter {n} loss {t} val_loss {v}\niter {n} loss {t} val_loss {v}",
     "xgboost": "[{n}]\ttrain-logloss:{t}\ttrain-auc:0.5\teval-logloss:{v}\teval-auc:0.5",
     "xgboost cv": "[{n}]\ttrain-rmse:{t}+0.004\ttest-rmse:{v}+0.006",
+    "catboost": "{n}:\tlearn: {t}\ttest: {v}\tbest: 0.4 (1)\ttotal: 50ms",
     "lightgbm": "[LightGBM] [Warning] No further splits with positive gain, best gain: -inf\n"
     "[{n}]\ttraining's l2: {t}\tvalid_1's l2: {v}",
 }
@@ -60,6 +61,11 @@ def test_the_trainers_summary_and_later_evaluation_are_left_out():
     assert bests(printed(LINES["trainer"]) + closing) == {"a": (2, 0.4)}
 
 
+def test_a_log_is_found_after_a_long_preamble():
+    preamble = "".join(f"option{n} is {n}\n" for n in range(3000))
+    assert bests(preamble + printed(LINES["trainer"])) == {"a": (2, 0.4)}
+
+
 def test_digits_in_a_name_are_no_number():
     text = printed("epoch {n} val_f1 {v} top-5 acc {t} mAP50-95: {t}")
     assert list(runs(text)["a"].series) == ["f1", "top-5 acc", "mAP50-95"]
@@ -78,6 +84,7 @@ def test_lines_with_no_known_name_say_what_was_found():
         '{"step": 1, "loss": 0.5}\n{"step": 2, "loss": 0.4}\n',
         "The loss was 2.5 million.\nProfit rose.\nThe loss was 1.5 million.\nSales fell.\nEnd.\n",
         "It costs 2.5 euros.\nIt costs 3.5 euros.\nIt costs 4.5 euros.\n",
+        "Step 1: the cost is 2.5\nStep 2: the cost is 3.5\n" + "She runs 1.5 miles.\nOK.\n" * 60,
         "cat 0.9\ncat 0.8\ndog 0.7\n",
     ],
 )

@@ -122,6 +122,11 @@ def test_the_losses_of_dpo_and_of_a_vae_are_ordinary(others):
     assert (run.metric, run.best_step, run.story.ending.kind) == ("loss", 19, "improving")
 
 
+def test_a_policy_loss_with_no_reward_is_warned_of():
+    (finding,) = outcome(trainer(policy_loss=RISING)).findings
+    assert (finding.kind, finding.severity) == ("no_reward", "warning")
+
+
 def test_a_score_that_cannot_be_read_does_not_stop_the_loss():
     assert bests(SCORED.replace("0.7", "oops")) == {"a": (2, 0.4)}
 
