@@ -87,7 +87,7 @@ def describe_move(before: Evaluation[Any], after: Evaluation[Any], system: str) 
     ).scores
     metrics = [metric for metric in before.shown if metric.name in old and metric.name in new]
     renamed = {metric.name: metric for metric in after.shown}
-    moves = []
+    moves: list[str] = []
     for metric in metrics:
         start, end = metric.show(old[metric.name]), metric.show(new[metric.name])
         verb = "rises" if new[metric.name] > old[metric.name] else "falls"

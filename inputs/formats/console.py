@@ -154,7 +154,7 @@ def _carried_on(counts: pa.Array) -> pa.Array:
 def _repeats(lines: pa.Array) -> Bools:
     """Which lines are the same as an earlier one. Codes are given in order of first sight."""
     highest = np.maximum.accumulate(_codes(lines))
-    return np.diff(highest, prepend=-1) == 0
+    return np.equal(np.diff(highest, prepend=-1), 0)
 
 
 def _codes(lines: pa.Array) -> Ints:

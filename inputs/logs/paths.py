@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
-from core.curves.series import Side
+from core.curves.series import SIDES, Side
 from inputs.logs.naming import LOSS_WORDS, SIDE_WORDS, parse_name, side_of
 from inputs.source import Source, system_names
 
@@ -28,7 +28,7 @@ class LogPath:
         run: Its place without the words for what it measures. A run's files share this.
         series: The name of a column that has none of its own, such as 'Value'.
         is_tagged: Whether a tool wrote `series`, so that it is known to name the series.
-        side: The side of the series whose own names have none.
+        side: The side of its series, if none of their own names has one.
         is_events: Whether it is one of the event files that a run writes each time it starts.
     """
 
@@ -45,12 +45,13 @@ def parse_paths(sources: Sequence[Source]) -> list[LogPath]:
     labels = system_names(sources)
     found = [_parse(source, label) for source, label in zip(sources, labels, strict=True)]
     sides = {(run, side_of(word)) for _, run, word in found if word}
-    return [
-        replace(path, run=run, side=side_of(word))
-        if word in _SURE_SIDES or (word and (run, "training") in sides)
-        else path
-        for path, run, word in found
-    ]
+    paths = []
+    for path, run, word in found:
+        is_paired = all((run, side) in sides for side in SIDES)
+        is_in_folder_name = path.is_events and PurePosixPath(path.run).name.lower() != word
+        is_side = bool(word) and (is_paired or (word in _SURE_SIDES and not is_in_folder_name))
+        paths.append(replace(path, run=run, side=side_of(word)) if is_side else path)
+    return paths
 
 
 def _parse(source: Source, label: str) -> tuple[LogPath, str, str]:

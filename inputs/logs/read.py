@@ -5,14 +5,23 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from core.findings import Finding, Fix, InputError
-from core.wording import listed, quoted
+from core.wording import listed
 from inputs.files import InputFiles
-from inputs.logs.choosing import policy_losses, policy_reward
+from inputs.logs.choosing import policy_reward
 from inputs.logs.folders import logs_among
+from inputs.logs.messages import (
+    direction_fixes,
+    nothing_to_draw,
+    report_guesses,
+    report_missing_reward,
+    report_passed_over,
+    report_unused_losses,
+    unknown_series,
+)
 from inputs.logs.paths import parse_paths
 from inputs.logs.rows import after_training, logged_rows
 from inputs.logs.runs import LoggedRun, join_runs, split_runs
-from inputs.logs.schema import SCHEMA, LogBinding, direction_fixes, series_name, unknown_series
+from inputs.logs.schema import SCHEMA, LogBinding, series_name
 from inputs.logs.series import EPOCH_WORDS, LoggedCurve, logged_curves, logged_epochs
 from inputs.logs.tidying import (
     add_up_parts,
@@ -22,7 +31,6 @@ from inputs.logs.tidying import (
 )
 from inputs.names import has_word
 from inputs.source import Source
-from inputs.table import Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,15 +51,15 @@ def read_logs(files: InputFiles[Any], sources: Sequence[Source]) -> Logs:
         path, table = binding.context, binding.table
         if not curves:
             if not any(logged.values()) or not (path.is_tagged or path.is_events):
-                raise _nothing_to_draw(binding)
-            findings += _passed_over(binding)
+                raise nothing_to_draw(binding)
+            findings += report_passed_over(binding)
             continue
-        findings += table.findings + binding.findings
+        findings += [*table.findings, *report_guesses(binding), *report_unused_losses(binding)]
         for tidy in (take_logarithms, add_up_parts):
             curves, notices = tidy(table.name, curves)
             findings += notices
         own = list(_runs(binding, curves))
-        findings += () if any(run.reward for run in own) else _missing_reward(table)
+        findings += () if any(run.reward for run in own) else report_missing_reward(table)
         pieces += own
     if not pieces:
         names = listed(source.name for source in sources)
@@ -91,38 +99,3 @@ def _runs(binding: LogBinding, curves: Sequence[LoggedCurve]) -> Iterator[Logged
         reward = policy_reward([one.name for one in own], table.names)
         unit = "epoch" if by_epoch else "step"
         yield LoggedRun(part, binding.context, (table.name,), own, unit, epochs, reward)
-
-
-def _missing_reward(table: Table) -> Iterator[Finding]:
-    if losses := policy_losses(table.names):
-        message = (
-            f"{table.name} has {quoted(losses[0])} but no reward. A policy-gradient loss is not "
-            "meant to fall, so it says little of how the run went. Log the reward too."
-        )
-        yield Finding("no_reward", "warning", message, table.name)
-
-
-def _nothing_to_draw(binding: LogBinding) -> InputError:
-    table, unknown = binding.table, unknown_series(binding)
-    if unknown:
-        names = listed((quoted(series_name(binding, name)) for name in unknown), 8)
-        return InputError(
-            f"{table.name}: nothing in it is named as a loss or a known score. It has {names}. "
-            "Say which to draw, and whether lower or higher is better.",
-            direction_fixes(binding, unknown),
-        )
-    numeric = [quoted(series_name(binding, n)) for n in table.names if table.is_numeric(n)]
-    found = f"only {listed(numeric, 8)}" if numeric else "no series of numbers"
-    return InputError(
-        f"{table.name} has {found}, and no loss or score with any values. A log needs a step or "
-        "epoch and a loss, as in 'step,train_loss,val_loss' or 'step 600: val loss 1.9'."
-    )
-
-
-def _passed_over(binding: LogBinding) -> Iterator[Finding]:
-    if unknown := unknown_series(binding):
-        file = binding.table.name
-        names = listed(quoted(series_name(binding, name)) for name in unknown)
-        message = f"{file} was passed over: {names} is not known as a loss or a score."
-        fixes = tuple(direction_fixes(binding, unknown))
-        yield Finding("unknown_series", "notice", message, file, fixes=fixes)

@@ -109,7 +109,7 @@ def _belongs(piece: LoggedRun, run: LoggedRun) -> bool:
     if not piece.path.is_events or not run.path.is_events:
         return not shared
     starts = [(piece.slots[slot].curve.steps[0], run.slots[slot].curve.steps[0]) for slot in shared]
-    return all(later > first for later, first in starts)
+    return not starts or any(later > first for later, first in starts)
 
 
 def _joined(run: LoggedRun, piece: LoggedRun) -> LoggedRun:

@@ -1,17 +1,14 @@
 """The roles of a log's columns: the step, the losses, the scores, and what tells runs apart."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
 import pyarrow.compute as pc
 
-from core.curves.series import LOSS, SIDES
-from core.findings import Finding, Fix, InputError
-from core.wording import listed, quoted
+from core.curves.series import LOSS, SIDES, Side
+from core.findings import InputError
 from inputs.arrow import float_values
-from inputs.binding import MOST_READINGS, Binding
+from inputs.binding import Binding
 from inputs.logs.choosing import HIGHER, LOWER, choose_series
 from inputs.logs.naming import LOSS_WORDS, SIDE_WORDS, Quantity, are_parts, is_side, parse_name
 from inputs.logs.paths import LogPath
@@ -40,6 +37,12 @@ def series_name(binding: LogBinding, column: str) -> str:
     """What a column measures: its own name or, for a bare column of values, its file's."""
     is_bare = column == _value_column(binding) and not binding.having("series")
     return (binding.context.series or column) if is_bare else column
+
+
+def file_side(binding: LogBinding) -> Side | None:
+    """The side that a file's path says, which counts only if none of its series says one."""
+    names = map(parse_name, binding.table.names)
+    return None if any(one.is_measure and one.side for one in names) else binding.context.side
 
 
 def is_log(table: Table) -> bool:
@@ -85,9 +88,10 @@ def _row_labels(binding: LogBinding) -> dict[str, str]:
         if column.is_numeric and column.key not in _SERIES_NAMES:
             continue
         labels = pc.unique(table.column(column.name))[:_MOST_SERIES].to_pylist()
+        measures = [parse_name(label).is_measure for label in labels]
         if any(labels) and all(is_side(label) for label in labels if label):
             found.setdefault("data", column.name)
-        elif column.key in _SERIES_NAMES and any(parse_name(one).is_measure for one in labels):
+        elif any(measures) if column.key in _SERIES_NAMES else all(measures):
             found.setdefault("measure", column.name)
     return dict.fromkeys(found.values(), "series")
 
@@ -108,7 +112,7 @@ def _measures(binding: LogBinding) -> dict[str, str]:
         if role not in SIDES:
             roles |= {columns[name]: role} if _is_sound(table, columns[name]) else {}
         else:
-            roles[columns[name]] = parse_name(name).side or binding.context.side or role
+            roles[columns[name]] = parse_name(name).side or file_side(binding) or role
     taken = {(role, parse_name(name).run) for name, role in binding.roles.items() if role in SIDES}
     for side, run in taken:
         guessed = [name for name in roles if (roles[name], parse_name(name).run) == (side, run)]
@@ -165,7 +169,7 @@ def _losses_by_position(binding: LogBinding) -> dict[str, str]:
     falls = len(values) < 2 or values[0] > np.median(values[1:])
     is_typed_loss = not table.has_header and not path.is_tagged
     if named.quantity is Quantity.UNKNOWN and (falls or is_typed_loss):
-        return {value: named.side or path.side or "training"}
+        return {value: named.side or file_side(binding) or "training"}
     return {}
 
 
@@ -182,62 +186,6 @@ def _swept_setting(binding: LogBinding) -> dict[str, str]:
         if table.filled(column.name).all() and np.array_equal(np.diff(codes), restarts):
             return {column.name: "run"}
     return {}
-
-
-def unknown_series(binding: LogBinding) -> list[str]:
-    """The unused columns of numbers that could be a loss or a score."""
-    return [
-        name
-        for name in binding.having(IGNORE)
-        if binding.evidence[name] is Evidence.NONE
-        and binding.table.is_numeric(name)
-        and parse_name(series_name(binding, name)).quantity is not Quantity.BOOKKEEPING
-    ]
-
-
-def direction_fixes(binding: LogBinding, columns: Sequence[str]) -> list[Fix]:
-    """For each of a few columns: it is a loss, or it is a score."""
-    fixes = []
-    for column in columns[: MOST_READINGS - 1]:
-        name = series_name(binding, column)
-        side = parse_name(name).side or binding.context.side or "training"
-        fixes.append(binding.fix({column: side}, f"{quoted(name)} is a loss: lower is better"))
-        fixes.append(binding.fix({column: HIGHER}, f"{quoted(name)} is a score: higher is better"))
-    return fixes
-
-
-def _guesses(binding: LogBinding) -> Iterator[Finding]:
-    table, losses = binding.table, binding.having(*SIDES)
-    file = table.name
-    if not binding.is_filled("step") and table.index is None:
-        message = f"{file} has no step or epoch column, so its rows are counted from 1."
-        yield Finding("no_step_column", "notice", message, file)
-    guessed = [name for name in losses if binding.evidence[name] is Evidence.CONTENT]
-    if guessed and not table.has_header and not binding.context.is_tagged:
-        roles = listed(f"{name} as {binding.roles[name]} loss" for name in losses)
-        message = f"{file} does not name its columns. It was read with {roles}."
-        yield Finding("no_header", "notice", message, file)
-    elif guessed:
-        message = (
-            f"{file}: its name does not say whether higher or lower is better. It falls from "
-            "its first value, so it was read as a loss."
-        )
-        fixes = tuple(direction_fixes(binding, guessed))
-        notice = Finding("unknown_direction", "notice", message, file, fixes=fixes)
-        yield replace(notice, severity="warning") if binding.context.is_tagged else notice
-
-
-def _unused_losses(binding: LogBinding) -> Iterator[Finding]:
-    file = binding.table.name
-    used = binding.having(*SIDES)
-    alike = {Quantity.LOSS, *(parse_name(name).quantity for name in used)} - {Quantity.UNKNOWN}
-    unused = [name for name in unknown_series(binding) if parse_name(name).quantity in alike]
-    if used and unused:
-        message = (
-            f"{file} has several losses. It was read by {listed(map(quoted, used))}, and not by "
-            f"{listed(map(quoted, unused))}. Change the columns' roles to use another."
-        )
-        yield Finding("several_losses", "notice", message, file)
 
 
 SCHEMA: Schema[LogPath] = Schema(
@@ -261,6 +209,5 @@ SCHEMA: Schema[LogPath] = Schema(
         Rule(Evidence.CONTENT, _losses_by_position),
         Rule(Evidence.CONTENT, _swept_setting),
     ),
-    checks=(_guesses, _unused_losses),
     header_words=LOSS_WORDS | SIDE_WORDS | word_set("value iter iteration epochs steps"),
 )

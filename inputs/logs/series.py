@@ -16,12 +16,13 @@ from inputs import limits
 from inputs.arrow import float_values
 from inputs.logs.choosing import HIGHER, choose_series
 from inputs.logs.naming import parse_name
-from inputs.logs.schema import MEASURES, LogBinding, count_key, series_name
+from inputs.logs.schema import MEASURES, LogBinding, count_key, file_side, series_name
 from inputs.names import has_word, name_key
 from inputs.table import Table
 
 # With this share of its steps repeated, a log has several rows an epoch, and was not resumed.
 _REPEATS_BY_DESIGN = 0.4
+_SHORT_FORMS = {"acc": "accuracy"}
 EPOCH_WORDS = {"epoch", "epochs"}
 
 
@@ -52,6 +53,9 @@ class LoggedCurve:
         if self.is_loss:
             return LOSS
         measure = parse_name(self.name).measure
+        # Runs are compared by name, so 'Acc' must be 'accuracy'. But 'mAP' keeps its case.
+        if measure[0].isupper() or measure.islower():
+            measure = _SHORT_FORMS.get(measure.lower(), measure.lower())
         return f"{measure} score" if name_key(measure) == LOSS else measure
 
     @property
@@ -141,7 +145,7 @@ def _side(binding: LogBinding, name: str, role: str, rows: Bools) -> Side:
     """A score that names no side is on validation data if it is only ever logged with that loss."""
     if said := next((side for side in SIDES if side == role), None):
         return said
-    if said := parse_name(name).side or binding.context.side:
+    if said := parse_name(name).side or file_side(binding):
         return said
     table, losses = binding.table, binding.having("validation")
     scores = (parse_name(column) for column in binding.having(*MEASURES) if column not in losses)

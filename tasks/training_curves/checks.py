@@ -49,8 +49,9 @@ def comparison_findings(runs: Mapping[str, TrainingRun]) -> Iterator[Finding]:
         )
         yield Finding("mixed_units", "notice", message)
     compared = comparable_label(runs.values())
-    if others := [quoted(name) for name, run in runs.items() if run.judge.label != compared]:
-        message = f"There is no {compared} for {listed(others)}, so only the others are compared."
+    labels = {name: run.judge.label for name, run in runs.items()}
+    if others := [f"{quoted(name)} ({own})" for name, own in labels.items() if own != compared]:
+        message = f"Only the runs judged by {compared} are compared, and not {listed(others)}."
         yield Finding("no_validation", "notice", message)
 
 

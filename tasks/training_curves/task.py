@@ -10,7 +10,7 @@ from core.curves.seeds import Experiment, by_seed, experiments
 from core.curves.series import LOSS
 from core.findings import InputError
 from core.metric import Metric
-from core.wording import counted
+from core.wording import counted, listed
 from engine.counted import Counted
 from engine.outcome import Outcome
 from engine.task import Slot, Task
@@ -77,9 +77,13 @@ def _review(counts: Counted[CurveSettings, LoggedRuns]) -> Outcome[Curves]:
     outcome = counts.outcome(Curves(runs, found), [*findings, *comparison_findings(runs)])
     remark, first = wording.remark(runs), next(iter(runs.values()))
     shared = [name for name in first.series if all(name in run.series for run in runs.values())]
+    systems = [replace(system, meaning=remark) for system in outcome.systems]
+    if len({run.metric for run in runs.values()}) > 1:
+        # They share one column, so each needs the value that it is judged by under one name.
+        systems = [replace(s, facts={**s.facts, "best_score": runs[s.name].score}) for s in systems]
     return replace(
         outcome,
-        systems=tuple(replace(system, meaning=remark) for system in outcome.systems),
+        systems=tuple(systems),
         metrics=_metrics(list(runs.values())),
         headline=wording.headline(found),
         choices={"metric": shared},
@@ -97,19 +101,24 @@ def _metrics(runs: Sequence[TrainingRun]) -> tuple[Metric, ...]:
     judge = next(run.judge for run in runs if run.judge.label == label)
     smallest = min((abs(run.score) for run in runs if run.score), default=1)
     extreme, better = ("highest", "Higher") if judge.higher_is_better else ("lowest", "Lower")
+    best = Metric(
+        "best_loss" if judge.name == LOSS else "best_score",
+        f"Best {label if all(run.judge.label == label for run in runs) else judge.name}",
+        f"The {extreme} {judge.name} in the log: on validation data if there is any. "
+        f"{better} is better.",
+        judge.higher_is_better,
+        digits=4 if smallest >= 0.001 else 8,
+    )
+    if len(measures := dict.fromkeys(run.metric for run in runs)) > 1:
+        either = listed(measures, last="or")
+        meaning = f"The best {either}, whichever judges the run. They cannot be compared."
+        best = replace(best, name="best_score", label=f"Best {either}", meaning=meaning)
     return (
-        Metric(
-            "best_loss" if judge.name == LOSS else "best_score",
-            f"Best {label if all(run.judge.label == label for run in runs) else judge.name}",
-            f"The {extreme} {judge.name} in the log: on validation data if there is any. "
-            f"{better} is better.",
-            judge.higher_is_better,
-            digits=4 if smallest >= 0.001 else 8,
-        ),
+        best,
         Metric(
             "best_step",
             f"Best {min(units)}" if len(units) == 1 else "Best step or epoch",
-            f"Where the {judge.name} was {extreme}: the checkpoint to keep.",
+            "Where the run was at its best: the checkpoint to keep.",
             judge.higher_is_better,
             digits=0 if all(run.best_step.is_integer() for run in runs) else 2,
         ),

@@ -61,4 +61,4 @@ def test_the_question_of_direction_is_answered_by_a_button(visitor):
     visitor.open("training-curves").upload("log", ("a.csv", "step,quality\n1,3\n2,7\n"), other)
     visitor.click("is a score: higher is better")
     assert "Training quality is highest at step 2" in visitor.tab("Breakdown").text
-    assert visitor.scores["other"]["Best loss"] == "0.5000"
+    assert visitor.scores["other"]["Best quality or loss"] == "0.5000"

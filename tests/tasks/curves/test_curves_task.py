@@ -84,6 +84,7 @@ LAYOUTS = {
     "parts beside the total": "step,val_kl_loss,val_loss,loss_scale\n1,0.1,0.8,1\n2,0.2,0.4,1\n",
     "a row a split": "step,split,loss\n1,train,0.1\n1,val,0.8\n2,train,0.1\n2,val,0.4\n",
     "a row a metric": "step,tag,value\n1,acc,0.1\n1,Loss/val,0.8\n2,acc,0.2\n2,Loss/val,0.4\n",
+    "any name for it": "step,what,value\n1,acc,0.1\n1,val_loss,0.8\n2,acc,0.2\n2,val_loss,0.4\n",
     "pandas index": ",loss,val_loss\n0,1,0.9\n1,1,0.8\n2,1,0.4\n",
     "keras history": '{"loss": [0.9, 0.5, 0.3], "val_loss": [0.8, 0.4, 0.6]}',
     "json lines": '{"_step": 1, "train": {"loss": 0.1}}\n{"_step": 2, "eval": {"loss": 0.4}}\n',

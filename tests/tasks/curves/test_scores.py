@@ -86,6 +86,18 @@ def test_runs_are_ranked_by_the_highest_score():
     assert outcome(files, metric="f1").headline.startswith("b reaches the highest validation f1")
 
 
+def test_a_score_is_one_measure_however_it_is_spelled():
+    files = {"a.csv": "step,Val Acc\n1,0.5\n", "b.csv": "step,eval_accuracy\n1,0.6\n"}
+    assert "highest validation accuracy, 0.6000 at step 1. Next is a" in outcome(files).headline
+
+
+def test_runs_judged_by_different_measures_do_not_share_a_heading():
+    read = outcome({"a.csv": PLAIN, "b.csv": "step,reward\n1,0.6\n"})
+    assert read.metrics[0].label == "Best loss or reward"
+    assert [system.scores[read.metrics[0].name] for system in read.systems] == [0.4, 0.6]
+    assert "not 'b' (training reward)" in read.findings[0].message
+
+
 def trainer(**series):
     rows = zip(*series.values(), strict=True)
     records = [dict(zip(series, row, strict=True), step=step) for step, row in enumerate(rows)]

@@ -10,6 +10,7 @@ from inputs.formats.format import Content
 from inputs.formats.registry import tool_format
 from tests.commands import scoreglass_json
 from tests.tasks.curves.logs import (
+    PLAIN,
     ROWS,
     TRAINING,
     VALIDATION,
@@ -126,6 +127,18 @@ def test_a_runs_name_never_says_what_a_series_is(run):
         assert [one.judged_on for one in runs(lone).values()] == ["training"]
 
 
+@pytest.mark.parametrize("name", ["bert_val.csv", "validation/log.csv", "test_loss.csv"])
+def test_a_files_name_yields_to_the_names_of_its_series(name):
+    assert losses({name: PLAIN}) == [TRAINING, VALIDATION]
+
+
+def test_a_side_inside_a_folders_name_counts_only_beside_the_other_side():
+    validation = {"bert_val/events.out.tfevents.2": events([("loss", 1, 0.5)])}
+    assert runs(validation)["bert_val"].judged_on == "training"
+    training = {"bert_train/events.out.tfevents.1": events([("loss", 1, 0.25)])}
+    assert bests(training | validation) == {"bert": (1, 0.5)}
+
+
 def keras(folder, scale=1.0):
     training = [("epoch_loss", n, t) for n, t, _ in ROWS] + [("batch_loss", 500, 0.01)]
     validation = [("epoch_loss", n, scale * v) for n, _, v in ROWS]
@@ -179,7 +192,8 @@ def test_a_loss_in_parts_is_one_run():
     assert (losses(ULTRALYTICS), kinds(ULTRALYTICS)) == ([[5, 3, 2], [5, 3, 4]], ["loss_in_parts"])
     assert bests(ULTRALYTICS, metric="mAP50") == {"a": (2, 0.6)}
     assert bests(ULTRALYTICS, metric="metrics/mAP50-95(B)") == {"a": (3, 0.4)}
-    assert runs(ULTRALYTICS)["a"].main_score.label == "validation mAP50(B)"
+    (run,) = runs({"runs/detect/train/results.csv": ULTRALYTICS}).values()
+    assert run.main_score.label == "validation mAP50(B)"
     assert bests(ULTRALYTICS, column={"val/cls_loss": "validation"}) == {"a": (3, 1)}
 
 
