@@ -5,13 +5,13 @@ from contextlib import suppress
 import streamlit as st
 
 from core.extras import NEURAL
-from core.findings import InputError
+from core.findings import Fix, InputError
 from engine.neural import hub
 from engine.neural.catalogue import listed_models, named_models
 from engine.request import Request
 from inputs.setting import ModelKind, Setting
 from widgets.escape import escape_markdown
-from widgets.work import change_settings
+from widgets.messages import fix_buttons, show_error
 
 
 def model_choices(setting: Setting, kind: ModelKind) -> dict[str, str]:
@@ -25,25 +25,22 @@ def model_choices(setting: Setting, kind: ModelKind) -> dict[str, str]:
     return {name: name for name in names}
 
 
-def offer_downloads(request: Request) -> None:
-    """Under an error: each missing model's size with a button, and a way to go on without it."""
-    try:
-        models = dict.fromkeys(named_models(request))
-    except InputError:
-        return
-    for name, kind in models:
-        with suppress(InputError):  # The error above says why it cannot be used at all.
-            if hub.find_folder(name, kind) is None:
-                _offer(name, kind)
-    keys = [key for key in request.settings if request.task.settings[key].models]
-    if keys:
-        without = {key: request.task.settings[key].default for key in keys}
-        st.button(
-            "Go on without the neural model",
-            size="small",
-            on_click=change_settings,
-            args=(request.task, without),
-        )
+def show_problem(request: Request, error: InputError) -> None:
+    """Why there is no score. A model that is yet to be downloaded is an offer, and no fault."""
+    task, missing = request.task, []
+    with suppress(InputError):  # A model that cannot be used at all is what the error is about.
+        named = dict.fromkeys(named_models(request))
+        missing = [(name, kind) for name, kind in named if hub.find_folder(name, kind) is None]
+    with st.container(gap="xsmall"):
+        if any(str(hub.not_downloaded(name)) == str(error) for name, _ in missing):
+            st.info(escape_markdown(str(error)), icon=":material/download:")
+        else:
+            show_error(task, error)
+        for name, kind in missing:
+            _offer(name, kind)
+        chosen = [s for key, s in task.settings.items() if s.models and key in request.settings]
+        if without := {setting.key: setting.default for setting in chosen}:
+            fix_buttons(task, [Fix("Go on without the neural model", without)], "without-model")
 
 
 def _offer(name: str, kind: ModelKind) -> None:

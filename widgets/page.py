@@ -20,8 +20,8 @@ from widgets.export import export_control
 from widgets.first_screen import FirstScreen, show_picture, show_scores
 from widgets.inputs import example_note, inputs, origin_control
 from widgets.means import part_in_view, show_means
-from widgets.messages import show_error, show_notices, show_warnings
-from widgets.models import offer_downloads
+from widgets.messages import show_notices, show_warnings
+from widgets.models import show_problem
 from widgets.readings import show_readings
 from widgets.repairs import show_repairs
 from widgets.running import run
@@ -95,8 +95,7 @@ def _read_and_score(work: PageWork) -> tuple[Evaluation[Any] | None, Evaluation[
             work.runner = Runner()
             st.caption("Drop your files above. They are read as they are, and go nowhere else.")
     if problem:
-        show_error(task, problem)
-        offer_downloads(request)
+        show_problem(request, problem)
         show_readings(task, list(work.runner.trail.readings.values()), opened=True)
     if work.origin == "files":
         with boxes:

@@ -19,8 +19,8 @@ from .windows import Window, batches, sliding_windows
 LONGEST_DEFAULT_WINDOW = 2048
 """Attention's time grows with the square of the window, and few lines are longer than this."""
 
-# Matrix products reach their full speed at about a thousand rows.
-_TOKENS_A_BATCH = {"cpu": 1536}
+# On a processor, matrix products reach their full speed at several hundred rows.
+_TOKENS_A_BATCH = {"cpu": 1024}
 _TOKENS_A_GPU_BATCH = 8192
 _WORDS_A_BLOCK = 1024
 _PROBE = "It was a fine day, and we walked."
@@ -178,11 +178,13 @@ def _head_losses(head: Any, states: Any, targets: Any) -> Any:
     """Cross-entropy by blocks of the vocabulary, so that the logits stay in the cache."""
     weights = head.weight
     bias = weights.new_zeros(len(weights)) if head.bias is None else head.bias
-    normalisers = [
-        torch.addmm(offsets[:, None], block, states.T).logsumexp(0)
-        for block, offsets in zip(
-            weights.split(_WORDS_A_BLOCK), bias.split(_WORDS_A_BLOCK), strict=True
-        )
-    ]
+    normalisers = []
+    for block, offsets in zip(
+        weights.split(_WORDS_A_BLOCK), bias.split(_WORDS_A_BLOCK), strict=True
+    ):
+        logits = torch.nn.functional.linear(states, block, offsets)
+        # This is `logsumexp`, without the copy that it would make.
+        largest = logits.amax(1)
+        normalisers.append(logits.sub_(largest[:, None]).exp_().sum(1).log_() + largest)
     chosen = (states * weights[targets]).sum(1) + bias[targets]
     return (torch.stack(normalisers).logsumexp(0) - chosen).clamp(min=0)

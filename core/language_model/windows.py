@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+# Up to this share of padding costs less than the smaller batches that would avoid it.
+_MOST_PADDING = 0.1
+
 
 @dataclass(frozen=True)
 class Window:
@@ -32,10 +35,16 @@ def sliding_windows(line: int, ids: list[int], window: int, stride: int) -> Iter
 
 
 def batches(windows: Iterable[Window], most_tokens: int) -> Iterator[list[Window]]:
-    """Windows of like length together, so that there is little padding. The longest come first."""
+    """Windows of like length together, so that there is little padding. The longest come first.
+
+    A batch that is a third full is closed early, rather than take a much shorter window.
+    """
     batch: list[Window] = []
     for window in sorted(windows, key=lambda window: -len(window.ids)):
-        if batch and (len(batch) + 1) * len(batch[0].ids) > most_tokens:
+        width = len(batch[0].ids) if batch else 0
+        is_full = (len(batch) + 1) * width > most_tokens
+        is_unlike = len(window.ids) < (1 - _MOST_PADDING) * width
+        if is_full or (is_unlike and 3 * len(batch) * width >= most_tokens):
             yield batch
             batch = []
         batch.append(window)

@@ -118,6 +118,13 @@ def download(plan: Download, progress: Progress) -> None:
             hf_hub_download(plan.name, file, tqdm_class=Meter)
 
 
+def not_downloaded(name: str) -> InputError:
+    """What scoring says of a model that would have to be fetched."""
+    return InputError(
+        f"{quoted(name)} is not on this computer yet, and is downloaded only if you ask."
+    )
+
+
 def no_safetensors(name: str) -> InputError:
     """The refusal of a model whose weights are pickled, or absent."""
     return InputError(

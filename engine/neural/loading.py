@@ -13,7 +13,7 @@ from typing import Any
 
 from core.findings import InputError
 from core.wording import quoted
-from engine.neural.hub import find_folder, no_safetensors, show_size, weight_files
+from engine.neural.hub import find_folder, no_safetensors, not_downloaded, show_size, weight_files
 from inputs.setting import ModelKind
 
 _MODELS_IN_MEMORY = 2
@@ -43,9 +43,7 @@ def require_folder(name: str, kind: ModelKind) -> Path:
     """Where a model's files are, or why it cannot be used."""
     if folder := find_folder(name, kind):
         return folder
-    raise InputError(
-        f"{quoted(name)} is not on this computer yet, and is downloaded only if you ask."
-    )
+    raise not_downloaded(name)
 
 
 def load_model(name: str, kind: ModelKind) -> LoadedModel:
