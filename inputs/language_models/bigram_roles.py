@@ -14,6 +14,7 @@ from inputs.binding import Binding
 from inputs.formats.count_tables import BIGRAM_TABLE, TOTAL, UNIGRAM_TABLE
 from inputs.language_models.roles import ROLES
 from inputs.names import name_key, word_set
+from inputs.numbers import is_number
 from inputs.profile import Profile
 from inputs.schema import Evidence, Rule, Schema
 from inputs.table import Table
@@ -53,7 +54,10 @@ def _row_roles(binding: Binding[None]) -> dict[str, str]:
     numeric = [column for column in columns if column.is_numeric]
     counts, totals = _named_counts(numeric)
     previous = [column for column in columns if column.has_word(_PREVIOUS)]
-    is_named = previous and counts and columns[0].name != "column 1"
+    has_empty_corner = binding.table.has_header and columns[0].name == "column 1"
+    if has_empty_corner and len(numeric) > 1 and not counts:
+        return {}
+    is_named = previous and counts and not has_empty_corner
     if len(columns) == 3 and len(numeric) > 1 and (is_named or not binding.table.has_header):
         numeric = counts[-1:] or columns[-1:]  # The words are numbers too.
     words = [column for column in columns if column not in numeric]
@@ -88,14 +92,24 @@ def _matrix_roles(table: Table) -> dict[str, str]:
         name for name in table.names if not table.is_numeric(name) and table.filled(name).all()
     ]
     side = texts[0] if len(texts) == 1 else table.names[0]
-    rest = [name for name in table.names if name != side]
     rows = {word.strip() for word in table.texts(side)}
+    rest = [
+        name
+        for name in table.names
+        if name != side and (name in rows or not _holds_notes(table, name))
+    ]
     roles = dict.fromkeys(rest, "next") | {side: "previous"}
     for name in rest:
         margin = name_key(name) in MARGIN_NAMES and name in (rest[0], rest[-1]) and name not in rows
         if name_key(name) in UNIGRAM_NAMES or (margin and _covers_its_rows(table, rest, name)):
             roles[name] = "unigram"
     return roles
+
+
+def _holds_notes(table: Table, column: str) -> bool:
+    """Text, and not one number. A slip in a column of counts is reported instead."""
+    cells = table.texts(column)
+    return any(map(str.strip, cells)) and not any(map(is_number, cells))
 
 
 def _covers_its_rows(table: Table, names: Sequence[str], margin: str) -> bool:

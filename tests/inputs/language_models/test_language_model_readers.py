@@ -50,6 +50,7 @@ TABLES = [
     "      we  like\n<s>  120  0\nwe     0 90\nlike   2  0\n",
     "| | we | like |\n|-|-|-|\n| <s> | 120 | 0 |\n| we | 0 | 90 |\n| like | 2 | 0 |\n",
     ",we,like,Sum\n<s>,120,0,120\nwe,0,90,90\nlike,2,0,2\nSum,122,90,212\n",
+    ",we,like,Remarks\n<s>,120,0,checked\nwe,0,90,\nlike,2,0,see page two\n",
     "like,we,previous\n0,120,<s>\n90,0,we\n0,2,like\n",
     "previous,word,count\n<s>,we,120\nwe,like,90\nlike,we,2\nTotal,,212\n",
     "previous, word, count\n<s>, we, 120\nwe, like, 90\nlike, we, 2\n",

@@ -170,3 +170,14 @@ def test_a_text_named_after_its_model_is_still_a_text():
     files = {"bigram-train.txt": "a b\nb a\n", "test.txt": "a b\n", "m.csv": "token,nll\na,1\n"}
     placed = TASK.place([Source("", name, text.encode()) for name, text in files.items()])
     assert [source.role for source in placed] == ["train", "text", "logprobs"]
+
+
+def test_a_training_text_stays_a_text_beside_a_table_of_test_sets():
+    table = "text,test_set\na b,news\nb a,news\na a,chat\nb b,chat\n"
+    training = ("train", "u.txt", "a , b a\nb , a b\n")
+    together = scored(("text", "t.csv", table), training, smoothing="add-k")
+    alone = [
+        scored(("text", "t", text), training, smoothing="add-k")
+        for text in ("a b\nb a", "a a\nb b")
+    ]
+    assert perplexities(together) == close([sum(perplexities(own)[0] for own in alone) / 2])
