@@ -156,7 +156,7 @@ def pick_system(evaluation: Evaluation[Any]) -> str:
 
 def pick_two(evaluation: Evaluation[Any]) -> list[str]:
     """Two systems to set against each other, or the only one."""
-    names = [s.name for s in evaluation.ranked if evaluation.metric.name in s.statistics]
+    names = [s.name for s in evaluation.ranked if evaluation.metric.name in s.scores]
     if len(names) < 3:
         return names
     with st.container(horizontal=True, width="content"):

@@ -86,8 +86,11 @@ def check_unseen_classes(bound: BoundTable) -> Iterator[Finding]:
 
 def _is_copy(column: Profile, other: Profile) -> bool:
     """Whether it says what a column in use says, and does not claim to be another model's."""
-    same_model = words(model_key(other.name)) <= column.words or not says(other, PREDICTED)
-    return other.repeats and same_model and groups_alike(column, other)
+    if says(other, PREDICTED):
+        same_source = words(model_key(other.name)) <= column.words
+    else:
+        same_source = not says(column, PREDICTED | MODELS)
+    return same_source and other.repeats and groups_alike(column, other)
 
 
 def _answers_in_other_words(column: Profile, classes: Sequence[str], true: Profile | None) -> bool:

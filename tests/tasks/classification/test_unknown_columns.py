@@ -141,3 +141,9 @@ def test_a_class_that_is_taken_on_trust_is_named():
         scored("loss", table)
     found = fixed(scored("loss", table, values="logits"), "unseen_classes", -1)
     assert scores(found)["cross_entropy"] == close(np.logaddexp(0.9, 2.5) - 0.9)
+
+
+def test_replies_that_are_always_right_are_no_copy_of_the_truth():
+    replies = [f"It is {label}." for label in NAMES[TOPICS]]
+    found = run({"label": NAMES[TOPICS], "svm_pred": NAMES[SORTED], "llm": replies})
+    assert warnings(found) == ["unused_columns"]
