@@ -15,18 +15,20 @@ _MOST_CLASSES = 2_000
 def yardstick(evaluation: Evaluation[Classified]) -> Yardstick | None:
     """A model that gives every row the commonest true label."""
     result = evaluation.detail.results[evaluation.ranked[0].name]
-    if evaluation.detail.multi_label or len(result.classes) > _MOST_CLASSES:
+    sizes = {label: own.support for label, own in result.per_class.items() if own.support}
+    averaged = [label for label in result.averaged if label in sizes]
+    if evaluation.detail.multi_label or len(sizes) > _MOST_CLASSES or not averaged:
         return None
-    sizes = np.array([own.support for own in result.per_class.values()])
+    commonest = max(sizes, key=sizes.__getitem__)
     matrix = np.zeros((len(sizes), len(sizes)), np.int64)
-    matrix[:, sizes.argmax()] = sizes
+    matrix[:, list(sizes).index(commonest)] = list(sizes.values())
     guess = classification_from_matrix(
         matrix,
-        result.classes,
-        positive=result.positive,
-        average_over=result.averaged,
+        list(sizes),
+        positive=result.positive if result.positive in sizes else None,
+        average_over=averaged,
         beta=result.beta,
         zero_division=result.zero_division,
     )
     note = "What a model would score that gave every row the commonest class."
-    return Yardstick(f"Always {quoted(result.classes[sizes.argmax()])}", guess.scores, note)
+    return Yardstick(f"Always {quoted(commonest)}", guess.scores, note)

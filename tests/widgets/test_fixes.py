@@ -1,0 +1,130 @@
+"""Every kind of fix, pressed on its real page.
+
+Each case in `fixes.json` has faulty files, the kind of finding (or `error`) that they bring about,
+and the settings that its fix sets. A file named `good` is correct, and its scores must not change,
+unless the fix is `for all`: it changes a convention, the truth or which items are scored.
+"""
+
+import json
+from dataclasses import replace
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from core.findings import InputError
+from engine.request import Request
+from engine.runner import evaluate
+from inputs.source import Source
+from tasks.registry import PAGES, find_task
+from tests.support import ROOT
+from widgets.escape import escape_markdown
+
+CASES = json.loads((ROOT / "tests" / "fixtures" / "fixes.json").read_text("utf-8"))
+# Repairs that only flags or "Why is my number different?" set, or that take files in bytes.
+NOT_OFFERED_HERE = {
+    "encoding",
+    "only_reference",
+    "drop_special_tokens",
+    "lead",
+    "repeat_end_marker", "layout",
+}
+
+
+def page_script(script, request):
+    import runpy
+
+    import streamlit as st
+
+    from widgets.work import put
+
+    if "opened" not in st.session_state:
+        st.session_state["opened"] = True
+        put(request)
+    runpy.run_path(script)
+
+
+def open_page(request):
+    script = str(ROOT / PAGES[request.task.name].script)
+    page = AppTest.from_function(page_script, args=(script, request), default_timeout=120).run()
+    assert not page.exception
+    return page
+
+
+def press(page, button):
+    assert not button.click().run().exception
+    return page
+
+
+def on_screen(page, task):
+    return page.session_state["work"][task.name].request
+
+
+def offered(request):
+    try:
+        return [(f.kind, fix) for f in evaluate(request).outcome.findings for fix in f.fixes]
+    except InputError as error:
+        return [("error", fix) for fix in error.fixes]
+
+
+def good_scores(request):
+    outcome = evaluate(request).outcome
+    return next(system.scores for system in outcome.systems if "good" in system.name)
+
+
+def request_of(case):
+    sources = tuple(Source(role, name, text.encode()) for role, name, text in case["files"])
+    return Request(find_task(case["task"]), sources, case.get("settings", {}))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", CASES)
+def test_a_fix_is_pressed_leaves_a_correct_file_alone_and_is_undone(name):
+    case = CASES[name]
+    faulty = request_of(case)
+    wanted = (case["kind"], case["sets"])
+    fix = next(fix for kind, fix in offered(faulty) if (kind, sorted(fix.settings)) == wanted)
+    page = open_page(faulty)
+    press(page, next(b for b in page.button if b.label == escape_markdown(fix.label)))
+    fixed = on_screen(page, faulty.task)
+    assert fixed == faulty.with_fix(fix).checked() != faulty
+
+    if not case.get("for all"):
+        others = tuple(source for source in faulty.sources if source.name not in fix.files)
+        before = replace(faulty, sources=others) if case["kind"] == "error" else faulty
+        assert good_scores(fixed) == pytest.approx(good_scores(before), nan_ok=True)
+    if fix.files:
+        while undo := [button for button in page.button if ".undo." in (button.key or "")]:
+            press(page, undo[0])
+        assert on_screen(page, faulty.task) == faulty
+
+
+def test_the_cases_cover_every_repair():
+    pressed = {key for case in CASES.values() for key in case["sets"]}
+    tasks = {find_task(case["task"]) for case in CASES.values()}
+    repairs = {key for task in tasks for key, own in task.settings.items() if own.place == "fix"}
+    assert repairs - pressed <= NOT_OFFERED_HERE
+
+
+def test_a_mapping_for_all_files_is_shown_in_the_settings_and_can_be_taken_away():
+    files = [("predictions", "m.csv", "true,pred\nyes,LABEL_1\nno,LABEL_0\n")]
+    renamed = {"rename": {"LABEL_1": "yes", "LABEL_0": "no"}}
+    request = request_of({"task": "classify", "files": files, "settings": renamed})
+    page = open_page(request)
+    control = next(box for box in page.multiselect if box.label == "Rename predictions")
+    assert not control.unselect("LABEL_0").run().exception
+    assert on_screen(page, request.task).settings == {"rename": {"LABEL_1": "yes"}}
+
+
+def test_an_open_question_shows_the_rows_and_no_verdict_until_one_files_role_is_picked():
+    table = "gold,truth,pred\n" + "a,b,a\nb,b,b\na,a,b\n" * 3
+    request = request_of({"task": "classify", "files": [("predictions", "m.csv", table)]})
+    page = open_page(request)
+
+    def has_verdict():
+        return any('class="sg-lead"' in part.proto.body for part in page.get("html"))
+
+    assert page.error
+    assert not has_verdict()
+    next(box for box in page.selectbox if box.label == "truth").set_value("ignore").run()
+    assert has_verdict()
+    assert on_screen(page, request.task).sources[0].settings == {"column": {"truth": "ignore"}}
