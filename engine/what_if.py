@@ -1,7 +1,6 @@
 """One-click edits that show what a metric sees, and what it is blind to."""
 
-import csv
-import io
+import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeAlias
@@ -43,10 +42,10 @@ def with_table(
 ) -> Request:
     """A request for one table, in which nothing is left to be guessed, under other settings."""
     names, roles, cells = zip(*columns, strict=True)
-    headings, table = distinct_names(names), io.StringIO()
-    csv.writer(table, quoting=csv.QUOTE_ALL).writerows([headings, *zip(*cells, strict=True)])
-    reading = {"column": dict(zip(headings, roles, strict=True)), "header": "yes"}
-    source = Source(slot, f"{name}.csv", table.getvalue().encode(), reading)
+    headings = distinct_names(names)
+    rows = (json.dumps(dict(zip(headings, row, strict=True))) for row in zip(*cells, strict=True))
+    reading = {"column": dict(zip(headings, roles, strict=True))}
+    source = Source(slot, f"{name}.jsonl", "\n".join(rows).encode(), reading)
     return replace(request, sources=(source,), settings=settings, origin="typed")
 
 

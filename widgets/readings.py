@@ -10,6 +10,7 @@ from core.findings import Fix
 from core.wording import counted, listed, quoted, shortened
 from engine.task import AnyTask
 from inputs.files import Reading
+from inputs.schema import Evidence
 from reports.markup import table
 from widgets.controls import bound, pick
 from widgets.escape import escape_markdown
@@ -36,7 +37,7 @@ def show_readings(task: AnyTask, readings: Sequence[Reading], opened: bool) -> N
             on_change="rerun",
         ) as line:
             if line.open:
-                _choices(task, group, f"{task.name}.read.{number}")
+                _choices(task, group, f"{task.name}.read.{number}", opened)
 
 
 def _guess(task: AnyTask, reading: Reading) -> str:
@@ -50,7 +51,7 @@ def _guess(task: AnyTask, reading: Reading) -> str:
     return " · ".join(parts) or "no column was recognised"
 
 
-def _choices(task: AnyTask, group: Sequence[Reading], key: str) -> None:
+def _choices(task: AnyTask, group: Sequence[Reading], key: str, asking: bool) -> None:
     """The roles and the header of one file, or of all that were read alike."""
     together = f"All {len(group)} of these files"
     options = [together] * (len(group) > 1) + [reading.file for reading in group]
@@ -63,20 +64,25 @@ def _choices(task: AnyTask, group: Sequence[Reading], key: str) -> None:
     with st.container(horizontal=True, wrap=False, gap="xsmall"):
         for place, column in enumerate(list(reading.roles)[:_MOST_COLUMNS]):
             with st.container(width=190, gap="xxsmall"):
-                _role_control(task, reading, column, files, f"{key}.{place}")
+                role = None if asking and _is_undecided(reading, column) else reading.roles[column]
+                _role_control(task, column, role, files, f"{key}.{place}")
                 cells = [[shortened(row[place], 24)] for row in reading.preview[:_PREVIEW_ROWS]]
                 st.html(table([shortened(column, 24)], cells))
 
 
+def _is_undecided(reading: Reading, column: str) -> bool:
+    return reading.roles[column] == "ignore" and reading.evidence.get(column) != Evidence.USER
+
+
 def _role_control(
-    task: AnyTask, reading: Reading, column: str, files: tuple[str, ...], key: str
+    task: AnyTask, column: str, role: str | None, files: tuple[str, ...], key: str
 ) -> None:
-    role = reading.roles[column]
     labels = task.column_roles
     st.selectbox(
         escape_markdown(shortened(column, 24)) or "(no name)",
         list(labels),
         format_func=labels.__getitem__,
+        placeholder="Choose a role",
         label_visibility="collapsed",
         **bound(key, role, lambda new: apply_fix(task, Fix("", {"column": {column: new}}, files))),
     )

@@ -46,7 +46,7 @@ def what_if_control(
 ) -> None:
     """A button for each edit, on examples and typed text. Under them, what the edit did."""
     request, trial = entered.request, _trial(entered)
-    if request.origin == "files" or not is_small(request):
+    if request.origin == "files" or (request.origin == "typed" and not is_small(request)):
         return
     system = trial.system if trial else _system(entered)
     offered = applicable(entered, what_ifs, system)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeAlias
 
+from core.findings import InputError
 from engine.request import Request
 from engine.what_if import WhatIf
 from tasks.language_models.views import Models, scored_lines
@@ -21,6 +22,10 @@ _ONE_IN_A_BILLION = math.log(1e-9)
 def _without_start_marker(evaluation: Models, name: str) -> Request | None:
     model = evaluation.detail[name].model
     if model is None or model.order == 1 or not model.reading.start_marker:
+        return None
+    try:
+        evaluation.detail[name].under(start_marker=False)
+    except InputError:
         return None
     return evaluation.request.with_settings({"start_marker": False})
 

@@ -26,7 +26,8 @@ NOT_OFFERED_HERE = {
     "only_reference",
     "drop_special_tokens",
     "lead",
-    "repeat_end_marker", "layout",
+    "repeat_end_marker",
+    "layout",
 }
 
 
@@ -125,6 +126,7 @@ def test_an_open_question_shows_the_rows_and_no_verdict_until_one_files_role_is_
 
     assert page.error
     assert not has_verdict()
-    next(box for box in page.selectbox if box.label == "truth").set_value("ignore").run()
+    assert all(box.value is None for box in page.selectbox if box.label in ("gold", "truth"))
+    next(box for box in page.selectbox if box.label == "truth").set_value("true").run()
     assert has_verdict()
-    assert on_screen(page, request.task).sources[0].settings == {"column": {"truth": "ignore"}}
+    assert on_screen(page, request.task).sources[0].settings == {"column": {"truth": "true"}}
