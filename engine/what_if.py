@@ -1,6 +1,7 @@
 """One-click edits that show what a metric sees, and what it is blind to."""
 
-import json
+import csv
+import io
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeAlias
@@ -42,10 +43,11 @@ def with_table(
 ) -> Request:
     """A request for one table, in which nothing is left to be guessed, under other settings."""
     names, roles, cells = zip(*columns, strict=True)
-    headings = distinct_names(names)
-    rows = (json.dumps(dict(zip(headings, row, strict=True))) for row in zip(*cells, strict=True))
-    reading = {"column": dict(zip(headings, roles, strict=True))}
-    source = Source(slot, f"{name}.jsonl", "\n".join(rows).encode(), reading)
+    headings, table = distinct_names(names), io.StringIO()
+    writer = csv.writer(table, delimiter="\t", quoting=csv.QUOTE_ALL)
+    writer.writerows([headings, *zip(*cells, strict=True)])
+    reading = {"column": dict(zip(headings, roles, strict=True)), "header": "yes"}
+    source = Source(slot, f"{name}.tsv", table.getvalue().encode(), reading)
     return replace(request, sources=(source,), settings=settings, origin="typed")
 
 

@@ -7,6 +7,7 @@ import pytest
 from sacrebleu import corpus_bleu
 from sklearn.metrics import f1_score
 
+from engine.means import Means
 from engine.request import Request
 from engine.runner import evaluate
 from engine.what_if import applicable, describe_move, try_out
@@ -24,6 +25,7 @@ PRESETS = [
     for name in FOLDERS
     for origin, presets in (("example", find_task(name).examples), ("typed", find_task(name).forms))
     for preset in presets
+    if not preset.results  # An edit would need the neural model that made them.
 ]
 
 
@@ -49,6 +51,8 @@ def tried(evaluation, label, system):
 @pytest.mark.parametrize(("name", "key", "origin"), PRESETS)
 def test_two_or_three_edits_each_move_a_score_and_are_named_in_the_signature(name, key, origin):
     before = opened(name, key, origin)
+    if isinstance(before, Means):
+        pytest.skip("A table of test sets or seeds has no edits.")
     best = before.ranked[0].name
     offered = applicable(before, edits(name), best)
     assert len(offered) in (2, 3)

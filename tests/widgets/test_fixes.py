@@ -20,7 +20,7 @@ from tests.support import ROOT
 from widgets.escape import escape_markdown
 
 CASES = json.loads((ROOT / "tests" / "fixtures" / "fixes.json").read_text("utf-8"))
-# Repairs that only flags or "Why is my number different?" set, or that take files in bytes.
+# Set by flags or in a tab, or offered only for folders or for files that are not UTF-8.
 NOT_OFFERED_HERE = {
     "encoding",
     "only_reference",
@@ -28,6 +28,7 @@ NOT_OFFERED_HERE = {
     "lead",
     "repeat_end_marker",
     "layout",
+    "bertscore_layer",
 }
 
 
