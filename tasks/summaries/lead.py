@@ -1,21 +1,25 @@
 """The baseline that a summariser should beat: each article's first three sentences."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from core.findings import Fix, InputError
-from core.text.rouge import Rouge, rouge_systems
 from inputs.text_checks.sentences import lead
 from inputs.texts.texts import TextColumn, Texts
-from tasks.shared.text.detail import Summaries
 
 LEAD = "First three sentences"
 
 
-def lead_column(texts: Texts) -> TextColumn | None:
-    """The baseline as a system, its sentences marked only if the others' are. Needs articles."""
+def lead_writer(texts: Texts) -> Callable[[str], str]:
+    """Makes an article's baseline, with its sentences marked only if the other texts' are."""
     marked = any("\n" in text for column in texts.scored for text in column.cells)
+    return lead if marked else lambda article: lead(article).replace("\n", " ")
+
+
+def lead_column(texts: Texts) -> TextColumn | None:
+    """The baseline as a system, if there are articles."""
     for articles in texts.of("source"):
-        cells = [lead(text) if marked else lead(text).replace("\n", " ") for text in articles.cells]
+        cells = list(map(lead_writer(texts), articles.cells))
         return replace(articles, role="output", name=LEAD, cells=cells)
     return None
 
@@ -30,9 +34,3 @@ def with_lead(texts: Texts) -> Texts:
         )
     taken = any(output.name == LEAD for output in texts.outputs)
     return texts if taken else Texts((*texts.columns, column))
-
-
-def lead_result(detail: Summaries) -> Rouge | None:
-    """The baseline's scores under the same settings as the systems'."""
-    column = lead_column(detail.texts)
-    return rouge_systems([column.cells], detail.references, detail.settings)[0] if column else None

@@ -3,20 +3,18 @@
 from core.text.rouge import rouge_systems
 from engine.evaluation import Evaluation
 from engine.yardstick import Yardstick
-from inputs.text_checks.sentences import lead
 from tasks.shared.text.detail import Summaries
 from tasks.shared.text.yardstick import text_yardstick
-from tasks.summaries.lead import LEAD
+from tasks.summaries.lead import LEAD, lead_writer
 
 
 def yardstick(evaluation: Evaluation[Summaries]) -> Yardstick | None:
     """The other reference, or each article's first three sentences."""
     detail = evaluation.detail
-    marked = any("\n" in text for column in detail.texts.scored for text in column.cells)
     found = text_yardstick(
         detail,
         lambda texts, references: rouge_systems([texts], references, detail.settings)[0].scores,
         LEAD,
-        lambda article: lead(article) if marked else lead(article).replace("\n", " "),
+        lead_writer(detail.texts),
     )
     return None if found and found.label in evaluation.outcome.names else found

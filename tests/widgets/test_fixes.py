@@ -6,6 +6,7 @@ unless the fix is `for all`: it changes a convention, the truth or which items a
 """
 
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -86,6 +87,8 @@ def test_a_fix_is_pressed_leaves_a_correct_file_alone_and_is_undone(name):
     wanted = (case["kind"], case["sets"])
     fix = next(fix for kind, fix in offered(faulty) if (kind, sorted(fix.settings)) == wanted)
     page = open_page(faulty)
+    messages = [part.value for part in (*page.error, *page.warning, *page.caption)]
+    assert not [words for words in messages if re.search(r"\\-\\-[a-z]|scoreglass [a-z]", words)]
     press(page, next(b for b in page.button if b.label == escape_markdown(fix.label)))
     fixed = on_screen(page, faulty.task)
     assert fixed == faulty.with_fix(fix).checked() != faulty

@@ -5,8 +5,9 @@ from engine.matching import conventions, match
 from engine.request import Request
 from engine.runner import evaluate
 from tasks.registry import find_task
-from tasks.summaries.lead import LEAD, lead_result
+from tasks.summaries.lead import LEAD
 from tasks.summaries.task import TASK
+from tasks.summaries.yardstick import yardstick
 from tests.support import CASES, close, expected
 from tests.tasks.text.scoring import fixed, pair, public, scored, scores, warnings
 
@@ -84,7 +85,7 @@ def test_the_lead_baseline_joins_the_leaderboard():
     found = evaluate(Request.from_preset(find_task("rouge"), TASK.examples[0], "example"))
     joined = evaluate(found.request.with_settings({"lead": True}))
     assert found.outcome.findings == ()
-    assert joined.outcome.system(LEAD).scores == close(lead_result(found.detail).scores)
+    assert joined.outcome.system(LEAD).scores == close(yardstick(found).scores)
     assert joined.detail.texts.output(LEAD)[0].count("\n") == 2
     with pytest.raises(InputError, match="needs the articles"):
         pair("rouge", ["a"], ["a b"], lead=True)
