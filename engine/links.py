@@ -51,14 +51,14 @@ def unpack(text: str, find_task: Callable[[str], AnyTask]) -> Request:
         origin: Origin
         if "typed" not in state:
             example = {example.key: example for example in task.examples}[state["preset"]]
-            sources, origin = example.sources(), "example"
+            sources, origin, results = example.sources(), "example", example.kept_results()
         else:
             typed = state["typed"]
             sources = tuple(Source(str(role), str(name), t.encode()) for role, name, t in typed)
-            origin = "typed"
+            origin, results = "typed", {}
         own = state.get("for", {})
         sources = tuple(replace(s, settings=dict(own.get(s.name, {}))) for s in sources)
-        request = Request(task, sources, settings, origin, str(state["preset"])).checked()
+        request = Request(task, sources, settings, origin, str(state["preset"]), results).checked()
         return without_stale_columns(request) if state["v"] == 1 else request
     except InputError:
         raise

@@ -1,6 +1,7 @@
 """The roles of columns in tables of texts, and in the tables that come with them."""
 
 from inputs.names import has_word
+from inputs.profile import Profile
 from inputs.schema import IGNORE, Cue, Evidence, Role, Room, Rule, Schema
 from inputs.texts import content_rules, neighbours
 from inputs.texts import vocabulary as words
@@ -30,7 +31,7 @@ _ROLES = (
 )
 _SYSTEM_NAMES = [{word} for word in (*words.SYSTEM, "engine")]
 _RATER_NAMES = [{"annotator"}, {"rater"}, {"worker"}, {"evaluator"}]
-_SEGMENT_NUMBER = words.SEGMENT_NUMBER | {"number", "no", "num"}
+_SEGMENT_NUMBER = words.SEGMENT_NUMBER | {"sentence", "sent"}
 _SHAPE = (
     Rule(Evidence.NAME, neighbours.system_names),
     Rule(Evidence.NAME, neighbours.unnamed_ids),
@@ -97,6 +98,12 @@ def _raters(binding: TextBinding) -> dict[str, str]:
     return {column.name: IGNORE for column in named if not column.is_fractional}
 
 
+def _numbers_segments(column: Profile) -> bool:
+    """`line` and `segment number` do, but not `segment score`."""
+    plain = column.words - {"number", "no", "num"} <= _SEGMENT_NUMBER
+    return plain and is_short(column) and not column.is_fractional
+
+
 def _numbers(binding: TextBinding) -> dict[str, str]:
     return {column.name: "score" for column in binding.free if column.is_numeric}
 
@@ -106,7 +113,7 @@ SCORES: Schema[Surroundings] = Schema(
     _ROLES,
     (
         *KEY_CUES,
-        Cue("id", words.SEGMENT_NUMBER, lambda c: is_short(c) and c.words <= _SEGMENT_NUMBER),
+        Cue("id", _SEGMENT_NUMBER, _numbers_segments),
         Cue("slice", words.SLICE, lambda column: is_short(column) and not column.is_numeric),
     ),
     (

@@ -62,7 +62,8 @@ def _system_named(said: str, outputs: Sequence[TextColumn]) -> str:
         return name
     path = PurePath(said.replace("\\", "/"))
     by_path = [o.name for o in outputs if _end_alike(path.parts, PurePath(o.file).parts)]
-    by_stem = [o.name for o in outputs if file_stem(said) in (o.name, file_stem(o.file))]
+    stem = file_stem(said.strip())
+    by_stem = [o.name for o in outputs if find_name(stem, {o.name, file_stem(o.file)})]
     return next((found[0] for found in (by_path, by_stem) if len(found) == 1), "")
 
 

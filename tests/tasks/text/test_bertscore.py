@@ -9,6 +9,7 @@ from benchmarks.neural import WITH_PEERS
 from core import InputError
 from core.extras import NEURAL, Extra
 from core.text.bertscore import Embedded, bertscore_systems
+from engine import links
 from engine.neural.catalogue import model_access
 from engine.request import Request
 from engine.runner import evaluate
@@ -95,6 +96,12 @@ def test_the_example_shows_what_it_says_with_no_model(monkeypatch):
     assert paraphrase["bleu"] < 10 < 50 < negation["bleu"]
     assert unrelated["bertscore_f1"] < 0.75 < 0.9 < paraphrase["bertscore_f1"]
     assert negation["bertscore_f1"] > paraphrase["bertscore_f1"]
+
+
+def test_a_link_to_the_example_needs_no_model_either(monkeypatch):
+    monkeypatch.setattr(Extra, "installed", False)
+    link = links.pack(Request.from_preset(TASK, EXAMPLE, "example"))
+    assert evaluate(links.unpack(link, lambda name: TASK)).metric.name == "bertscore_f1"
 
 
 def test_without_the_extra_it_says_what_to_install(monkeypatch):

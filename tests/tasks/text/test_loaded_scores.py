@@ -106,6 +106,19 @@ def test_ratings_of_some_segments_and_of_some_twice():
     assert "more than once" in finding(found, "repeated_scores").message
 
 
+@pytest.mark.parametrize(
+    ("header", "a"),
+    [
+        ("MT system,Sentence,esa", "a"),
+        ("model,line number,esa", "runs/A.txt "),
+        ("sys,id,esa", "A"),
+    ],
+)
+def test_ratings_as_people_name_them(header, a):
+    found = rated(header, f"{a},4,5", f"{a},4,7", "b,4,1", "b,1,2")
+    assert by_segment(found) == [None, None, None, 6]
+
+
 def test_blank_cells_are_segments_without_a_score():
     found = rated("a,b", "1,2", ",4", "5,6", "7,", name="esa.csv")
     assert [by_segment(found, at) for at in (0, 1)] == [[1, None, 5, None], [2, None, 6, None]]
