@@ -44,7 +44,7 @@ def context(tokens: list[str]) -> list[str]:
 
 
 def main() -> None:
-    blocks = ["token\tgold\tWord-list\tContext"]
+    blocks = ["token\tgold\tLookup\tContext"]
     for line in (HERE / "sentences.txt").read_text("utf-8").splitlines():
         parts = [((entity or word).split(), name) for entity, name, word in _TOKEN.findall(line)]
         tokens = [token for words, _ in parts for token in words]

@@ -19,7 +19,7 @@ class ShownReply:
     """Each of a system's replies as what comes before its answer, the answer, and the rest."""
 
     texts: Sequence[tuple[str, str, str]]
-    right: bool
+    right: Sequence[bool]
     remark: str
 
 
@@ -38,7 +38,7 @@ def question_facts(detail: Answered, at: int, most: int) -> list[tuple[str, str]
     return facts
 
 
-def show_reply(evaluation: Evaluation[Answered], name: str, at: int, most: int) -> ShownReply:
+def describe_reply(evaluation: Evaluation[Answered], name: str, at: int, most: int) -> ShownReply:
     """A system's replies, judged by the score that decides."""
     detail, score = evaluation.detail, evaluation.metric.name
     replies = detail.test_set.outputs[name]
@@ -48,7 +48,7 @@ def show_reply(evaluation: Evaluation[Answered], name: str, at: int, most: int) 
     matches = [detail.match(text, at) for text in texts or [""]]
     shown = [_around(text, match.place, most) for text, match in zip(texts, matches, strict=False)]
     remark = " ".join(dict.fromkeys(map(item_sentence, matches)))
-    return ShownReply(shown, all(match.exact for match in matches), remark)
+    return ShownReply(shown, [match.exact for match in matches], remark)
 
 
 def _logged_reply(
@@ -67,8 +67,10 @@ def _logged_reply(
         remark += f" {logged.tool} found no answer in it."
     if errors := logged.errors[at]:
         remark += f" Failed: {listed(dict.fromkeys(shortened(e, _LONGEST_ERROR) for e in errors))}"
-    right = metric.percent and logged.statistics[metric.name].item_scores[at] == 1
-    return ShownReply(shown, bool(right), remark)
+    credit = logged.statistics[metric.name].item_scores[at] if metric.percent else 0
+    accepted = evaluation.detail.test_set.truth.accepted[at]
+    right = [credit == 1 or (credit > 0 and answer in accepted) for _, answer, _ in shown]
+    return ShownReply(shown, right, remark)
 
 
 def _last_place(text: str, answer: str) -> Place | None:

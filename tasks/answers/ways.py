@@ -4,8 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from core.answers.rules import RULES
+from core.answers.scoring import Answers
 from engine.evaluation import Evaluation
-from tasks.answers.detail import Answered
+from tasks.answers.detail import RULES_SAMPLE, Answered
+
+_MOST_UNANSWERED = 0.7
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,7 @@ class Way:
     chosen: bool
     scores: Mapping[str, float]
     unanswered: Mapping[str, int]
+    logged: bool = False
 
 
 def ways(evaluation: Evaluation[Answered], rules: bool = True) -> list[Way]:
@@ -40,6 +44,23 @@ def ways(evaluation: Evaluation[Answered], rules: bool = True) -> list[Way]:
     return found
 
 
+def telling_ways(evaluation: Evaluation[Answered]) -> list[Way]:
+    """The ways for the first screen: not those that find no answer in most replies of anyone."""
+    questions = min(len(evaluation.detail.test_set.truth.accepted), RULES_SAMPLE)
+    return [
+        way
+        for way in ways(evaluation, rules=bool(evaluation.detail.results))
+        if way.chosen or way.logged or min(way.unanswered.values()) < _MOST_UNANSWERED * questions
+    ]
+
+
+def credit_shares(result: Answers) -> dict[str, float]:
+    """The shares of answers with full credit, with some, and with none."""
+    exact, nothing = float(result.exact.mean()), float((result.f1 == 0).mean())
+    partly = max(1 - exact - nothing, 0.0)
+    return {"Exactly right": exact, "Some words shared": partly, "No word shared": nothing}
+
+
 def _logged_ways(evaluation: Evaluation[Answered]) -> Iterator[Way]:
     outputs = evaluation.detail.test_set.outputs
     logs = {name: own.logged for name, own in outputs.items() if own.logged}
@@ -53,6 +74,7 @@ def _logged_ways(evaluation: Evaluation[Answered]) -> Iterator[Way]:
                 score == evaluation.metric.name,
                 {name: log.statistics[score].score for name, log in having.items()},
                 {name: _unanswered(log.answers[score]) for name, log in having.items()},
+                logged=True,
             )
 
 

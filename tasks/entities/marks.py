@@ -69,13 +69,13 @@ def cut_pieces(text: str, true: Sequence[Mark], predicted: Sequence[Mark]) -> li
 
 
 def describe_errors(text: str, true: Sequence[Mark], predicted: Sequence[Mark]) -> Iterator[str]:
-    """Each error in a few words. One with a true and a predicted entity is named once."""
+    """Each error as a short sentence. One with a true and a predicted entity is named once."""
     unpaired = [mark for mark in predicted if mark.kind not in (WRONG_TYPE, WRONG_BOUNDARY)]
     for mark in sorted((*true, *unpaired), key=lambda mark: mark.span):
         if not mark.is_right:
             start, end, name = mark.span
             words = quoted(text[start:end]) if start < len(text) else "words not in the text"
-            yield f"{KINDS[mark.kind]}: {words if text else f'{start}–{end}'} ({name})"
+            yield f"{KINDS[mark.kind].capitalize()}: {words if text else f'{start}–{end}'} ({name})."
 
 
 def _lanes(marks: Sequence[Mark]) -> list[list[Mark]]:

@@ -94,7 +94,8 @@ _EXAMPLES = (
     Preset(
         "news",
         "Two taggers on news",
-        "40 model-written sentences, tagged by a word list and by rules about context.",
+        "40 model-written sentences, tagged by a word list and by rules about context. PER is a "
+        "person, LOC a place and ORG an organisation.",
         ((OUTPUT, "entities/news.conll"),),
     ),
     Preset(

@@ -6,13 +6,15 @@ import numpy as np
 import streamlit as st
 
 from charts.theme import colour
+from core.answers.rules import AS_WRITTEN
 from core.arrays import Ints
 from core.wording import counted, quoted
 from engine.evaluation import Evaluation
+from reports.bars import shares_table
 from reports.markup import piece
 from tasks.answers.detail import RULES_SAMPLE, Answered, ChoicesMade
-from tasks.answers.question import question_facts, show_reply
-from tasks.answers.ways import Way, ways
+from tasks.answers.question import describe_reply, question_facts
+from tasks.answers.ways import Way, credit_shares, telling_ways, ways
 from widgets.clickable import clickable
 from widgets.controls import pick_system
 from widgets.count_grid import CountGrid, select_cell
@@ -30,21 +32,25 @@ _GLIMPSE, _WHOLE = 130, 20_000
 
 
 def overview(evaluation: Evaluation[Answered], system: str) -> None:
-    """For a harness's choices their matrix, and else the ways' scores. Under it, a question."""
+    """A harness's choices, or the ways of finding the answer that matter. Under it, a question."""
     detail = evaluation.detail
+    rivals = [one.name for one in evaluation.ranked if one.name != system]
+    names = [system, *rivals[: _SYSTEMS_THAT_FIT - 1]]
     made = None if detail.results else choices_made(evaluation, system)
     if made:
         title, order = _select_choices(made, _CHOICES_THAT_FIT, "answers.cell")
     else:
-        found = ways(evaluation, rules=bool(detail.results))
-        others = [s.name for s in evaluation.ranked if s.name != system][: _SYSTEMS_THAT_FIT - 1]
-        _show_ways(evaluation, found, [system, *others], "answers.ways")
-        title, order = "One question", evaluation.remember("telling", lambda: _telling(evaluation))
+        found = telling_ways(evaluation)
+        if len(found) == 1 and found[0].label == AS_WRITTEN.label:
+            _show_credit(evaluation, names)
+        else:
+            _show_ways(evaluation, found, names, "answers.ways")
+        title, order = "One question", _telling_questions(evaluation)
     with st.container(key="item", gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center", gap="small"):
             show_heading(title)
             question = step_through(evaluation, order)
-        _show_question(evaluation, question, [system], _GLIMPSE)
+        _show_question(evaluation, question, [system] if made else names[:2], _GLIMPSE)
 
 
 def ways_tab(evaluation: Evaluation[Answered]) -> None:
@@ -87,8 +93,26 @@ def _show_question(
     evaluation: Evaluation[Answered], question: int, names: Sequence[str], most: int
 ) -> None:
     facts = question_facts(evaluation.detail, question, most)
-    replies = {name: show_reply(evaluation, name, question, most) for name in names}
+    items = evaluation.outcome.items
+    if most == _WHOLE and items and items.ids is not None:
+        facts.insert(0, ("Id", items.ids[question].as_py()))
+    replies = {name: describe_reply(evaluation, name, question, most) for name in names}
     st.html(piece("answers.html", "question", facts, replies))
+
+
+def _show_credit(evaluation: Evaluation[Answered], names: Sequence[str]) -> None:
+    order = evaluation.outcome.names
+    results = {name: evaluation.detail.results[name] for name in order if name in names}
+    shares = {name: credit_shares(result) for name, result in results.items()}
+    rows = [
+        (kind, [(own[kind], colour(order.index(name))) for name, own in shares.items()], "")
+        for kind in shares[names[0]]
+    ]
+    st.html(shares_table(rows, list(results)))
+    st.caption(
+        "Exact match is the first bar. Token F1 adds partial credit for the second. Replies are "
+        "taken as written: Breakdown has other ways of finding the answer."
+    )
 
 
 def _show_ways(
@@ -114,13 +138,14 @@ def _select_choices(made: ChoicesMade, most: int, key: str) -> tuple[str, Ints]:
     names = made.confusion.most_confused(most)
     counts = made.confusion.grid(names).astype(np.int64)
     row, column = select_cell(CountGrid(counts, names, names, "Right ↓  Chosen →"), key) or (0, 0)
-    st.caption("The blue diagonal is right. Select a cell to see its questions.")
+    epochs = " Each epoch counts." * (len(set(made.questions)) < len(made.questions))
+    st.caption(f"The blue diagonal is right.{epochs} Select a cell to see its questions.")
     questions = np.unique(np.take(made.questions, made.confusion.rows(names[row], names[column])))
     what = f"{quoted(names[column])} chosen" + f" for {quoted(names[row])}" * (row != column)
     return f"{what}: {counted(len(questions), 'question')}", questions
 
 
-def _telling(evaluation: Evaluation[Answered]) -> Ints:
+def _telling_questions(evaluation: Evaluation[Answered]) -> Ints:
     """The questions on which systems differ come first, then those with partial credit."""
     scores = np.array([own.item_scores for own in evaluation.statistics().values()])
     credit = np.array([result.f1 for result in evaluation.detail.results.values()] or scores)

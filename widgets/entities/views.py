@@ -7,7 +7,7 @@ import streamlit as st
 
 from charts.theme import colour
 from core.arrays import Ints
-from core.wording import counted, listed
+from core.wording import counted
 from engine.evaluation import Evaluation
 from reports.bars import shares_table
 from reports.markup import piece
@@ -78,9 +78,12 @@ def open_sentence(evaluation: Evaluation[Taggers], sentence: int, names: Sequenc
     text = evaluation.detail.test_set.truth.texts[sentence]
     for name in names:
         marks = sentence_marks(evaluation.detail.results[name], sentence)
-        errors = listed(describe_errors(text, *marks), _MOST_ERRORS_NAMED) or "no errors"
-        said = f"{errors[0].upper()}{errors[1:]}."
-        st.html(piece("entities.html", "sentence", cut_pieces(text, *marks), name, said))
+        errors = list(describe_errors(text, *marks))
+        more = len(errors) - _MOST_ERRORS_NAMED
+        said = " ".join(errors[:_MOST_ERRORS_NAMED]) + f" And {more:,} more." * (more > 0)
+        st.html(
+            piece("entities.html", "sentence", cut_pieces(text, *marks), name, said or "No errors.")
+        )
 
 
 def _select(evaluation: Evaluation[Taggers], system: str, most: int, key: str) -> tuple[str, Ints]:

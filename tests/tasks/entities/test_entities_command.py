@@ -233,7 +233,7 @@ def test_each_what_if_lowers_only_the_edited_system(what_if):
     before = evaluate(Request.from_preset(TASK, TASK.examples[0], "example"))
     old, new = (own.statistics() for own in (before, try_out(before, what_if, "Context")))
     assert new["Context"].score < old["Context"].score
-    assert new["Word-list"].score == old["Word-list"].score
+    assert new["Lookup"].score == old["Lookup"].score
 
 
 def test_the_report_and_saved_work(tmp_path):
