@@ -3,6 +3,7 @@
 import io
 import json
 from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
 from types import SimpleNamespace
 
 from cli.main import run
@@ -24,3 +25,10 @@ def scoreglass_json(*words):
     done = scoreglass(*words, "--json")
     assert done.status == 0, done.err
     return json.loads(done.out)
+
+
+def command_on(command, files):
+    """Write texts to files in the current folder, and return the words that score them."""
+    for name, text in files.items():
+        Path(name).write_text(text, "utf-8")
+    return [command, *files]

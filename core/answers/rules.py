@@ -7,7 +7,15 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeAlias
 
-from .tokens import DECORATION, NUMBER, Tokens, formula_tokens, value_tokens, word_tokens
+from .tokens import (
+    DECORATION,
+    NUMBER,
+    Tokens,
+    formula_tokens,
+    number_token,
+    value_tokens,
+    word_tokens,
+)
 
 Place: TypeAlias = tuple[int, int]
 """Where the answer starts and ends in its reply."""
@@ -32,7 +40,7 @@ _LONGEST_NEGATION = 16
 
 
 @dataclass(frozen=True)
-class Rule:
+class ExtractionRule:
     """`find` takes a reply and a marker. `tokens` gives what is compared of the answer found."""
 
     name: str
@@ -47,7 +55,9 @@ def find_whole(reply: str, marker: str = "") -> Place | None:
 
 
 def find_last_number(reply: str, marker: str = "") -> Place | None:
-    """The last number."""
+    """The last number. A space groups thousands only in a text that is nothing else: `1 000`."""
+    if number_token(reply):
+        return find_whole(reply)
     number = _last(NUMBER.finditer(reply, _after_reasoning(reply)))
     return number.span() if number else None
 
@@ -132,14 +142,14 @@ def _last(matches: Iterable[re.Match[str]]) -> re.Match[str] | None:
     return next(iter(deque(matches, maxlen=1)), None)
 
 
-AS_WRITTEN = Rule("whole", "As written", find_whole, word_tokens)
+AS_WRITTEN = ExtractionRule("whole", "As written", find_whole, word_tokens)
 RULES = {
     rule.name: rule
     for rule in (
         AS_WRITTEN,
-        Rule("number", "The last number", find_last_number, value_tokens),
-        Rule("letter", "A choice letter", find_letter, value_tokens),
-        Rule("boxed", "What is in \\boxed{}", find_box, formula_tokens),
-        Rule("marker", "What follows a marker", find_after_marker, value_tokens),
+        ExtractionRule("number", "The last number", find_last_number, value_tokens),
+        ExtractionRule("letter", "A choice letter", find_letter, value_tokens),
+        ExtractionRule("boxed", "What is in \\boxed{}", find_box, formula_tokens),
+        ExtractionRule("marker", "What follows a marker", find_after_marker, value_tokens),
     )
 }

@@ -15,7 +15,7 @@ from ..metric import Metric
 from ..statistics import Statistics, mean_statistics
 from ..version import signature
 from ..wording import counted, listed, quoted
-from .rules import AS_WRITTEN, RULES, Place, Rule
+from .rules import AS_WRITTEN, RULES, ExtractionRule, Place
 from .tokens import Tokens, squad_tokens
 
 EXACT_MATCH = Metric(
@@ -148,7 +148,7 @@ def answer_scores(
     return Answers(exact, f1, frozen(answered > 0), signature(parts))
 
 
-def choose_rule(extract: str, tokenize: str = "auto") -> Rule:
+def choose_rule(extract: str, tokenize: str = "auto") -> ExtractionRule:
     """The rule that the settings name."""
     if extract not in RULES:
         known = listed(RULES, last="or")
@@ -160,7 +160,9 @@ def choose_rule(extract: str, tokenize: str = "auto") -> Rule:
     return RULES[extract]
 
 
-def match_answer(reply: str, accepted: Iterable[str], rule: Rule, marker: str = "") -> AnswerMatch:
+def match_answer(
+    reply: str, accepted: Iterable[str], rule: ExtractionRule, marker: str = ""
+) -> AnswerMatch:
     """Find the answer in a reply, and the accepted answer that scores it best."""
     place = rule.find(reply, marker)
     tokens = rule.tokens(reply[slice(*place)]) if place else ()

@@ -14,8 +14,8 @@ Tokens: TypeAlias = tuple[str, ...]
 # A minus belongs to a number only where it cannot be a hyphen: not in `3-5` or `COVID-19`.
 NUMBER = re.compile(
     r"(?:(?<![0-9A-Za-z)])[-−][$€£]?)?"
-    r"(?:(?:\d{1,3}(?:(?:,|\{,\})\d{3})+(?!\d)|\d+)(?:\.\d+)?|(?<![\w.])\.\d+)"
-    r"(?:/\d+)?"
+    r"(?:(?:\d{1,3}(?:(?:[,\u00a0\u202f]|\{,\}|\\,)\d{3})+(?!\d)|\d+)(?:\.\d+)?|(?<![\w.])\.\d+)"
+    r"(?:[eE][-+]?\d{1,2}\b|/\d+)?"
 )
 DECORATION = " \t\r\n*_`\"'“”‘’"
 """What Markdown and quotation put round an answer."""
@@ -26,6 +26,7 @@ _SHOWS_NO_SPACES = regex.compile(rf"{UNSPACED}|[\u3001-\u303f\uff01-\uff65]")
 _PUNCTUATION = regex.compile(r"\p{P}")
 _CHARACTER = regex.compile(rf"{UNSPACED}\p{{M}}*")
 _NUMBER_ALONE = re.compile(rf"\\?[$€£]?({NUMBER.pattern})\s?\\?[%$]?\.?")
+_THOUSANDS_SPACE = re.compile(r"(?<=\d) (?=\d{3}\b)")
 _LETTER_ALONE = re.compile(r"[(\[]?([A-Za-z])[)\]]?\.?")
 _LATEX_TEXT = re.compile(r"\\(?:text|textbf|mathrm|mathbf|mbox)\{([^{}]*)\}")
 _LATEX_LAYOUT = re.compile(r"\\left|\\right|\\[!,;: ]|\\?\$|\s")
@@ -47,10 +48,10 @@ def word_tokens(text: str) -> Tokens:
 
 def number_token(text: str) -> str | None:
     """The one spelling of a text that is only a number: `$1,000.0` is `1000`."""
-    alone = _NUMBER_ALONE.fullmatch(text.strip(DECORATION))
+    alone = _NUMBER_ALONE.fullmatch(_THOUSANDS_SPACE.sub(",", text.strip(DECORATION)))
     if not alone:
         return None
-    digits, _, divisor = re.sub(r"[,{}$€£]", "", alone[1]).replace("−", "-").partition("/")
+    digits, _, divisor = re.sub(r"[,{}$€£\s\\]", "", alone[1]).replace("−", "-").partition("/")
     value = Decimal(digits)
     if divisor and not Decimal(divisor):
         return f"{value}/0"

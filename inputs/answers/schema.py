@@ -86,8 +86,8 @@ def _systems(binding: Binding[str]) -> dict[str, str]:
     if golds := binding.having(GOLD):
         accepted = list(map(parse_accepted, binding.columns[golds[0]].cells[:_SAMPLE]))
         found = [c.name for c in free if c.has_word(_ANSWER_WORDS) or _agrees(c, accepted)]
-        lone = len(free) == 1 and binding.context == OUTPUT and not binding.having(OUTPUT)
-        return dict.fromkeys([free[0].name] if lone else found, OUTPUT)
+        if found or binding.context == GOLD:
+            return dict.fromkeys(found, OUTPUT)
     names = [column.name for column in free]
     if (binding.having(OUTPUT) and binding.is_filled(GOLD)) or not names:
         return {}

@@ -24,12 +24,12 @@ def has_token_rows(bound: BoundTable) -> bool:
 
 
 def fold_tokens(bound: BoundTable) -> BoundTable:
-    """A sentence ends at a blank line, or where its id, text, document or system changes.
+    """A sentence ends where its id or text changes or, with neither, at a blank line.
 
     The folded table's text is its tokens, by which sentences are told apart in messages.
     """
     table, roles = bound.table, dict(bound.roles)
-    starts = np.diff(table.lines, prepend=-1) > 1
+    starts = np.arange(len(table)) == 0
     for name, role in bound.roles.items():
         if role in (ID, TEXT, DOCUMENT, SYSTEM):
             changes = _changes(table, name)
@@ -37,6 +37,8 @@ def fold_tokens(bound: BoundTable) -> BoundTable:
                 starts |= changes
             else:  # It belongs to the token and not to the sentence.
                 roles[name] = TOKENS if role == TEXT and not bound.having(TOKENS) else ""
+    if not {ID, TEXT}.intersection(roles.values()):
+        starts |= np.diff(table.lines, prepend=-1) > 1
     bounds = [*np.flatnonzero(starts).tolist(), len(table)]
     columns = {}
     for name in (name for name in table.names if roles[name]):

@@ -36,11 +36,15 @@ def _recognises(content: Content) -> bool:
         return False
     width = len(rows[len(rows) // 2])
     regular = [cells for cells in rows if len(cells) == width]
-    if len(regular) < _SHARE_OF_TAGS * len(rows) or any("," in cells[-1] for cells in regular):
+    if len(regular) < _SHARE_OF_TAGS * len(rows) or all(map(_is_csv, regular)):
         return False
     columns = list(zip(*regular[len(regular) > 1 :], strict=True))
     sentence_of_tags = width > 2 and all(map(are_tags, columns)) and "" not in content.head
     return any(map(are_tags, columns)) and not sentence_of_tags
+
+
+def _is_csv(cells: Sequence[str]) -> bool:
+    return cells[0].endswith((",", ";")) and len(cells[0]) > 1
 
 
 def _read(content: Content) -> list[Table]:

@@ -75,7 +75,8 @@ def describe_errors(text: str, true: Sequence[Mark], predicted: Sequence[Mark]) 
         if not mark.is_right:
             start, end, name = mark.span
             words = quoted(text[start:end]) if start < len(text) else "words not in the text"
-            yield f"{KINDS[mark.kind].capitalize()}: {words if text else f'{start}–{end}'} ({name})."
+            what = words if text else f"{start}–{end}"
+            yield f"{KINDS[mark.kind].capitalize()}: {what} ({name})."
 
 
 def _lanes(marks: Sequence[Mark]) -> list[list[Mark]]:

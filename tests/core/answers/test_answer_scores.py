@@ -84,6 +84,8 @@ def test_the_answer_is_found(rule, reply, answer):
     [
         ("number", "So 1,000.", "1000.0", 1),
         ("number", "18", "9 * 2 = 18\n#### 18", 1),
+        ("number", "So 1.2e3", "1 200", 1),
+        ("number", r"So $1\,200$", "1200", 1),
         ("number", "1.5", "15", 0),
         ("number", "-5", "5", 0),
         ("number", "100", "1", 0),

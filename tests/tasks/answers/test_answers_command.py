@@ -1,4 +1,5 @@
 import json
+from functools import partial
 
 import pytest
 
@@ -9,7 +10,7 @@ from inputs.source import Source
 from tasks.answers.task import TASK
 from tasks.answers.ways import ways
 from tasks.answers.what_ifs import WHAT_IFS
-from tests.commands import scoreglass, scoreglass_json
+from tests.commands import command_on, scoreglass, scoreglass_json
 from tests.support import close, expected, shared
 
 SQUAD = {
@@ -57,13 +58,7 @@ FORMS = {
 @pytest.fixture
 def write(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-    def write_files(files):
-        for name, text in files.items():
-            (tmp_path / name).write_text(text, "utf-8")
-        return ["answers", *files]
-
-    return write_files
+    return partial(command_on, "answers")
 
 
 def kinds(result):
@@ -114,6 +109,11 @@ def test_the_rule_that_changes_the_winner_is_offered():
 @pytest.mark.parametrize("row", ["15,1.5", "5,-5", "A,"])
 def test_matches_that_only_squads_rules_make_are_warned_of(write, row):
     assert "false_matches" in kinds(scoreglass_json(*write({"a.csv": f"answer,output\n{row}\n"})))
+
+
+def test_columns_that_agree_with_nothing_are_asked_about(write):
+    done = scoreglass(*write({"a.csv": "answer,one,two\nx,p,q\ny,r,s\n"}))
+    assert "which of 'one' and 'two' hold replies" in done.err
 
 
 def test_an_interval_is_one_answer(write):

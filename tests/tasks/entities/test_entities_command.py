@@ -1,4 +1,5 @@
 import json
+from functools import partial
 
 import pytest
 
@@ -9,7 +10,7 @@ from inputs.source import Source
 from tasks.entities.task import TASK
 from tasks.entities.what_ifs import WHAT_IFS
 from tasks.home.routing import route
-from tests.commands import scoreglass, scoreglass_json
+from tests.commands import command_on, scoreglass, scoreglass_json
 from tests.support import close, expected, shared
 
 TEXTS = ["Ada King met Bob in Paris", "Oslo is cold"]
@@ -55,13 +56,7 @@ def label_studio(spans):
 @pytest.fixture
 def write(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-    def write_files(files):
-        for name, text in files.items():
-            (tmp_path / name).write_text(text, "utf-8")
-        return ["entities", *files]
-
-    return write_files
+    return partial(command_on, "entities")
 
 
 def messages(result):
@@ -87,6 +82,10 @@ FORMS = {
     "token rows": {
         "a.csv": "sentence_id,word,tag,prediction\n"
         + conll(NUMBERS, TOKENS, GOLD, PREDICTED, between=",").replace("\n\n", "\n")
+    },
+    "token rows with spaces and a stray blank line": {
+        "a.csv": "sentence_id, word, tag, prediction\n"
+        + conll(NUMBERS, TOKENS, GOLD, PREDICTED, between=", ").replace("1, King", "\n1, King")
     },
     "tag lines": {
         "gold.txt": "\n".join(map(" ".join, GOLD)),
