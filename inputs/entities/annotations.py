@@ -14,7 +14,7 @@ _MARKED = re.compile(
     r"\[(?P<words>[^\[\]]+)\]\((?P<type>[^()\s/]+)\)"
     r"|<(?P<element>[A-Z][\w-]*)>(?P<inner>[^<>]+)</(?P=element)>"
 )
-_FENCED = re.compile(r"```(?:json|python)?\s*(.*?)```", re.DOTALL)
+_FENCED = re.compile(r"```(?:json|python)?(.*?)```", re.DOTALL)
 _LIST_KEYS = ("entities", "ents", "spans", "result")
 _START_KEYS = ("start", "start_char", "start_offset", "begin")
 _END_KEYS = ("end", "end_char", "end_offset")

@@ -84,7 +84,9 @@ def is_header(rows: Sequence[Row], words: Collection[str]) -> bool:
         rows = [rows[0], *(row for row in rows if row.cells != rows[0].cells)]
     columns = _columns(rows)
     values = {cell for _, below in columns for cell in below if cell.lower() != "true"}
-    short = (top for top, below in columns if not below or median(map(len, below)) < len(top) + 12)
+    # The columns of choices are called A, B and C, and so are the answers in another column.
+    columns_named = [(top, below) for top, below in columns if len(top) != 1 or top in below]
+    short = (t for t, below in columns_named if not below or median(map(len, below)) < len(t) + 12)
     repeated = sum(top in values and not is_number(top) for top in short)
     known = _known_names(rows, words)
     if known > repeated and not _has_measurement(rows[0]):

@@ -21,10 +21,11 @@ def _recognises(content: Content) -> bool:
     """Commas part columns only in a file that is named as a table, or starts with a header."""
     if content.container != "text" or _TABLE_ENDING.search(content.name) or content.header:
         return False
-    first = next((line for line in content.head if line.strip()), "")
+    first, *rest = [line for line in content.head if line.strip()] or [""]
     cells, words = re.split("[,;]", first), USUAL_WORDS | content.header_words
     headings = sum(len(c.split()) <= _LONGEST_HEADING and has_word(c, words) for c in cells)
-    return "\t" not in first.strip() and headings < 2
+    columns = bool(rest) and len(re.split("[,;]", rest[0])) >= len(cells)
+    return "\t" not in first.strip() and not (headings > 1 and columns and "](" not in first)
 
 
 def _read(content: Content) -> list[Table]:

@@ -116,6 +116,12 @@ def test_columns_that_agree_with_nothing_are_asked_about(write):
     assert "which of 'one' and 'two' hold replies" in done.err
 
 
+def test_columns_of_choices_are_no_systems(write):
+    rows = "".join(f"Which is {n}?,w{n},x{n},y{n},z{n},{'ABCD'[n]},{'ABCA'[n]}\n" for n in range(4))
+    result = scoreglass_json(*write({"a.csv": "question,A,B,C,D,answer,prediction\n" + rows}))
+    assert [system["scores"]["exact_match"] for system in result["systems"]] == [0.75]
+
+
 def test_an_interval_is_one_answer(write):
     result = scoreglass_json(*write({"a.csv": 'answer,output\n"[0, 1]",1\n"[0, 1]","[0, 1]"\n'}))
     assert result["systems"][0]["scores"]["exact_match"] == 0.5
