@@ -66,7 +66,7 @@ def _read(content: Content) -> list[Table]:
 
 def _check(text: _Text, place: str) -> None:
     for position, value in enumerate(text.values, 1):
-        if not _is_number(value):
+        if type(value) is not float and not _stands_for_a_number(value):
             raise InputError(f"{place}, token {position:,}: {quoted(str(value))} is not a number.")
     if isinstance(text.tokens, list) and len(text.tokens) != len(text.values):
         raise InputError(
@@ -116,7 +116,7 @@ def _texts(name: str, value: Any, bare: bool = False) -> Iterator[_Text]:
         yield from _texts_in_object(name, value)
     elif not isinstance(value, list):
         return
-    elif bare and not any(isinstance(entry, list | dict) for entry in value):
+    elif bare and _holds_numbers(value):
         yield _Text(value)
     elif value and all(_is_chat_token(entry) for entry in value):
         yield _chat_text(value)
@@ -174,13 +174,13 @@ def _reply_or_prompt(name: str, record: dict[str, Any]) -> list[_Text]:
 
 
 def _holds_numbers(entries: list[Any]) -> bool:
-    return not any(isinstance(entry, list | dict) for entry in entries)
+    return {list, dict}.isdisjoint(map(type, entries))
 
 
-def _is_number(value: Any) -> bool:
+def _stands_for_a_number(value: Any) -> bool:
     if isinstance(value, str):
         return bool(_QUOTED_NUMBER.fullmatch(value))
-    return value is None or type(value) is float or (type(value) is int and abs(value) < 1e300)
+    return value is None or (type(value) is int and abs(value) < 1e300)
 
 
 def _is_token(entry: Any) -> bool:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from core.arrays import Ints
 from core.findings import Finding, InputError
 from core.wording import listed, quoted
-from inputs.arrow import float_values
+from inputs.arrow import float_values, text_array
 from inputs.binding import Binding
 from inputs.cells import parse_list
 from inputs.fields import parse_number_lists
@@ -121,7 +121,7 @@ def _listed_tokens(cells: list[str] | None, sizes: Ints) -> list[str] | None:
     tokens = [token for own in lists for token in own if isinstance(token, str)]
     if list(map(len, lists)) != sizes.tolist() or len(tokens) != sizes.sum():
         return None
-    return [token.encode("utf-8", "replace").decode() for token in tokens]
+    return list(text_array(tokens).to_pylist())  # JSON can hold half of a surrogate pair.
 
 
 def _by_total(binding: Binding[None], column: str) -> TokenValues:

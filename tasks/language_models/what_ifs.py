@@ -10,6 +10,7 @@ from typing import TypeAlias
 from core.findings import InputError
 from engine.request import Request
 from engine.what_if import WhatIf
+from tasks.language_models.guesses import can_guess
 from tasks.language_models.views import Models, scored_lines
 
 _Tokens: TypeAlias = list[tuple[str, float]]
@@ -41,9 +42,11 @@ def _end_on_an_unseen_word(words: list[str]) -> list[str]:
 def _edit_text(
     change: Callable[[list[str]], list[str]], evaluation: Models, name: str
 ) -> Request | None:
-    """Every line of the text changed, if all the models can score another text."""
+    """Every line of the text changed, for an n-gram model, if all the others can score it too."""
     request, lines = evaluation.request, evaluation.detail[name].result.lines
-    if lines is None or not all(entry.model for entry in evaluation.detail.values()):
+    if lines is None or evaluation.detail[name].model is None:
+        return None
+    if not all(map(can_guess, evaluation.detail.values())):
         return None
     changed = [change(line.split()) for line in lines]
     if changed == [line.split() for line in lines]:
@@ -77,7 +80,9 @@ def _edit_logprobs(
     """One model's file written anew, with each line's tokens changed."""
     request, entry = evaluation.request, evaluation.detail[name]
     result = entry.result
-    if entry.model or result.tokens is None or result.lines is None or math.isinf(result.score):
+    if entry.recipe.slot != "logprobs" or math.isinf(result.score):
+        return None
+    if result.tokens is None or result.lines is None:
         return None
     if sum(other.recipe.file == entry.recipe.file for other in evaluation.detail.values()) > 1:
         return None

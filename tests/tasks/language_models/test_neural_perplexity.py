@@ -9,9 +9,11 @@ from core.language_model.windows import batches, sliding_windows
 from engine.neural.catalogue import model_access
 from engine.request import Request
 from engine.runner import evaluate
+from engine.what_if import applicable
 from inputs.source import Source
 from tasks.language_models.guesses import predictions
 from tasks.language_models.task import TASK
+from tasks.language_models.what_ifs import WHAT_IFS
 from tests.commands import scoreglass, scoreglass_json
 from tests.neural import WORDS, real_model, tiny_model
 from tests.support import shared_lines
@@ -112,7 +114,10 @@ def test_a_neural_model_is_compared_with_a_bigram_model_by_bits_per_byte(tmp_pat
     lines = random_lines(5, 6, 7)
     training = Source("train", "bigram", " ".join(lines).encode())
     evaluation = scored(lines, tmp_path, more=[training], smoothing="add-k")
+    bigram = evaluation.outcome.names[0]
     assert evaluation.metric.name == "bits_per_byte"
+    assert not applicable(evaluation, WHAT_IFS, str(tmp_path))
+    assert len(applicable(evaluation, WHAT_IFS, bigram)) == 3
     with model_access("any"):
         found = predictions(evaluation, str(tmp_path), lines[0])
     nats = evaluation.detail[str(tmp_path)].result.line_nats(0)
