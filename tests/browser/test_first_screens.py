@@ -94,11 +94,11 @@ def test_a_heading_sorts_all_items_by_number_and_each_page_can_be_reached(visito
 def test_a_grid_is_edited_by_keyboard_grows_and_leaves_no_history(visitor):
     visitor.open("classification").way("Type").more_scores()
     history = visitor.page.evaluate("history.length")
-    assert visitor.type("Classifier", "true,old\na,a\nb,a").scores["Accuracy"] == "50.00%"
+    assert visitor.type("Classifier", "true,old_pred\na,a\nb,a").scores["Accuracy"] == "50.00%"
     press(tab_to(visitor, "Classifier, row 1"), "ArrowDown", "ArrowDown", "Tab", "b", "Enter")
     assert visitor.scores["Accuracy"] == "100.00%"
     visitor.paste("Classifier", "a\tb\na\ta\n", row=4).paste(
-        "Classifier", "predicted\na\nb\na\na", 1, 3
+        "Classifier", "new_pred\na\nb\na\na", 1, 3
     )
     assert sorted(own["Accuracy"] for own in visitor.scores.values()) == ["100.00%", "75.00%"]
     assert visitor.page.evaluate("history.length") == history
@@ -116,12 +116,13 @@ def test_cancelled_work_keeps_the_files_and_waits_to_be_started(visitor):
     rng = random.Random(0)
     words = [f"word{number}" for number in range(2_000)]
     output, reference = (
-        "\n".join(" ".join(rng.choices(words, k=30)) for _ in range(60_000)) for _ in "ab"
+        "\n".join(" ".join(rng.choices(words, k=30)) for _ in range(40_000)) for _ in "ab"
     )
     visitor.open("translation").upload("reference", ("ref.txt", reference))
     file = {"name": "big.txt", "mimeType": "text/plain", "buffer": output.encode()}
     visitor.page.locator(".st-key-upload-output input[type=file]").set_input_files(file)
-    visitor.click("Cancel")
+    visitor.page.get_by_role("button", name="Cancel", exact=True).click()
+    visitor.settle()
     assert "Cancelled" in visitor.go_to("Home").go_to("Translation").text
     assert "big.txt" in visitor.text
     assert "BLEU" in visitor.click("Score it").scores

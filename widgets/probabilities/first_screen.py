@@ -108,7 +108,7 @@ def _text(detail: LossDetail, row: int) -> str:
         return item_list.cells(detail.listed.columns[heading], np.array([row]), 2_000)[0]
     if gold is None or sequences is None:
         return ""
-    rows = sequences.rows(int(sequences.codes[row])).tolist()
+    rows: list[int] = sequences.rows(int(sequences.codes[row])).tolist()
     end = rows.index(row) + 1
     shown = rows[max(0, end - _CONTEXT) : end]
     return "… " * (end > _CONTEXT) + " ".join(gold.classes[gold.codes[at]] for at in shown)
