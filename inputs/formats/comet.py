@@ -11,6 +11,7 @@ from inputs.table import Table, fixed_table
 _PRINTED = re.compile(
     r"(?P<system>.+?)\s+(?:Segment (?P<segment>\d{1,9})\s+)?score: (?P<score>\S+)"
 )
+_MEAN_ALONE = re.compile(r"\S+\tscore: -?\d+\.\d{4}")
 _SCORE_KEY = re.compile(r'"COMET"\s*:')
 _VARIANT = re.compile(r"x?comet(?:[-_]?(?:kiwi|qe))?", re.IGNORECASE)
 _TEXT_ROLES = {"src": "source", "mt": "output", "ref": "reference"}
@@ -24,8 +25,9 @@ def _match(line: str) -> re.Match[str] | None:
 
 def _is_printed(content: Content) -> bool:
     """It may come after the log, if both streams went to one file."""
-    lines = filter(None, map(_match, content.head[:_LINES_OF_PREAMBLE]))
-    return any(found["segment"] or "\tscore: " in found[0] for found in lines)
+    lines = content.head[:_LINES_OF_PREAMBLE]
+    has_segments = any(found["segment"] == "0" for found in filter(None, map(_match, lines)))
+    return has_segments or (bool(lines) and all(map(_MEAN_ALONE.fullmatch, lines)))
 
 
 def _read_printed(content: Content) -> list[Table]:
@@ -97,7 +99,12 @@ def _table(content: Content, system: str, columns: dict[str, list[str]], lines: 
     return replace(table, part=system)
 
 
-COMET_PRINTED = Format("comet-score", _is_printed, _read_printed, "scores", "scores")
-COMET_JSON = Format("comet-score json", _is_json, _read_json, "scores", "scores")
-COMET_JSON_TEXTS = replace(COMET_JSON, kind="texts", slot="")
-"""The same file holds all that BLEU needs, so it can stand for the outputs too."""
+COMET_FORMATS = tuple(
+    Format(name, recognises, read, kind, slot)
+    for name, recognises, read in [
+        ("comet-score", _is_printed, _read_printed),
+        ("comet-score json", _is_json, _read_json),
+    ]
+    for kind, slot in [("texts", "scores"), ("scores", "")]
+)
+"""They are read among the texts too, since the JSON holds all that BLEU needs."""

@@ -2,7 +2,7 @@
 
 from inputs.formats.arpa import ARPA
 from inputs.formats.class_names import CLASS_NAMES
-from inputs.formats.comet import COMET_JSON, COMET_JSON_TEXTS, COMET_PRINTED
+from inputs.formats.comet import COMET_FORMATS
 from inputs.formats.confusion_matrix import CONFUSION_MATRIX
 from inputs.formats.conll import CONLL
 from inputs.formats.console import CONSOLE
@@ -30,9 +30,7 @@ from inputs.formats.trackers import MLFLOW_METRIC, TENSORBOARD_CSV, TRAINER_STAT
 
 FORMATS: tuple[Format, ...] = (
     # Texts
-    COMET_PRINTED,
-    COMET_JSON,
-    COMET_JSON_TEXTS,
+    *COMET_FORMATS,
     LM_EVAL_TEXTS,
     INSPECT_TEXTS,
     FAIRSEQ,

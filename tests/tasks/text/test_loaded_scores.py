@@ -3,8 +3,9 @@ import json
 import pytest
 
 from core import InputError
+from engine.runner import evaluate
 from inputs.source import Source
-from tasks.translation.task import TASK
+from tasks.home.routing import placed, route
 from tests.commands import scoreglass_json
 from tests.support import close, expected, shared
 from tests.tasks.text.scoring import finding, fixed, lines, scored, scores, warnings
@@ -61,14 +62,16 @@ def test_comet_scores_output(name, rows):
     found = rated(*rows, name=name)
     assert [by_segment(found, at, "comet") for at in (0, 1)] == list(COMET.values())
     assert (found.rankable["comet"].label, warnings(found)) == ("Mean COMET", [])
-    assert [file.role for file in TASK.place([Source("", name, lines(rows).encode())])] == [
-        "scores"
-    ]
+    files = [Source("", file.name, file.data) for file in found.request.sources]
+    [destination] = route(files)
+    assert destination.tasks == ("bleu",)
+    assert scores(evaluate(placed("bleu", files))) == scores(found)
 
 
 @pytest.mark.parametrize("slot", ["output", "scores"])
 def test_comets_json_is_enough_by_itself(slot):
     found = scored("bleu", (slot, "xcomet.json", to_json()))
+    assert route(found.request.sources)[0].tasks == ("bleu",)
     assert scores(found, 1)["xcomet"] == 0.25
     assert scores(found)["bleu"] == scores(scored("bleu", *TEXTS))["bleu"]
 
