@@ -27,6 +27,8 @@ _Propose: TypeAlias = Callable[[BoundTable], Mapping[str, str]]
 
 KIND = "predictions"
 _MOST_SLICES = 50
+# Each is scored for the JSON, and a table may have hundreds of features. Words go first.
+_MOST_SLICE_COLUMNS = 20
 _GROUPS = {"sequence": (SEQUENCE, {"no", "number"}), "document": (DOCUMENT, {"name"})}
 _HEADER_WORDS = (TRUE | PREDICTED | SCORE | {"tp", "fp", "fn", "tn"}) - {"p", "real", "soft", "hat"}
 
@@ -80,9 +82,9 @@ def _texts_and_slices(bound: BoundTable) -> dict[str, str]:
         if is_free_text(column) or named_text:
             few = len(column.distinct) * 10 <= len(column.filled) and not column.words <= TEXT
             roles[column.name] = "slice" if few else "text"
-        elif _could_be_groups(column):
-            roles[column.name] = "slice"
-    return roles
+    groups = [c for c in bound.free if c.name not in roles and _could_be_groups(c)]
+    groups.sort(key=lambda column: column.is_numeric)
+    return roles | {column.name: "slice" for column in groups[:_MOST_SLICE_COLUMNS]}
 
 
 def _could_be_groups(column: Profile) -> bool:

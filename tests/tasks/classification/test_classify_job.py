@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from core.findings import InputError
+from engine.means import Means
 from engine.request import Request
 from engine.runner import evaluate
 from inputs.source import Source
@@ -119,6 +120,8 @@ def test_wild_files(name, facts, warned):
 def test_presets_are_sound(preset):
     evaluation = evaluate(Request.from_preset(find_task("classify"), preset, "example"))
     assert not warnings(evaluation)
+    while isinstance(evaluation, Means):
+        evaluation = evaluation.part(next(iter(evaluation.parts)))
     assert len(evaluation.outcome.working(evaluation.outcome.names[0])) == 9
     assert len(list(pictures(evaluation))) == 2
 

@@ -33,6 +33,7 @@ def test_features_that_agree_by_luck_are_no_models(name):
     assert found.outcome.names == ["t"] and not warnings(found)
     assert scores(found)["accuracy"] == close((TRUE == GOOD).mean())
     assert len(fixed(found, "unused_columns").outcome.names) == 2
+    assert len(found.outcome.items.slices) == 20
 
 
 def test_models_are_found_among_features():
