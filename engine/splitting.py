@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 from core.findings import Finding, Fix, InputError
 from core.wording import distinct_names
@@ -17,6 +17,8 @@ from inputs.parts import PartedTable, PartName, part_alike, part_table
 from inputs.source import Source
 from inputs.table import Table
 from inputs.test_set import Items, TestSet
+
+_Tables: TypeAlias = Mapping[tuple[str, str], Sequence[PartedTable]]
 
 # An offer is not worth reading large files a second time.
 _FILES_READ_AGAIN, _MOST_READ_AGAIN = 2, 10 * limits.MEGABYTE
@@ -57,9 +59,9 @@ def split_by_folders(request: Request) -> Split:
 
 def split_by_columns(request: Request, split: Split) -> Split:
     """The parts split further, by the columns of their tables that hold test sets and seeds."""
-    parts = {}
+    parts, folders = {}, [name.test_set for name in split.parts]
     for folder, part in split.parts.items():
-        own = dict(_by_columns(request, part.sources))
+        own = dict(_by_columns(request, part.sources, folder.test_set, folders))
         several = len({name.test_set for name in own}) > 1
         for name, smaller in own.items():
             names = (folder.test_set, name.test_set if several or not folder.test_set else "")
@@ -106,10 +108,23 @@ def _text_by_text(files: Files) -> Iterator[tuple[PartName, Part]]:
         yield PartName(name), Part((truth, *files.others))
 
 
-def _by_columns(request: Request, sources: Sequence[Source]) -> Iterator[tuple[PartName, Part]]:
+def _by_columns(
+    request: Request, sources: Sequence[Source], folder: str, folders: Sequence[str]
+) -> Iterator[tuple[PartName, Part]]:
     files = replace(input_files(replace(request, sources=())), sources=tuple(sources))
-    tables = _parted_tables(request, files)
+    in_folder = {
+        key: [own for table in parted if (own := table.within(folder, folders))]
+        for key, parted in _parted_tables(request, files).items()
+    }
+    tables = _parted_alike(in_folder)
     found = dict.fromkeys(name for own in tables.values() for t in own for name in t.names)
+    outputs = [(source.role, source.name) for source in outputs_of(request, sources)]
+    if outputs and not any(key in tables for key in outputs) and len(found) > 1:
+        raise InputError(
+            f"{next(iter(tables))[1]} has several test sets or seeds, but {outputs[0][1]} cannot "
+            "be divided likewise. Give it that column too, or the same column of ids, or one row "
+            "for each row."
+        )
     # Rows with a test set but no seed, such as the references, make no part of their own.
     names = [name for name in found if all(name) or sum(map(name.covers, found)) == 1]
     seeded = tuple(
@@ -132,25 +147,27 @@ def _by_columns(request: Request, sources: Sequence[Source]) -> Iterator[tuple[P
             yield name, Part(tuple(kept), prepared, seeded)
 
 
-def _parted_tables(
-    request: Request, files: InputFiles[Any]
-) -> dict[tuple[str, str], list[PartedTable]]:
-    """The tables that can be split, with each row's part. Other files are left to the reader."""
+def _parted_tables(request: Request, files: InputFiles[Any]) -> _Tables:
+    """Every file's tables with each row's part. A file that gives none is left to its reader."""
     tables = {}
     for source in files.sources:
         with suppress(InputError):
             schema = request.task.slot(source.role).schema or request.task.schema
             tables[source] = files.tables(source, schema)
-    parted = {
+    return {
         (source.role, source.name): [part_table(t, _part_roles(files, source, t)) for t in own]
         for source, own in tables.items()
     }
-    guide = next((t for own in parted.values() for t in own if len(t.names) > 1), None)
+
+
+def _parted_alike(tables: _Tables) -> _Tables:
+    """The files that can be split, by columns of their own or as another file is."""
+    guide = next((t for own in tables.values() for t in own if len(t.names) > 1), None)
     parted = {
         key: [part_alike(t.table, guide) if guide and t.codes is None else t for t in own]
-        for key, own in parted.items()
+        for key, own in tables.items()
     }
-    return {key: own for key, own in parted.items() if any(t.codes is not None for t in own)}
+    return {k: own for k, own in parted.items() if not own or any(t.codes is not None for t in own)}
 
 
 def _part_roles(files: InputFiles[Any], source: Source, table: Table) -> dict[str, str]:

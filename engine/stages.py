@@ -5,6 +5,7 @@ from dataclasses import replace
 from types import MappingProxyType
 from typing import Any, TypeAlias
 
+from core.comparison.plans import check_system_count
 from core.findings import InputError
 from core.wording import listed
 from engine.counted import Counted, with_selections
@@ -52,6 +53,7 @@ class Stages:
         self, request: Request, files: InputFiles[Any], report: Report
     ) -> Evaluation[Any]:
         test_set = self._test_set(request, files)
+        check_system_count(len(test_set.outputs))
         scorers = list(_scorers(request, test_set))
         share = (1 - _READING_SHARE) / max(len(scorers), 1)
         wanted = {(s, test_set.fingerprint(name)) for s in scorers for name in test_set.outputs}

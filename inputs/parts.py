@@ -1,6 +1,6 @@
 """Tables whose rows belong to several test sets or seeds, and their rows part by part."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -53,6 +53,18 @@ class PartedTable:
         if belongs.all():
             return self.table
         return self.table.where(belongs[self.codes]) if belongs.any() else None
+
+    def within(self, folder: str, folders: Collection[str]) -> "PartedTable | None":
+        """The rows of one folder's test set, if the table names the test sets that folders do."""
+        own = [name_key(name.test_set) for name in self.names]
+        if self.codes is None or set(filter(None, own)).isdisjoint(map(name_key, folders)):
+            return self
+        kept = np.array(own)[self.codes] == name_key(folder)
+        if not kept.any():
+            return None
+        places, codes = np.unique(self.codes[kept], return_inverse=True)
+        names = [PartName("", self.names[place].seed) for place in places]
+        return PartedTable(self.table.where(kept), names, codes)
 
 
 def part_columns(

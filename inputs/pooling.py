@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
-import pyarrow.compute as pc
 
 from core.arrays import Ints
 from core.comparison.units import group_codes
 from core.findings import Finding, Fix
 from core.wording import listed, quoted
+from inputs.arrow import index_array, text_array
 from inputs.parts import TEST_SET
 from inputs.test_set import Column, Items
 from inputs.text_checks.sampling import sample, spread
@@ -34,7 +34,7 @@ def pooling_findings(items: Items) -> Iterator[Finding]:
     outputs = _sampled(next(iter(items.outputs.values())), rows)
     true = _true_labels(items, outputs, rows)
     for heading, column in items.slices.items():
-        codes, values = group_codes(_sampled(column, rows))
+        codes, values = group_codes(text_array(_sampled(column, rows)))
         if not 1 < len(values) <= min(_MOST_VALUES, len(rows) // 2):
             continue
         groups = {str(value): np.flatnonzero(codes == code) for code, value in enumerate(values)}
@@ -50,7 +50,7 @@ def pooling_findings(items: Items) -> Iterator[Finding]:
 
 
 def _sampled(column: Column, rows: Ints) -> list[str]:
-    cells = column if len(rows) == len(column) else pc.take(column, rows)
+    cells = column if len(rows) == len(column) else column.take(index_array(rows))
     return [cell or "" for cell in cells.to_pylist()]
 
 

@@ -113,7 +113,7 @@ def group_codes(values: Any) -> tuple[Ints, list[Any]]:
     if pa.types.is_dictionary(array.type):
         array = array.dictionary_decode()
     encoded = array.dictionary_encode(null_encoding="encode")
-    return encoded.indices.to_numpy(), encoded.dictionary.to_pylist()
+    return np.from_dlpack(encoded.indices), encoded.dictionary.to_pylist()
 
 
 def _summed(statistics: Statistics, unit: Ints, units: int) -> Counts:

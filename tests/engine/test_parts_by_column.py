@@ -107,6 +107,17 @@ def test_plain_outputs_are_split_as_the_table_of_their_references_is(tmp_path):
     assert table(result, "bleu") == close(BLEUS)
 
 
+@pytest.mark.parametrize("covered", [SETS, SETS[:2]], ids=["all", "some"])
+def test_one_table_can_serve_the_test_sets_of_several_folders(tmp_path, covered):
+    write(tmp_path, {f"out/{t}/{s}.txt": outputs(t, s) for t, s in BLEUS})
+    write(tmp_path, {f"refs/{t}.txt": references(t) for t in SETS})
+    rows = [(t, at / 100, at / 100 + len(t)) for t in covered for at in range(40)]
+    write_csv(tmp_path / "comet.csv", ["test_set", *SYSTEMS], rows)
+    result = scoreglass_json("bleu", "out", "--ref", "refs", "--scores", "comet.csv", *QUICK)
+    assert table(result, "bleu") == close(BLEUS)
+    assert set(result["averaged_over"]["comet"]) == set(covered)
+
+
 def test_outputs_in_another_order_are_split_by_their_ids(tmp_path):
     rows = [(f"{t}{at}", t, line) for t in SETS for at, line in enumerate(references(t))]
     write_csv(tmp_path / "r.csv", ["id", "test_set", "reference"], rows)
@@ -116,6 +127,7 @@ def test_outputs_in_another_order_are_split_by_their_ids(tmp_path):
     assert table(result, "bleu") == close({(t, "large"): BLEUS[t, "large"] for t in SETS})
 
 
+@pytest.mark.slow
 def test_scripts_that_change_with_a_column_are_not_pooled_in_silence(tmp_path):
     rows = [
         (pair, *row)
@@ -253,3 +265,10 @@ def test_tasks_with_different_classes_are_averaged_on_macro_f1(tmp_path):
 def test_the_example_has_test_sets_and_seeds():
     result = scoreglass_json("classify", "--example", "channels")
     assert [len(own["systems"][0]["seeds"]) for own in result["test_sets"]] == [3, 3, 3]
+
+
+def test_outputs_that_cannot_be_divided_are_not_scored_on_every_test_set(tmp_path):
+    rows = [(t, line) for t in SETS for line in references(t)]
+    write_csv(tmp_path / "r.csv", ["test_set", "reference"], rows)
+    write(tmp_path, {"large.txt": outputs("news", "large")})
+    assert "large.txt cannot be divided" in scoreglass("bleu", "large.txt", "--ref", "r.csv").err

@@ -67,6 +67,7 @@ def test_slices_are_exported(tmp_path, flag):
     assert all(word in text for word in (*SETS, *written))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("test_sets", [2, 12], ids=["across", "down"])
 def test_names_of_test_sets_stay_text(tmp_path, test_sets):
     rows = [(f"{AWKWARD}{n}", *row) for n in range(test_sets) for row in seed_rows()[::10]]

@@ -9,6 +9,7 @@ from engine.request import Request
 from engine.runner import Runner
 from inputs.source import Source
 from tasks.registry import find_task
+from tasks.translation.scorers import BleuScorer
 from tests.commands import scoreglass, scoreglass_json
 from tests.engine.suites import (
     BLEUS,
@@ -196,7 +197,7 @@ def test_a_zip_is_refused_by_its_stated_size_before_it_is_unpacked(tmp_path):
     assert "damaged" in scoreglass("classify", "runs.zip").err
 
 
-def test_adding_a_file_counts_only_its_own_test_set():
+def test_adding_a_file_counts_only_that_file(monkeypatch):
     def source(role, name, lines):
         return Source(role, name, "\n".join(lines).encode())
 
@@ -204,11 +205,16 @@ def test_adding_a_file_counts_only_its_own_test_set():
     sources += [source("output", f"out/{t}/{s}.txt", outputs(t, s)) for t, s in BLEUS]
     runner, stages = Runner(), []
     runner.run(Request(find_task("bleu"), tuple(sources[:-1])))
+    counted, count = [], BleuScorer.count
+    monkeypatch.setattr(
+        BleuScorer, "count", lambda *given: counted.extend(given[1].outputs) or count(*given)
+    )
     runner.run(Request(find_task("bleu"), tuple(sources)), lambda stage, _: stages.append(stage))
-    assert stages
+    assert counted == ["large"]
     assert all(stage.endswith("(law)") for stage in stages)
 
 
+@pytest.mark.slow
 def test_marc_needs_no_flag():
     result = scoreglass_json("classify", shared("marc"), "--metric", "accuracy")
     wanted = expected("marc")
@@ -219,6 +225,7 @@ def test_marc_needs_no_flag():
     )
 
 
+@pytest.mark.slow
 def test_each_wmt_pair_has_its_own_tokeniser_and_the_pairs_share_their_segments(tmp_path):
     pairs, systems = {"en-de": "13a", "en-zh": "zh", "en-ja": "char"}, ("GPT-4", "ONLINE-B")
     files = {f"references/{p}.refA.txt": f"wmt24-{p}/refA.txt" for p in pairs}
@@ -262,3 +269,8 @@ def test_many_notices_of_a_kind_become_one_whose_fix_holds_for_all_their_files(t
     flags = next(fix["flags"] for fix in notice["fixes"] if fix["label"] == "Base 2")
     fixed = scoreglass_json("perplexity", "--logprobs", "runs", *flags.split())
     assert list(table(fixed, "perplexity").values()) == close([2**1.5] * 6)
+
+
+def test_too_many_systems_are_refused_before_they_are_counted(tmp_path):
+    write(tmp_path, {f"out/{n}.txt": ["a b c"] for n in range(251)} | {"ref.txt": ["a b c"]})
+    assert "251 systems, and at most 250" in scoreglass("bleu", "out", "--ref", "ref.txt").err

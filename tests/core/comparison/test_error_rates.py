@@ -6,6 +6,7 @@ from core.comparison import plans
 from tests.core.comparison.simulation import DESIGNS, FAMILIES, simulate
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("design", DESIGNS)
 @pytest.mark.parametrize("family", FAMILIES)
 def test_false_winners_are_rare_and_intervals_cover(family, design, monkeypatch):
