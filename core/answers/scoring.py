@@ -12,6 +12,7 @@ from ..arrays import Bools, Floats, Ints, frozen
 from ..findings import InputError
 from ..labels.encoding import label_name
 from ..metric import Metric
+from ..notebook import NotebookTable, ShownAsTables, score_table
 from ..statistics import Statistics, mean_statistics
 from ..version import signature
 from ..wording import counted, listed, quoted
@@ -61,7 +62,7 @@ class AnswerMatch:
 
 
 @dataclass(frozen=True, eq=False)
-class Answers:
+class Answers(ShownAsTables):
     """A system's scores, with each question's `exact` (0 or 1), `f1` and whether it `answered`."""
 
     exact: Floats = field(repr=False)
@@ -106,6 +107,9 @@ class Answers:
         if metric == TOKEN_F1.name:
             return mean_statistics(TOKEN_F1, self.f1)
         raise InputError(f"There is no score {metric!r} here. Choose exact_match or token_f1.")
+
+    def _notebook_tables(self) -> list[NotebookTable]:
+        return [score_table(self, self.scores, self.signature)]
 
 
 def answer_scores(

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ..metric import Metric
+from ..notebook import NotebookTable, ShownAsTables
 from ..wording import counted, listed
 from .noise import Noise
 
@@ -44,7 +45,7 @@ class Pair:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(ShownAsTables):
     """Standings from best to worst, every pair of systems, and the verdict.
 
     `test` is `randomisation`, `mcnemar`, `bootstrap` or, over seeds, `welch`. `documents` is the
@@ -200,3 +201,26 @@ class Comparison:
             return f"Too few to tell: {state}, but on only {self._these} that could be luck."
         evidence = " with ".join([self._these, *self._seeds])
         return f"Too close to call on {evidence}: {state}, which could be luck.{rest}"
+
+    def _notebook_tables(self) -> list[NotebookTable]:
+        def span(interval: tuple[float, float] | None) -> str:
+            return " to ".join(map(self.metric.number, interval or ())) or "–"
+
+        scores = [(s.name, self.metric.show(s.score), span(s.interval)) for s in self.standings]
+        gaps = [
+            (
+                f"{pair.system} − {pair.baseline}",
+                self.metric.number(pair.difference),
+                span(pair.interval),
+                "–" if pair.p_adjusted is None else f"{pair.p_adjusted:.2g}",
+                pair.winner or "–",
+            )
+            for pair in self.pairs
+        ]
+        note = " ".join([*self.cautions, self.method])
+        return [
+            NotebookTable(
+                ("System", self.metric.label, "95% interval"), scores, note, self.verdict
+            ),
+            NotebookTable(("Pair", "Gap", "95% interval", "p (Holm)", "Better"), gaps),
+        ]

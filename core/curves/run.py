@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats
 from ..findings import InputError
+from ..metric import written
+from ..notebook import NotebookTable, ShownAsTables
 from ..version import signature
 from .curve import Curve, split_at_resumes
 from .series import LOSS, Series, Side
@@ -16,7 +18,7 @@ from .story import Story, loss_text, spike_sentence, step_text, tell
 
 
 @dataclass(frozen=True, eq=False)
-class TrainingRun:
+class TrainingRun(ShownAsTables):
     """A run, read.
 
     Attributes:
@@ -98,6 +100,13 @@ class TrainingRun:
         story = self.story
         parts = [self.best_sentence, story.sentence, story.advice, spike_sentence(story, self.unit)]
         return " ".join(filter(None, parts))
+
+    def _notebook_tables(self) -> list[NotebookTable]:
+        best = [
+            (f"Best {self.unit}", f"{self.best_step:,.10g}"),
+            ("Loss there", written(self.best_loss, 4)),
+        ]
+        return [NotebookTable(("Checkpoint", "Value"), best, self.signature, self.reading)]
 
 
 def training_run(

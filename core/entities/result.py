@@ -14,6 +14,7 @@ from ..labels.counts import FEW_ROWS, ClassCounts, ScoreRecipe
 from ..labels.encoding import ordered
 from ..labels.patterns import Marks, Patterns
 from ..metric import Metric
+from ..notebook import NotebookTable, ShownAsTables, class_table, score_table
 from ..statistics import Statistics
 from ..version import signature
 from ..wording import quoted
@@ -54,7 +55,7 @@ class TypeScores:
 
 
 @dataclass(frozen=True, eq=False)
-class Entities:
+class Entities(ShownAsTables):
     """A tagger's scores. An entity is right if its start, its end and its type all are.
 
     `reading` says how the entities were found: `conlleval`, `strict IOB2` or `spans`.
@@ -150,6 +151,9 @@ class Entities:
         if all(scores.support >= FEW_ROWS for scores in self.per_type.values()):
             return None
         return f"A type has fewer than {FEW_ROWS} true entities, too few to trust the interval."
+
+    def _notebook_tables(self) -> list[NotebookTable]:
+        return [score_table(self, self.scores, self.signature), class_table("Type", self.per_type)]
 
 
 def _type_scores(counts: Ints) -> TypeScores:

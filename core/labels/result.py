@@ -10,6 +10,7 @@ import numpy as np
 from ..arrays import Ints
 from ..findings import Finding, InputError
 from ..metric import Metric
+from ..notebook import NotebookTable, ShownAsTables, class_table, score_table
 from ..statistics import Statistics
 from ..version import signature
 from ..wording import listed, quoted
@@ -38,7 +39,7 @@ class ClassScores:
 
 
 @dataclass(frozen=True, eq=False)
-class Classification:
+class Classification(ShownAsTables):
     """A classifier's scores.
 
     Attributes:
@@ -150,3 +151,7 @@ class Classification:
         cells = [hits, predicted - hits, true - hits, rows - predicted - true + hits]
         columns = [*cells, *(measure(*counts.astype(np.float64)) for measure in wanted)]
         return [ClassScores(*row) for row in zip(*(c.tolist() for c in columns), strict=True)]
+
+    def _notebook_tables(self) -> list[NotebookTable]:
+        names = [metric.name for metric in self.metrics]
+        return [score_table(self, names, self.signature), class_table("Class", self.per_class)]

@@ -10,6 +10,7 @@ from ..arrays import Bools, Floats, Ints, ratio
 from ..findings import InputError
 from ..log_likelihood import bits_formula, count_nll, nll_statistics, perplexity_formula
 from ..metric import Metric
+from ..notebook import NotebookTable, ShownAsTables, score_table
 from ..statistics import Statistics
 from ..wording import listed
 from .sentences import END, NumberedText, blocks, without_markers
@@ -45,7 +46,7 @@ UNKNOWN_RATE = Metric(
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Perplexity:
+class Perplexity(ShownAsTables):
     """A text's perplexity under one model, with every token's −ln p. The items are lines.
 
     Attributes:
@@ -179,6 +180,9 @@ class Perplexity:
             Statistics(UNKNOWN_RATE, np.column_stack([scored - known[:, 1], words]), _share),
             Statistics(KNOWN_PERPLEXITY, known, perplexity_formula),
         ]
+
+    def _notebook_tables(self) -> list[NotebookTable]:
+        return [score_table(self, self.all_statistics, self.signature)]
 
 
 def _share(totals: Floats) -> Floats:

@@ -11,6 +11,7 @@ import numpy as np
 from ..arrays import Floats, Ints, frozen
 from ..findings import InputError
 from ..log_likelihood import CROSS_ENTROPY, count_nll, nll_statistics
+from ..notebook import NotebookTable, ShownAsTables, score_table
 from ..statistics import Statistics
 from ..version import signature
 from ..wording import counted, listed
@@ -22,7 +23,7 @@ from .truth import SoftTargets, Truth, row_losses
 
 
 @dataclass(frozen=True, eq=False)
-class CrossEntropy:
+class CrossEntropy(ShownAsTables):
     """A model's mean negative log-likelihood of the right answers.
 
     Attributes:
@@ -80,6 +81,10 @@ class CrossEntropy:
         if self.truth is None:
             raise InputError("This needs the true labels and every class's probability.")
         return self.truth
+
+    def _notebook_tables(self) -> list[NotebookTable]:
+        names = ("cross_entropy", "cross_entropy_bits", "perplexity")
+        return [score_table(self, names, self.signature)]
 
 
 def cross_entropy(

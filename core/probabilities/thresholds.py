@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints, frozen, ratio
 from ..findings import InputError
 from ..labels.encoding import encode, label_name
+from ..notebook import NotebookTable, ShownAsTables, facts_table
 from ..wording import listed, quoted
 from .arguments import binary_classes, numbers, same_length
 
@@ -45,7 +46,7 @@ class OperatingPoint:
 
 
 @dataclass(frozen=True, eq=False)
-class ThresholdCurve:
+class ThresholdCurve(ShownAsTables):
     """The distinct scores in rising order, with the true and false positives at each."""
 
     thresholds: Floats
@@ -132,6 +133,10 @@ class ThresholdCurve:
             return None
         tied = np.flatnonzero(allowed & (first == first[allowed].max()))
         return self.at(self.thresholds[tied[second[tied].argmax()]])
+
+    def _notebook_tables(self) -> list[NotebookTable]:
+        areas = {"ROC AUC": self.roc_auc, "Average precision": self.average_precision}
+        return [facts_table(areas | {"Positives": self.positives, "Negatives": self.negatives})]
 
 
 def threshold_curve(true: Any, scores: Any, *, positive: object = None) -> ThresholdCurve:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints, ratio
 from ..metric import Metric
+from ..notebook import NotebookTable, ShownAsTables, facts_table
 from ..statistics import Statistics
 from ..version import signature
 from .corpus import Chunk, Corpus, Outputs, Progress, References
@@ -101,7 +102,7 @@ def brevity_penalty(counts: Floats) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Bleu:
+class Bleu(ShownAsTables):
     """A corpus's BLEU, and what it is made of.
 
     Attributes:
@@ -139,6 +140,12 @@ class Bleu:
         return Statistics(
             self.settings.metric, self.counts, self.settings.formula, item_formula=sentence.formula
         )
+
+    def _notebook_tables(self) -> list[NotebookTable]:
+        facts = {"BLEU": self.score}
+        facts |= {f"{n}-gram precision": value for n, value in enumerate(self.precisions, 1)}
+        facts |= {"Brevity penalty": self.brevity_penalty, "Output length": self.output_length}
+        return [facts_table(facts | {"Reference length": self.reference_length}, self.signature)]
 
 
 def bleu(

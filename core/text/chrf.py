@@ -9,6 +9,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints, ratio
 from ..metric import Metric
+from ..notebook import NotebookTable, ShownAsTables, facts_table
 from ..statistics import Statistics
 from ..version import signature
 from .corpus import Chunk, Corpus, Outputs, Progress, References
@@ -68,7 +69,7 @@ def precision_and_recall(counts: Floats) -> tuple[Floats, Floats]:
 
 
 @dataclass(frozen=True, eq=False)
-class Chrf:
+class Chrf(ShownAsTables):
     """A corpus's chrF, and what it is made of.
 
     Attributes:
@@ -102,6 +103,11 @@ class Chrf:
         own = self.settings.metric
         check_choice("metric", metric or own.name, [own.name])
         return Statistics(own, self.counts, self.settings.formula)
+
+    def _notebook_tables(self) -> list[NotebookTable]:
+        label = self.statistics().metric.label
+        facts = {label: self.score, "Precision": self.precision, "Recall": self.recall}
+        return [facts_table(facts, self.signature)]
 
 
 def chrf(

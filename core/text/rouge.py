@@ -10,6 +10,7 @@ import numpy as np
 from ..arrays import Floats, Ints, ratio
 from ..findings import InputError
 from ..metric import Metric
+from ..notebook import NotebookTable, ShownAsTables, score_table
 from ..statistics import Statistics, mean_statistics
 from ..version import signature
 from .corpus import Chunk, Corpus, Outputs, Progress, References
@@ -90,7 +91,7 @@ def rouge_measures(counts: Ints) -> dict[str, Floats]:
 
 
 @dataclass(frozen=True, eq=False)
-class Rouge:
+class Rouge(ShownAsTables):
     """A corpus's ROUGE: the plain means of its summaries' scores, from 0 to 1.
 
     Attributes:
@@ -113,6 +114,9 @@ class Rouge:
         check_choice("metric", name, self.scores)
         rouge_type, measure = name.split("_")
         return mean_statistics(rouge_metric(name), rouge_measures(self.counts[rouge_type])[measure])
+
+    def _notebook_tables(self) -> list[NotebookTable]:
+        return [score_table(self, self.scores, self.signature)]
 
 
 def rouge(

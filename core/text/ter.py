@@ -10,6 +10,7 @@ import numpy as np
 from ..arrays import Floats, frozen, ratio
 from ..findings import InputError
 from ..metric import Metric
+from ..notebook import NotebookTable, ShownAsTables, facts_table
 from ..statistics import Statistics
 from ..version import signature
 from .corpus import Corpus, Outputs, Progress, References
@@ -74,7 +75,7 @@ class TerSettings:
 
 
 @dataclass(frozen=True, eq=False)
-class Ter:
+class Ter(ShownAsTables):
     """A corpus's TER, and what it is made of.
 
     Attributes:
@@ -101,6 +102,10 @@ class Ter:
         """The per-segment counts behind the score named `ter`."""
         check_choice("metric", metric or TER.name, [TER.name])
         return Statistics(TER, self.counts, edit_rate)
+
+    def _notebook_tables(self) -> list[NotebookTable]:
+        facts = {"TER": self.score, "Edits": self.edits, "Reference length": self.reference_length}
+        return [facts_table(facts, self.signature)]
 
 
 def edit_rate(counts: Floats) -> Floats:
