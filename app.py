@@ -6,6 +6,12 @@ import streamlit as st
 
 from reports.markup import STYLE
 from tasks.registry import GROUPS, PAGES
+from widgets.adding import ask_about_namesakes
+from widgets.keeping.keeper import ROUTES
+from widgets.keeping.page import keeping_work
+from widgets.memory import freeing_memory
+from widgets.undo import show_news
+from widgets.uploads import go_to_saved_page
 
 _ROOT = Path(__file__).resolve().parent
 _STYLE = STYLE + "".join(sheet.read_text("utf-8") for sheet in _ROOT.glob("widgets/**/*.css"))
@@ -24,7 +30,11 @@ def main() -> None:
         ]
     current = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{current.title} · Scoreglass")
-    current.run()
+    go_to_saved_page(current.url_path)
+    with keeping_work(current.url_path):
+        show_news()
+        ask_about_namesakes()
+        current.run()
 
 
 def _apologise(error: Exception) -> bool:
@@ -37,4 +47,4 @@ def _apologise(error: Exception) -> bool:
     return True
 
 
-app = st.App(main, on_script_error=_apologise)
+app = st.App(main, lifespan=freeing_memory, routes=ROUTES, on_script_error=_apologise)

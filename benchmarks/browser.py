@@ -6,6 +6,7 @@ Exits with status 1 if a target is missed.
 import argparse
 import statistics
 import sys
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -22,7 +23,9 @@ from tests.browser.driving import Visitor, launch_browser, running_app
 from .data import DATA, text_labels, wmt_systems
 
 _RUNS, _VISITORS, _UPLOADS = 3, 10, 100
-_PARTS = ("times", "memory", "crowd")
+_PARTS = ("times", "memory", "leaving", "crowd")
+_LEAVERS, _MOST_LEFT_BEHIND_MB = 30, 300
+_GRACE_SECONDS = 135  # A session waits two minutes for its tab to come back.
 _LEVEL = 1.1
 # The clock runs from an action's first event until the page is idle and has stopped changing.
 _START_CLOCK = """() => {
@@ -137,6 +140,29 @@ def _memory(browser: Any) -> TableRow:
     return f"Server memory, {_UPLOADS} uploads", measured, "level", late <= _LEVEL * early
 
 
+def _leaving(browser: Any) -> TableRow:
+    """One visitor after another uploads a million rows of their own, and leaves."""
+    name, table = _labels_csv(10**6, 0)
+    with running_app() as server:
+
+        def resident() -> float:
+            return float(psutil.Process(server.pid).memory_info().rss / 2**20)
+
+        Visitor(browser, server.address).open("classification").leave()
+        before = peak = resident()
+        for number in range(_LEAVERS):
+            own = table + table.splitlines(keepends=True)[-1] * number
+            visitor = Visitor(browser, server.address, patience=120).open("classification")
+            visitor.upload("predictions", (name, own)).leave()
+            peak = max(peak, resident())
+        time.sleep(_GRACE_SECONDS)
+        after = resident()
+    measured = f"{before:.0f} MB before, {peak:.0f} MB at most, {after:.0f} MB after"
+    title = f"Server memory, {_LEAVERS} visitors who upload a million rows and leave"
+    target = f"within {_MOST_LEFT_BEHIND_MB} MB"
+    return title, measured, target, after - before <= _MOST_LEFT_BEHIND_MB
+
+
 def _rows(parts: Sequence[str]) -> Iterator[TableRow]:
     with running_app() as server:
         with sync_playwright() as playwright:
@@ -145,6 +171,8 @@ def _rows(parts: Sequence[str]) -> Iterator[TableRow]:
                 yield from _timings(browser, server.address)
             if "memory" in parts:
                 yield _memory(browser)
+            if "leaving" in parts:
+                yield _leaving(browser)
         if "crowd" in parts:
             yield _crowd(server.address)
 

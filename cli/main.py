@@ -21,6 +21,7 @@ from engine import gate, links, saved
 from engine.evaluation import Evaluation
 from engine.matching import Match, conventions, match
 from engine.means import Means
+from engine.naming import check_names
 from engine.neural.catalogue import model_access
 from engine.recording import with_decisions
 from engine.request import Request
@@ -132,6 +133,7 @@ def _evaluated(request: Request) -> Evaluation[Any]:
         if request.task.ranks and chosen is not None and chosen not in names:
             choices = listed(names, most=40, last="or")
             raise InputError(f"--{key} cannot be {quoted(chosen)} here. Use {choices}.")
+    check_names(request, evaluation.outcome.names)
     return evaluation
 
 

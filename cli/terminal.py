@@ -28,6 +28,7 @@ def described(evaluation: Evaluation[Any]) -> str:
         for finding in evaluation.outcome.findings
     ]
     parts = [
+        list(evaluation.own_words.values()),
         [*guesses(evaluation.trail), *findings],
         [evaluation.verdict, *evaluation.remarks],
         _scores(evaluation),

@@ -58,6 +58,12 @@ class Evaluation(Generic[Detail]):
         return self.request.values_by_key
 
     @property
+    def own_words(self) -> dict[str, str]:
+        """The `title` and the `note`, where the user gave them."""
+        given = {"title": self.settings.title or "", "note": self.settings.note or ""}
+        return {key: words.strip() for key, words in given.items() if words.strip()}
+
+    @property
     def choices(self) -> Mapping[str, Sequence[str]]:
         """Values for the settings that depend on the data. One system has no test to choose."""
         lone: dict[str, Sequence[str]] = {"test": ()} if len(self.outcome.systems) < 2 else {}
@@ -143,6 +149,11 @@ class Evaluation(Generic[Detail]):
         order = [standing.name for standing in comparison.standings] if comparison else []
         rest = [name for name in self.outcome.names if name not in order]
         return [self.outcome.system(name) for name in order + rest]
+
+    @property
+    def listed(self) -> list[System]:
+        """The systems as tables list them: in the user's order if there is one, else ranked."""
+        return list(self.outcome.systems) if self.settings.system_order else self.ranked
 
     @property
     def verdict(self) -> str:

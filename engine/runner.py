@@ -9,6 +9,7 @@ from engine.evaluation import Evaluation
 from engine.isolating import Attempt, attempt
 from engine.means import Means
 from engine.merging import merged_trail
+from engine.naming import new_name
 from engine.request import Request
 from engine.seeds import DifferentItemsError, offer_seeds, over_seeds
 from engine.splitting import Split, layout_fixes, outputs_of, split_by_columns, split_by_folders
@@ -144,7 +145,10 @@ def _combined(
     }
     if len(test_sets) == 1:
         return next(own for own in test_sets.values() if own)
-    errors = {(name.test_set, source.stem): str(error) for name, source, error in failed}
+    errors = {
+        (name.test_set, new_name(source.stem, request.values.rename_system)): str(error)
+        for name, source, error in failed
+    }
     findings = {
         (name, str(error)): _not_scored(name, source.name, error) for name, source, error in failed
     }

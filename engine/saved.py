@@ -5,7 +5,8 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from typing import Any, get_args
 
@@ -47,19 +48,10 @@ def is_saved_work(name: str, data: bytes) -> bool:
 def save(work: SavedWork) -> bytes:
     """The file's bytes. A request that does not yet say how its files are read is read now."""
     work = SavedWork(tuple(map(_recorded, work.open)), tuple(map(_recorded, work.drafts)))
-    manifest = {
-        "format": FORMAT,
-        "scoreglass": VERSION,
-        "open": [_entry(request) for request in work.open],
-        "drafts": [_entry(request) for request in work.drafts],
-    }
-    inputs = {s.checksum: s.data for request in work.open + work.drafts for s in request.sources}
-    inputs |= {
-        _checksum(data): data for r in work.open + work.drafts for data in r.results.values()
-    }
+    manifest, inputs = to_parts(work)
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr(_MANIFEST, json.dumps(manifest, indent=1))
+        archive.writestr(_MANIFEST, manifest)
         for checksum, data in inputs.items():
             archive.writestr(f"inputs/{checksum}", data)
     return buffer.getvalue()
@@ -67,9 +59,37 @@ def save(work: SavedWork) -> bytes:
 
 def load(name: str, data: bytes, find_task: Callable[[str], AnyTask]) -> SavedWork:
     """The whole of the work in a file, or an `InputError`: never a part of it."""
+    with _opening(name), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        _check_archive(archive)
+        return _work(_read(archive, _MANIFEST), lambda c: _read(archive, f"inputs/{c}"), find_task)
+
+
+def to_parts(work: SavedWork) -> tuple[str, dict[str, bytes]]:
+    """The manifest, and the inputs by checksum. A browser keeps them apart."""
+    manifest = {
+        "format": FORMAT,
+        "scoreglass": VERSION,
+        "open": [_entry(request) for request in work.open],
+        "drafts": [_entry(request) for request in work.drafts],
+    }
+    requests = work.open + work.drafts
+    inputs = {s.checksum: s.data for request in requests for s in request.sources}
+    inputs |= {_checksum(data): data for request in requests for data in request.results.values()}
+    return json.dumps(manifest, indent=1), inputs
+
+
+def from_parts(
+    name: str, manifest: bytes, inputs: Mapping[str, bytes], find_task: Callable[[str], AnyTask]
+) -> SavedWork:
+    """The work that `to_parts` took apart, or an `InputError`."""
+    with _opening(name):
+        return _work(manifest, inputs.__getitem__, find_task)
+
+
+@contextmanager
+def _opening(name: str) -> Iterator[None]:
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            return _work(archive, find_task)
+        yield
     except InputError as error:
         raise InputError(f"{name} cannot be opened. {error}") from error
     except _UNREADABLE as error:
@@ -106,7 +126,7 @@ def _input(source: Source) -> dict[str, object]:
     }
 
 
-def _work(archive: zipfile.ZipFile, find_task: Callable[[str], AnyTask]) -> SavedWork:
+def _check_archive(archive: zipfile.ZipFile) -> None:
     members = archive.infolist()
     too_big = sum(member.file_size for member in members) > _MOST_UNPACKED
     if too_big or archive.getinfo(_MANIFEST).file_size > _MOST_MANIFEST:
@@ -115,7 +135,12 @@ def _work(archive: zipfile.ZipFile, find_task: Callable[[str], AnyTask]) -> Save
         )
     if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
         raise ValueError("unknown compression")
-    manifest = json.loads(_read(archive, _MANIFEST))
+
+
+def _work(
+    text: bytes, read: Callable[[str], bytes], find_task: Callable[[str], AnyTask]
+) -> SavedWork:
+    manifest = json.loads(text)
     if manifest["format"] > FORMAT:
         raise InputError(
             f"It was saved by a newer Scoreglass, in format {manifest['format']}, and this "
@@ -124,7 +149,7 @@ def _work(archive: zipfile.ZipFile, find_task: Callable[[str], AnyTask]) -> Save
     entries = [*manifest["open"], *manifest["drafts"]]
     checksums = {item["sha256"] for entry in entries for item in entry["inputs"]}
     checksums |= {own for entry in entries for own in entry.get("results", {}).values()}
-    inputs = {checksum: _read(archive, f"inputs/{checksum}") for checksum in checksums}
+    inputs = {checksum: read(checksum) for checksum in checksums}
     if not manifest["open"] or any(_checksum(inputs[c]) != c for c in checksums):
         raise ValueError("incomplete")
     requests = [_request(entry, inputs, find_task(entry["job"])) for entry in entries]

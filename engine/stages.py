@@ -11,6 +11,7 @@ from core.wording import listed
 from engine.counted import Counted, with_selections
 from engine.evaluation import Evaluation
 from engine.kept import KeptScorer, kept_results
+from engine.naming import with_names
 from engine.request import Request
 from engine.scorer import Progress, Scorer
 from inputs.files import InputFiles, Prepared, Trail
@@ -52,7 +53,7 @@ class Stages:
     def _evaluate(
         self, request: Request, files: InputFiles[Any], report: Report
     ) -> Evaluation[Any]:
-        test_set = self._test_set(request, files)
+        test_set = with_names(self._test_set(request, files), request)
         check_system_count(len(test_set.outputs))
         scorers = list(_scorers(request, test_set))
         share = (1 - _READING_SHARE) / max(len(scorers), 1)

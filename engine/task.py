@@ -103,6 +103,7 @@ class Task(Generic[Settings, AnyTestSet, Detail]):
         scorers: The first one's main score decides the verdict.
         review: Adds the task's own checks, and the detail for its page, to what was counted.
         conventions: One system's score under the usual conventions, the most usual first.
+        follow_rename: The changes to its own settings when a system's old name gives way to a new.
         partner: The task that shares its uploaded files, and has the same slots.
     """
 
@@ -118,6 +119,7 @@ class Task(Generic[Settings, AnyTestSet, Detail]):
     examples: tuple[Preset, ...]
     forms: tuple[Preset, ...]
     conventions: Callable[[Outcome[Detail], str], Iterable[Convention]] | None = None
+    follow_rename: Callable[[Any, str, str], Mapping[str, Any]] = lambda settings, old, new: {}
     partner: str = ""
 
     @cached_property

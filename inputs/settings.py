@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
-from inputs.setting import repair
+from inputs.setting import repair, setting
 
 _ENCODINGS = {
     "utf-8": "UTF-8",
@@ -29,7 +29,33 @@ _ENCODINGS = {
 
 
 @dataclass(frozen=True)
-class ReadingSettings:
+class NamingSettings:
+    """The user's own words, for the page and every export."""
+
+    title: str | None = setting(
+        None, "Title", "A title for every export.", place="page", stage="display"
+    )
+    note: str | None = setting(
+        None, "Note", "A note for every export.", place="page", stage="display"
+    )
+    rename_system: Mapping[str, str] = setting(
+        {},
+        "New names",
+        "Another name for a system: OLD=NEW. Other flags then take the new name.",
+        place="page",
+        stage="scoring",
+    )
+    system_order: tuple[str, ...] = setting(
+        (),
+        "Order of systems",
+        "The order of the tables' rows, in place of the best first.",
+        place="page",
+        stage="scoring",
+    )
+
+
+@dataclass(frozen=True)
+class ReadingSettings(NamingSettings):
     """What the user says in place of a guess. Every task's settings extend these."""
 
     column: Mapping[str, str] = repair(

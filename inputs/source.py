@@ -82,3 +82,19 @@ def system_names(sources: Sequence[Source]) -> tuple[str, ...]:
         else str(PurePosixPath(source.path.parent.name, source.stem))
         for source in sources
     )
+
+
+def joined(loaded: Sequence[Source], new: Sequence[Source]) -> tuple[Source, ...]:
+    """Both lots of files. A file given twice stays once; another of the same name is numbered."""
+    sources = list(loaded)
+    for source in new:
+        if source in sources:
+            continue
+        path, count = PurePosixPath(source.name), 1
+        while any(other.name == source.name and other.data != source.data for other in sources):
+            count += 1
+            source = replace(
+                source, name=str(path.with_name(f"{path.stem} ({count}){path.suffix}"))
+            )
+        sources.append(source)
+    return tuple(sources)

@@ -1,8 +1,8 @@
 """What reading ends in, and the only thing that a scorer sees."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
-from typing import Any, Generic, TypeAlias, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, Self, TypeAlias, TypeVar
 
 from core.arrays import Ints
 from core.findings import Finding
@@ -82,6 +82,16 @@ class TestSet(Generic[Truth, Output]):
     def fingerprint(self, system: str) -> Hashable:
         """Equal wherever a system's counts are. By content, they outlast adding a file."""
         return self, system
+
+    def renamed(self, names: Mapping[str, str]) -> Self:
+        """The test set with every system under its new name, in the order of `names`."""
+
+        def moved(by_system: Mapping[str, Any]) -> dict[str, Any]:
+            return {new: by_system[old] for old, new in names.items() if old in by_system}
+
+        items = self.items and replace(self.items, outputs=moved(self.items.outputs))
+        loaded = moved(self.loaded_scores)
+        return replace(self, outputs=moved(self.outputs), items=items, loaded_scores=loaded)
 
 
 AnyTestSet = TypeVar("AnyTestSet", bound=TestSet[Any, Any])

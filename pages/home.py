@@ -6,6 +6,7 @@ import streamlit as st
 
 from tasks.registry import PAGES
 from widgets.arrival import drop_zone
+from widgets.keeping.page import open_work_panel
 from widgets.pieces import preload
 
 _THUMBNAILS = Path(__file__).resolve().parent.parent / "widgets" / "thumbnails"
@@ -16,6 +17,7 @@ st.markdown(
     "and says which system is better. Every page opens on a worked example."
 )
 
+open_work_panel()
 drop_zone()
 with st.container(horizontal=True):
     for page in PAGES.values():

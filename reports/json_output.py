@@ -30,6 +30,8 @@ def result_object(evaluation: Evaluation[Any]) -> dict[str, Any]:
     return {
         "scoreglass": VERSION,
         "job": request.task.name,
+        "title": evaluation.settings.title,
+        "note": evaluation.settings.note,
         **_results(evaluation),
         "columns": {reading.file: dict(reading.roles) for reading in evaluation.readings},
         "settings": evaluation.settings_by_key,

@@ -28,7 +28,7 @@ def results_table(evaluation: SetMeans) -> Scoreboard:
 
     A test set that lacks the deciding score shows its own, and is not in the average.
     """
-    names = [system.name for system in evaluation.ranked]
+    names = [system.name for system in evaluation.listed]
     headings, columns = [], []
     for test_set in evaluation.test_sets:
         if test_set not in evaluation.parts:
@@ -51,7 +51,7 @@ def results_table(evaluation: SetMeans) -> Scoreboard:
 
 def seeds_table(evaluation: Means) -> Scoreboard:
     """A column for each seed, then the mean with its standard deviation and its interval."""
-    names, metric = [system.name for system in evaluation.ranked], evaluation.metric
+    names, metric = [system.name for system in evaluation.listed], evaluation.metric
     by_seed = {name: seed_scores(evaluation, name, metric.name) for name in names}
     seeds = sorted({seed for own in by_seed.values() for seed in own}, key=natural_order)
     rows = {
@@ -67,7 +67,7 @@ def slice_tables(evaluation: Evaluation[Any]) -> Iterator[tuple[str, Scoreboard]
     for by in (by for by in slice_choices(evaluation) if items and by in items.slices):
         parts = slices(evaluation, by)
         rows: dict[str, list[Cell]] = {
-            s.name: [] for s in evaluation.ranked if metric.name in s.statistics
+            s.name: [] for s in evaluation.listed if metric.name in s.statistics
         }
         for part in parts:
             best = (max if metric.higher_is_better else min)(s.score for s in part.standings)

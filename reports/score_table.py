@@ -37,7 +37,7 @@ def score_table(
     metrics = metrics or evaluation.shown
     main, comparison, order = metrics[0].name, evaluation.comparison(), evaluation.outcome.names
     intervals = {s.name: s.interval for s in comparison.standings} if comparison else {}
-    scores = {system.name: system.scores.get(main, math.nan) for system in evaluation.ranked}
+    scores = {system.name: system.scores.get(main, math.nan) for system in evaluation.listed}
     rule = yardstick.scores.get(main, math.nan) if yardstick else math.nan
     ends = [end for interval in intervals.values() for end in interval or ()]
     axis = Axis.around([*scores.values(), *ends]).reaching(rule)

@@ -59,7 +59,7 @@ def scoreboard(evaluation: Evaluation[Any], tested: bool = True) -> Scoreboard:
     """The table. Unless `tested`, it has no intervals and nothing more is resampled for it."""
     rows = {
         system.name: [score_cell(evaluation, system, metric, tested) for metric in evaluation.shown]
-        for system in evaluation.ranked
+        for system in evaluation.listed
     }
     return Scoreboard(evaluation.shown, rows)
 

@@ -36,13 +36,20 @@ def scores_csv(evaluation: Evaluation[Any]) -> bytes:
         for name in evaluation.parts:
             rows += [{"test_set": name} | row for row in _score_rows(evaluation.part(name))]
     headings = dict.fromkeys(heading for row in rows for heading in row)
-    return _csv([(heading, pa.array([row.get(heading) for row in rows])) for heading in headings])
+    columns = [(heading, pa.array([row.get(heading) for row in rows])) for heading in headings]
+    return _csv(columns + _own_words(evaluation, len(rows)))
 
 
 def items_csv(evaluation: Evaluation[Any]) -> bytes:
     """A row for each item: its line, its texts, and each system's scores on it."""
     items = _items_table(evaluation)
-    return _csv(list(zip(items.column_names, items.columns, strict=True)))
+    columns = list(zip(items.column_names, items.columns, strict=True))
+    return _csv(columns + _own_words(evaluation, len(items)))
+
+
+def _own_words(evaluation: Evaluation[Any], rows: int) -> list[tuple[str, Any]]:
+    """The title and the note, on the first row of columns of their own. The CSV stays a table."""
+    return [(key, pa.array([own] + [""] * (rows - 1))) for key, own in evaluation.own_words.items()]
 
 
 def _score_rows(evaluation: Evaluation[Any]) -> Iterator[dict[str, Any]]:
@@ -54,7 +61,7 @@ def _score_rows(evaluation: Evaluation[Any]) -> Iterator[dict[str, Any]]:
         if items and by in items.slices
         for value, own in slice_items(evaluation, by).items()
     }
-    for system in evaluation.ranked:
+    for system in evaluation.listed:
         cells = {cell.metric.name: cell for cell in board.rows[system.name]}
         for name, score in system.scores.items():
             cell = cells.get(name)

@@ -66,7 +66,9 @@ def latex(evaluation: Evaluation[Any]) -> str:
         rf"{_tex(covered)}: \texttt{{{_breakable(_tex(signature))}}}."
         for covered, signature in signatures(evaluation).items()
     ]
-    lines = [r"% Needs \usepackage{booktabs}.", *_tex_table(board, " ".join([caption, *signed]))]
+    own = [_tex(_as_sentence(words)) for words in evaluation.own_words.values()]
+    caption = " ".join([*own, caption, *signed])
+    lines = [r"% Needs \usepackage{booktabs}.", *_tex_table(board, caption)]
     for title, sliced in slice_tables(evaluation):
         lines += ["", *_tex_table(sliced, _tex(title))]
     return "\n".join(lines) + "\n"
@@ -76,6 +78,10 @@ def markdown(evaluation: Evaluation[Any]) -> str:
     """The verdict, a table and its notes, then a table for each column of slices."""
     board = main_table(evaluation)
     parts = [
+        *(
+            ("## " if key == "title" else "") + _markdown(words)
+            for key, words in evaluation.own_words.items()
+        ),
         _markdown(evaluation.verdict),
         _markdown_table(board),
         _markdown(_caption(evaluation, board)),
@@ -84,6 +90,10 @@ def markdown(evaluation: Evaluation[Any]) -> str:
     for title, sliced in slice_tables(evaluation):
         parts += [_markdown(title), _markdown_table(sliced)]
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _as_sentence(words: str) -> str:
+    return " ".join(words.split()) + "." * (words[-1] not in ".!?")
 
 
 def _tex_table(board: Scoreboard, caption: str) -> list[str]:

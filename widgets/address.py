@@ -14,6 +14,8 @@ from widgets.work import put
 def read_address(task: AnyTask) -> None:
     """Open the link that the visitor came by. Later addresses are ours, and may lag behind."""
     text = st.query_params.get(links.PARAMETER)
+    if st.session_state.get("just_restored") and "link_problem" in st.session_state:
+        _show_problem()  # Restoring draws the page again, unasked.
     if text is None or "address_written" in st.session_state:
         return
     try:
@@ -23,12 +25,14 @@ def read_address(task: AnyTask) -> None:
         if request.task != task:
             raise InputError(f"This link belongs to the {page_of(request.task).title} page.")
     except InputError as error:
-        st.error(
-            escape_markdown(f"{error} What is shown below is not from the link."),
-            icon=":material/link_off:",
-        )
+        st.session_state["link_problem"] = f"{error} What is shown below is not from the link."
+        _show_problem()
     else:
         put(request)
+
+
+def _show_problem() -> None:
+    st.error(escape_markdown(st.session_state["link_problem"]), icon=":material/link_off:")
 
 
 def write_address(request: Request) -> None:

@@ -1,20 +1,21 @@
-"""Files dropped on Home: saved work is restored, and anything else is taken to its page."""
+"""Files dropped on Home: they are taken to their page, and added to those open there."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import streamlit as st
 
 from core.findings import InputError
-from engine import saved
 from engine.request import Request
 from engine.task import AnyTask
-from inputs.source import Source
+from inputs.source import Source, joined
 from tasks.home.routing import placed
 from tasks.registry import PAGES, find_task
+from widgets.adding import add_files
 from widgets.escape import escape_markdown
 from widgets.page_question import ask_for_page, requests_for
-from widgets.uploads import joined, upload_box
-from widgets.work import put, restore, work_on
+from widgets.uploads import upload_box
+from widgets.work import work_on
 
 
 def drop_zone() -> None:
@@ -23,7 +24,7 @@ def drop_zone() -> None:
     upload_box(label, "home", lambda files: st.session_state.update(dropped=files))
     files: Sequence[Source] = st.session_state.pop("dropped", ())
     try:
-        name = _opened(joined((), files)) if files else ""
+        name = _shown(requests_for(joined((), files))) if files else ""
     except InputError as error:
         st.error(escape_markdown(f"{error} Your open work is as it was."), icon=":material/error:")
         return
@@ -43,28 +44,26 @@ def other_page_control(task: AnyTask, files: Sequence[Source]) -> None:
     chosen = st.menu_button("Wrong page? Open these files in", list(others), type="tertiary")
     if chosen is not None:
         target = others[chosen]
-        there = work_on(find_task(target)).uploaded.sources if target in guessed else ()
-        put(placed(target, joined(there, files)))
+        add_files(find_task(target), _beside_open_files(placed(target, files)))
         st.session_state["guessed"] = [target]
         st.switch_page(PAGES[target].script)
-
-
-def _opened(files: Sequence[Source]) -> str:
-    """Put the files on their page, and return its task's name unless that is yet to be asked."""
-    works = [file for file in files if saved.is_saved_work(file.name, file.data)]
-    if works and len(files) > 1:
-        raise InputError(f"{works[0].name} is saved work. Drop it on its own.")
-    if works:
-        work = saved.load(works[0].name, works[0].data, find_task)
-        restore(work)
-        return work.open[0].task.name
-    return _shown(requests_for(files))
 
 
 def _shown(requests: Sequence[Request]) -> str:
     if not requests:
         return ""
     for request in requests:
-        put(request)
+        add_files(request.task, _beside_open_files(request))
     st.session_state["guessed"] = [request.task.name for request in requests]
     return requests[0].task.name
+
+
+def _beside_open_files(request: Request) -> Sequence[Source]:
+    """The request's files, in the slots that they take among those that are open on its page."""
+    open_files = work_on(request.task).uploaded.sources
+    slots = {source.name: source.role for source in open_files}
+    new = [source for source in request.sources if source.name not in slots]
+    if open_files and new:
+        together = placed(request.task.name, [*open_files, *new]).sources
+        slots = {source.name: source.role for source in together} | slots
+    return [replace(source, role=slots.get(source.name, source.role)) for source in request.sources]

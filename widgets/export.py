@@ -12,24 +12,29 @@ from engine.task import AnyTask
 from reports.formats import FORMATS
 from tasks.registry import page_of
 from widgets.address import link_text
+from widgets.naming import naming_control
+from widgets.undo import undo_button
 from widgets.work import gathered, work_on
 
 
 def export_control(task: AnyTask, evaluation: Evaluation[Any] | None) -> None:
     """Each file is made only when its button is clicked. Work can be saved even with no score."""
+    undo_button(task.name)
+    if evaluation is not None:
+        naming_control(evaluation)
     with st.popover("Export", icon=":material/download:", key=f"{task.name}.export"):
         if evaluation is not None:
             _downloads(evaluation)
-        st.download_button(
-            "Save all my work",
-            partial(saved.save, gathered(task)),
-            f"work{saved.ENDING}",
-            "application/octet-stream",
-            icon=":material/save:",
-            on_click="ignore",
-        )
-        st.caption("The inputs and settings of every page. Drop the file on Home to carry on.")
+        save_button("Save all my work", task)
+        st.caption("The inputs and settings of every page. Drop the file in any box to carry on.")
         _link(task)
+
+
+def save_button(label: str, first: AnyTask | None = None) -> None:
+    """Downloads the work of every page. `first` is the page to return to."""
+    make = partial(saved.save, gathered(first))
+    name, mime = f"work{saved.ENDING}", "application/octet-stream"
+    st.download_button(label, make, name, mime, icon=":material/save:", on_click="ignore")
 
 
 def _downloads(evaluation: Evaluation[Any]) -> None:

@@ -13,13 +13,15 @@ from engine.folders import place_dropped
 from engine.request import Origin, Request
 from engine.task import Slot
 from inputs.source import Source
+from widgets.adding import add_files
 from widgets.arrival import other_page_control
 from widgets.controls import bound, box_width
 from widgets.escape import escape_markdown
+from widgets.page_work import PageWork
 from widgets.pieces import preload
 from widgets.typed import typing_boxes
-from widgets.uploads import joined, upload_box
-from widgets.work import PageWork, put
+from widgets.uploads import upload_box
+from widgets.work import put
 
 _ORIGINS: dict[Origin, str] = {"example": "Example", "typed": "Type", "files": "Upload"}
 _MOST_TO_EDIT = 60_000
@@ -117,9 +119,7 @@ def _upload_boxes(work: PageWork, slots: Sequence[Slot]) -> None:
 
 
 def _take(work: PageWork, slot: Slot, files: Sequence[Source]) -> None:
-    request = work.request
-    kept = [source for source in request.sources if slot.many or source.role != slot.role]
-    put(replace(request, sources=joined(kept, place_dropped(work.task, files, slot.role))))
+    add_files(work.task, place_dropped(work.task, files, slot.role))
 
 
 def _loaded(work: PageWork, slot: Slot) -> None:

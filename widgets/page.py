@@ -22,11 +22,13 @@ from widgets.inputs import example_note, inputs, origin_control
 from widgets.means import part_in_view, show_means
 from widgets.messages import show_notices, show_warnings
 from widgets.models import show_problem
+from widgets.naming import show_title
+from widgets.page_work import PageWork
 from widgets.readings import show_readings
 from widgets.repairs import show_repairs
 from widgets.running import run
 from widgets.what_if import what_if_control, with_what_if
-from widgets.work import PageWork, work_on
+from widgets.work import work_on
 
 _KEYBOARD = Path(__file__).with_name("keyboard.js").read_text("utf-8")
 
@@ -43,6 +45,7 @@ def open_page(task: Task[Any, Any, Detail], screen: FirstScreen[Detail]) -> Eval
         with row:
             st.title(PAGES[task.name].title, anchor=False, width="content")
             origin_control(work)
+        show_title(task)
         whole, entered = _read_and_score(work)
         if isinstance(whole, Means):
             screen = replace(screen, what_ifs=())

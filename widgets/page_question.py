@@ -10,11 +10,12 @@ from inputs.source import Source
 from tasks.home.routing import Destination, placed, route
 from tasks.registry import PAGES
 from widgets.escape import escape_markdown
+from widgets.page_work import visited_pages
 
 
 def requests_for(files: Sequence[Source]) -> list[Request]:
     """The requests for dropped files. There are none while their page is in doubt."""
-    destinations = route(files)
+    destinations = [_to_open_files(destination) for destination in route(files)]
     if any(len(destination.tasks) > 1 for destination in destinations):
         st.session_state["undecided"] = destinations
         return []
@@ -39,6 +40,14 @@ def ask_for_page() -> list[Request]:
         return []
     del st.session_state["undecided"]
     return _requests(destinations, chosen[0])
+
+
+def _to_open_files(destination: Destination) -> Destination:
+    """Files that could belong with those that are open join them, on the latest page first."""
+    latest, pages = st.session_state.get("latest_upload"), visited_pages()
+    names = [name for name in destination.tasks if name in pages and pages[name].uploaded.sources]
+    chosen = latest if latest in names else next(iter(names), None)
+    return Destination(destination.files, (chosen,)) if chosen else destination
 
 
 def _page_button(name: str) -> bool:

@@ -9,7 +9,8 @@ from charts.names import abridged_apart
 from core.wording import listed, quoted, shortened
 from inputs.setting import Setting
 from widgets.escape import escape_markdown
-from widgets.work import PageWork, put
+from widgets.page_work import PageWork
+from widgets.work import put
 
 _MOST_IN_VIEW = 4
 

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from engine.evaluation import Evaluation
-from widgets.work import PageWork
+from widgets.page_work import PageWork
 
 
 def run(work: PageWork) -> Evaluation[Any] | None:

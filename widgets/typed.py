@@ -10,7 +10,8 @@ from inputs.source import Source
 from widgets.controls import bound
 from widgets.escape import escape_markdown
 from widgets.grid import grid, split_cells
-from widgets.work import PageWork, put
+from widgets.page_work import PageWork
+from widgets.work import put
 
 
 def typing_boxes(work: PageWork) -> None:

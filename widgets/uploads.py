@@ -1,16 +1,18 @@
 """An upload box that hands its files over and is empty again."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from pathlib import Path, PurePosixPath
+from collections.abc import Callable
+from pathlib import Path
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core.findings import InputError
+from engine import saved
 from engine.folders import dropped_files
 from inputs.source import Source
+from tasks.registry import PAGES, find_task
 from widgets.escape import escape_markdown
+from widgets.work import restore
 
 _KEEP_PATHS = Path(__file__).with_name("folders.js").read_text("utf-8")
 
@@ -20,6 +22,7 @@ def upload_box(
 ) -> None:
     """Files, folders and ZIPs dropped here reach `take` as files, without a role.
 
+    Saved work is opened instead.
     With `folder`, its button chooses a folder. Streamlit's own copies are let go.
     """
     counter, refusal = f"{key}.uploads", f"{key}.refusal"
@@ -33,9 +36,12 @@ def upload_box(
                 context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
         st.session_state[counter] += 1
         try:
-            take(dropped_files(sources))
+            if work := next((s for s in sources if _is_saved_work(s)), None):
+                _open_saved(work, len(sources))
+            else:
+                take(dropped_files(sources))
         except InputError as error:
-            st.session_state[refusal] = str(error)
+            st.session_state[refusal] = f"{error} Your open work is as it was."
 
     with st.container(key=f"upload-{key.rpartition('.')[2]}", gap="xsmall"):
         st.file_uploader(
@@ -50,17 +56,21 @@ def upload_box(
             st.error(escape_markdown(message), icon=":material/error:")
 
 
-def joined(loaded: Sequence[Source], new: Sequence[Source]) -> tuple[Source, ...]:
-    """Both lots of files. A file given twice stays once; another of the same name is numbered."""
-    sources = list(loaded)
-    for source in new:
-        if source in sources:
-            continue
-        path, count = PurePosixPath(source.name), 1
-        while any(other.name == source.name and other.data != source.data for other in sources):
-            count += 1
-            source = replace(
-                source, name=str(path.with_name(f"{path.stem} ({count}){path.suffix}"))
-            )
-        sources.append(source)
-    return tuple(sources)
+def _is_saved_work(file: Source) -> bool:
+    """One that merely lies in a dropped folder is passed over with the folder's other litter."""
+    return len(file.path.parts) == 1 and saved.is_saved_work(file.name, file.data)
+
+
+def _open_saved(work: Source, files: int) -> None:
+    if files > 1:
+        raise InputError(f"{work.name} is saved work. Drop it on its own.")
+    opened = saved.load(work.name, work.data, find_task)
+    restore(opened, work.name)
+    st.session_state["saved_page"] = opened.open[0].task.name
+
+
+def go_to_saved_page(path: str) -> None:
+    """After saved work was dropped on the page at `path`, go to the page it was saved from."""
+    name = st.session_state.pop("saved_page", None)
+    if name and PAGES[name].path != path:
+        st.switch_page(PAGES[name].script)

@@ -3,75 +3,49 @@
 It lives in the visitor's session, so it outlasts a change of page and is never shared.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any, TypeAlias
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
 from core.findings import Fix
+from core.wording import counted, shortened
 from engine.recording import with_decisions
-from engine.request import Origin, Request
+from engine.request import Request
 from engine.runner import Runner
 from engine.saved import SavedWork
-from engine.task import AnyTask, Preset
-from tasks.registry import find_task
-
-_Place: TypeAlias = tuple[Origin, str]
-
-
-@dataclass
-class PageWork:
-    """One page's requests. Each example, each form and the uploaded files keep their own."""
-
-    task: AnyTask
-    origin: Origin = "example"
-    chosen: dict[Origin, str] = field(default_factory=dict)
-    drafts: dict[_Place, Request] = field(default_factory=dict)
-    runner: Runner = field(default_factory=Runner)
-
-    def presets(self, origin: Origin) -> dict[str, Preset]:
-        """The examples or forms on offer, with those that a link or saved work brought."""
-        declared = {"example": self.task.examples, "typed": self.task.forms, "files": ()}[origin]
-        presets = {preset.key: preset for preset in declared}
-        for own, key in self.drafts:
-            if own == origin != "files" and key not in presets:
-                presets[key] = Preset(key, "Your copy", "", ())
-        return presets
-
-    @property
-    def uploaded(self) -> Request:
-        """The request of the uploaded files, on screen or not."""
-        return self.drafts.get(("files", ""), Request(self.task))
-
-    @property
-    def request(self) -> Request:
-        """The request on screen."""
-        presets = self.presets(self.origin)
-        key = self.chosen.get(self.origin, next(iter(presets), ""))
-        if (self.origin, key) in self.drafts:
-            return self.drafts[self.origin, key]
-        if self.origin == "files":
-            return Request(self.task)
-        return Request.from_preset(self.task, presets[key], self.origin)
-
-    def show(self, request: Request) -> None:
-        """Put a request on screen. The others stay as they were left."""
-        self.origin = request.origin
-        self.chosen[request.origin] = request.preset
-        self.drafts[request.origin, request.preset] = request
+from engine.task import AnyTask
+from inputs.source import Source, joined
+from tasks.registry import PAGES, find_task
+from widgets.history import describe_change, undoable
+from widgets.page_work import EARLIER, PageWork, visited_pages
+from widgets.undo import changes
 
 
 def work_on(task: AnyTask) -> PageWork:
     """This visitor's work on one page."""
-    pages = _pages()
+    pages = visited_pages()
     if task.name not in pages:
         pages[task.name] = PageWork(task)
     return pages[task.name]
 
 
 def put(request: Request) -> None:
-    """Put a request on its page. Uploaded files go to the partner page too, read the same way."""
+    """Put a request on its page. A change to the uploaded files can be undone."""
+    before = work_on(request.task).uploaded.sources
+    sentence = describe_change(before, request.sources) if request.origin == "files" else ""
+    if sentence:
+        st.session_state["latest_upload"] = request.task.name
+    # A first upload takes nothing away, but an older change cannot be undone across it.
+    worth_undoing = sentence and (before or changes())
+    with undoable(sentence, announce=bool(before)) if worth_undoing else nullcontext():
+        _share(request)
+
+
+def _share(request: Request) -> None:
+    """Uploaded files go to the partner page too, read the same way."""
     work = work_on(request.task)
     before = work.uploaded
     work.show(request)
@@ -112,11 +86,42 @@ def apply_fix(task: AnyTask, fix: Fix) -> None:
     put(work_on(task).request.with_fix(fix).checked())
 
 
-def gathered(first: AnyTask) -> SavedWork:
+def gathered(first: AnyTask | None) -> SavedWork:
     """Everything entered on the pages visited, to be saved. `first` is the page to return to."""
-    works = sorted(_pages().values(), key=lambda work: work.task is not first)
+    works = sorted(
+        visited_pages().values(), key=lambda work: (work.task is not first, not _entered(work))
+    )
+    return _saved(works)
+
+
+def entered_work(pages: Mapping[str, PageWork]) -> SavedWork:
+    """The work of the pages on which anything was entered. Another thread may ask for it."""
+    return _saved([work for work in list(pages.values()) if _entered(work)])
+
+
+def summarise(pages: Mapping[str, PageWork]) -> dict[str, str]:
+    """A few words on each page that holds work: 'Translation: 9 files'."""
+    summaries = {}
+    for name, work in list(pages.items()):
+        if entered := _entered(work):
+            files, origins = work.uploaded.sources, {request.origin for request in entered}
+            what = "typed text" if "typed" in origins else "an example"
+            what = work.request.settings.get("title") or (_name_files(files) if files else what)
+            summaries[name] = f"{PAGES[name].title}: {shortened(what)}"
+    return summaries
+
+
+def _name_files(files: Sequence[Source]) -> str:
+    return files[0].path.name if len(files) == 1 else counted(len(files), "file")
+
+
+def _entered(work: PageWork) -> list[Request]:
+    return [request for request in list(work.drafts.values()) if request.sources]
+
+
+def _saved(works: Sequence[PageWork]) -> SavedWork:
     on_screen = [work.request for work in works]
-    drafts = [draft for work in works for draft in work.drafts.values() if draft not in on_screen]
+    drafts = [draft for work in works for draft in _entered(work) if draft not in on_screen]
     return SavedWork(tuple(map(_as_scored, works)), tuple(drafts))
 
 
@@ -126,12 +131,35 @@ def _as_scored(work: PageWork) -> Request:
     return with_decisions(request, runner.trail) if runner.has_result(request) else request
 
 
-def restore(saved: SavedWork) -> None:
-    """Put saved work on every page that it covers."""
-    for request in (*saved.drafts, *saved.open):
-        work_on(request.task).show(request)
+def restore(saved: SavedWork, name: str) -> None:
+    """Put the saved work in a file of that name on every page that it covers."""
+    had_work = bool(summarise(visited_pages()))
+    with undoable(f"Opened {shortened(name)}.") if had_work else nullcontext():
+        for request in (*saved.drafts, *saved.open):
+            work = work_on(request.task)
+            # A page that was saved with nothing on it has nothing to put in another's place.
+            if request.sources or not work.uploaded.sources:
+                work.show(request)
 
 
-def _pages() -> dict[str, PageWork]:
-    pages: dict[str, PageWork] = st.session_state.setdefault("work", {})
-    return pages
+def restore_beneath(kept: SavedWork) -> None:
+    """Bring back the browser's work. A link, or whatever was entered meanwhile, stays on screen."""
+    in_use = {name for name, work in visited_pages().items() if _entered(work)}
+    for request in (*kept.drafts, *kept.open):
+        work, place = work_on(request.task), (request.origin, request.preset)
+        if request.task.name not in in_use:
+            work.show(request)
+        elif (new := work.drafts.setdefault(place, request)) == request:
+            continue
+        elif request.origin == "files":
+            work.drafts[place] = replace(request, sources=joined(request.sources, new.sources))
+        else:
+            key = f"{EARLIER}{1 + sum(key.startswith(EARLIER) for _, key in work.drafts)}"
+            work.drafts["typed", key] = replace(request, origin="typed", preset=key)
+
+
+def clear_work() -> None:
+    """Take every page back to its opening example."""
+    with undoable("Started afresh."):
+        for work in visited_pages().values():
+            work.origin, work.chosen, work.drafts, work.runner = "example", {}, {}, Runner()

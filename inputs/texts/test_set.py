@@ -1,9 +1,9 @@
 """Aligned texts as the test set that scorers see."""
 
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
 import numpy as np
 
@@ -42,6 +42,11 @@ class TextSet(TestSet[References, Sequence[str]]):
     def fingerprint(self, system: str) -> Hashable:
         """By content, so that adding a file counts only that file."""
         return system, self._truth_hash, hash(tuple(self.outputs[system]))
+
+    def renamed(self, names: Mapping[str, str]) -> Self:
+        """The same, for the texts behind the checks too."""
+        texts, given = self.texts.renamed(names), self.given.renamed(names)
+        return replace(super().renamed(names), texts=texts, given=given)
 
     @cached_property
     def _truth_hash(self) -> int:

@@ -1,6 +1,6 @@
 """Outputs, references and whatever came with them, as columns with one cell a segment."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
@@ -110,6 +110,13 @@ class Texts:
         """The texts, with `change` made to every cell of some columns."""
         new = {column: column.changed(change) for column in columns}
         return Texts(tuple(new.get(column, column) for column in self.columns))
+
+    def renamed(self, names: Mapping[str, str]) -> "Texts":
+        """The texts with every system under its new name, in the order of `names`."""
+        given = {column.name: column for column in self.outputs}
+        outputs = [replace(given[old], name=new) for old, new in names.items()]
+        others = [c for c in self.columns if c.role != "output"]
+        return Texts((*outputs, *(replace(c, owner=names.get(c.owner, c.owner)) for c in others)))
 
     def without(self, columns: Sequence[TextColumn]) -> "Texts":
         """The texts, less some columns."""

@@ -11,6 +11,7 @@ from tasks.classification.counted import COUNT_SLOTS
 from tasks.classification.reading import read
 from tasks.classification.scoring import LabelScorer, review
 from tasks.classification.settings import ClassificationSettings
+from tasks.classification.threshold import follow_rename
 from tasks.shared.classifiers.inputs import FILE_SLOTS
 
 _MADE = "The messages are generated, and both models were really trained on others like them."
@@ -94,5 +95,6 @@ TASK = Task(
     examples=_EXAMPLES,
     forms=_FORMS,
     conventions=conventions,
+    follow_rename=follow_rename,
     partner="loss",
 )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
+from typing import Any
 
 import numpy as np
 
@@ -39,6 +40,13 @@ def with_choice(setting: str | None, model: str, choice: str, others: Iterable[s
     if _EVERY_MODEL not in choices:
         choices = dict.fromkeys(others, choice) | choices
     return _spell_choices(choices | {model: choice})
+
+
+def follow_rename(settings: Any, old: str, new: str) -> dict[str, str | None]:
+    """A model keeps its threshold under a new name."""
+    choices = _parse_choices(settings.threshold or "")
+    renamed = {new if model == old else model: choice for model, choice in choices.items()}
+    return {"threshold": _spell_choices(renamed) or None}
 
 
 def _needs_probabilities() -> InputError:

@@ -51,17 +51,18 @@ def launch_browser(playwright):
 
 
 @contextmanager
-def running_app(command=(sys.executable, str(ROOT)), folder=ROOT):
+def running_app(command=(sys.executable, str(ROOT)), folder=ROOT, options=()):
     """The app on a free port of this machine."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     address = f"http://127.0.0.1:{port}"
-    options = [f"--server.port={port}", "--server.headless=true"]
+    options = [f"--server.port={port}", "--server.headless=true", *options]
+    base = "".join(word.partition("--server.baseUrlPath=")[2] for word in options)
     server = subprocess.Popen([*command, *options], cwd=folder, stdout=sys.__stderr__)
     try:
-        _wait_for(address, server)
-        yield SimpleNamespace(address=address, pid=server.pid)
+        _wait_for(address + base, server)
+        yield SimpleNamespace(address=address, port=port, pid=server.pid)
     finally:
         server.kill()
         server.wait()
