@@ -10,11 +10,12 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.findings import InputError
 from inputs import limits
-from inputs.arrow import text_array
+from inputs.arrow import is_filled, mask_array, text_array
 from inputs.formats.header import SAMPLE_ROWS, Row, is_header
 from inputs.numbers import is_number
 
@@ -91,17 +92,18 @@ def usual_width(rows: Sequence[Row]) -> int:
 def find_quoting(name: str, text: str, separator: str) -> Dialect:
     """Read quotes as quoting only if the whole file bears that out.
 
-    A parser that trusts a stray quote merges the rows up to the next one without a word.
+    A sniffer sees a sample, and a parser that trusts a stray quote merges the rows up to the next
+    one without a word.
     """
-    plain = Dialect(separator, quoting=False)
-    if '"' not in text or _has_quote_tokens(text, separator):
+    plain, optional = Dialect(separator, quoting=False), separator in ("\t", NO_SEPARATOR)
+    if '"' not in text:
         return plain
-    for escape in (None, "\\"):
-        dialect = Dialect(separator, escape=escape)
-        if _matches(text, rf"\A{_rows_pattern(dialect)}\z"):
-            optional = separator in ("\t", NO_SEPARATOR)
-            return plain if optional and not _needs_quoting(text, dialect) else dialect
-    if separator in ("\t", NO_SEPARATOR) or _is_even(text, separator):
+    whole = text_array([text])
+    for dialect in (Dialect(separator), Dialect(separator, escape="\\")):
+        if _matches(whole, rf"\A{_rows_pattern(dialect)}\z"):
+            unneeded = optional and not _needs_quoting(text, whole, separator)
+            return plain if unneeded or _has_quote_tokens(text, whole, separator) else dialect
+    if optional or _is_even(whole, separator):
         return plain
     sound = re.match(_rows_pattern(Dialect(separator), "+"), text)
     line = text.count("\n", 0, sound.end() if sound else 0) + 1
@@ -161,12 +163,12 @@ def _rows_pattern(dialect: Dialect, possessive: str = "") -> str:
     return f"(?:{cell}[\\n{separator}])*{possessive}{cell}"
 
 
-def _matches(text: str, pattern: str) -> bool:
+def _matches(whole: pa.Array, pattern: str) -> bool:
     """Search with Arrow's regular expressions, which take linear time."""
-    return bool(pc.match_substring_regex(text_array([text]), pattern)[0].as_py())
+    return bool(pc.match_substring_regex(whole, pattern)[0].as_py())
 
 
-def _has_quote_tokens(text: str, separator: str) -> bool:
+def _has_quote_tokens(text: str, whole: pa.Array, separator: str) -> bool:
     """Whether what looks like a cell over several lines is whole rows between two stray quotes.
 
     Every line then has the table's width, and either a quote is a cell by itself, or the lines
@@ -174,7 +176,10 @@ def _has_quote_tokens(text: str, separator: str) -> bool:
     """
     mark = f"\\x{ord(separator):02x}"
     left_open = f'(?m)(?:^|{mark})"(?:[^"\\n]|"")*$'
-    if separator not in text or not _matches(text, left_open) or not _is_even(text, separator):
+    first_lines = text_array([text[:_SNIFFED_CHARACTERS].rpartition("\n")[0]])
+    if separator not in text or not _is_even(first_lines, separator):
+        return False
+    if not _matches(whole, left_open) or not _is_even(whole, separator):
         return False
     rows = [line.split(separator) for line in text.split("\n") if line.strip()]
     quoted = [row for row in rows if any(cell.count('"') % 2 for cell in row)][:SAMPLE_ROWS]
@@ -183,17 +188,20 @@ def _has_quote_tokens(text: str, separator: str) -> bool:
     return bool(quoted) and (lone_quotes or (len(numbers) == 1 and any(numbers.pop())))
 
 
-def _needs_quoting(text: str, dialect: Dialect) -> bool:
+def _needs_quoting(text: str, whole: pa.Array, separator: str) -> bool:
     """Whether a program quoted these cells, as opposed to their text having quotes of its own."""
-    separator = f"\\x{ord(dialect.separator):02x}"
-    if _matches(text, f'(?:^|[\\n{separator}])"[^"\\n{separator}]*(?:""|\\\\")'):
+    mark = f"\\x{ord(separator):02x}"
+    if _matches(whole, f'(?:^|[\\n{mark}])"[^"\\n{mark}]*(?:""|\\\\")'):
         return True
     lines = [line for line in text[:_SAMPLE_CHARACTERS].split("\n")[:SAMPLE_ROWS] if line]
-    if all(line.startswith('"') or f'{dialect.separator}"' in line for line in lines):
+    if all(line.startswith('"') or f'{separator}"' in line for line in lines):
         return True
-    return dialect.separator == NO_SEPARATOR or not _is_even(text, dialect.separator)
+    return separator == NO_SEPARATOR or not _is_even(whole, separator)
 
 
-def _is_even(text: str, separator: str) -> bool:
+def _is_even(whole: pa.Array, separator: str) -> bool:
     """Whether every line that is not blank has as many separators as the others."""
-    return len({line.count(separator) for line in text.split("\n") if line.strip()}) == 1
+    lines = pc.split_pattern(whole, "\n").flatten()
+    return (
+        len(pc.count_substring(lines, separator).filter(mask_array(is_filled(lines))).unique()) < 2
+    )
