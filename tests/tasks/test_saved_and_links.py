@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from core import InputError
 from engine import links, saved
+from engine.neural.catalogue import model_access
 from engine.request import Request
 from engine.runner import evaluate
 from inputs.source import Source
@@ -42,15 +43,39 @@ def test_saved_work_comes_back_whole():
     assert saved.load("w", saved.save(WORK), find_task) == WORK
 
 
-def test_work_saved_in_format_1_still_gives_its_scores():
-    """The file is never regenerated. It has typed text, uploads and an example, on all pages."""
-    pages = scoreglass_json("run", FIXTURES / "format-1.scoreglass", "--page", "all")["pages"]
-    wanted = json.loads((FIXTURES / "format-1.json").read_text("utf-8"))
-    assert [page["job"] for page in pages] == list(wanted) == list(PAGES)
+@pytest.mark.parametrize("name", ["format-1", "format-2"])
+def test_work_saved_in_each_format_still_gives_its_scores(name):
+    """The files are never regenerated. Each has typed text, uploads and examples, on all pages.
+
+    Format 2 adds repairs for one file, a guessed encoding, test sets and seeds, neural results,
+    and the user's own names.
+    """
+    pages = scoreglass_json("run", FIXTURES / f"{name}.scoreglass", "--page", "all")["pages"]
+    wanted = json.loads((FIXTURES / f"{name}.json").read_text("utf-8"))
+    assert [page["job"] for page in pages] == list(wanted)
     for page in pages:
         scores = {system["name"]: system["scores"] for system in page["systems"]}
-        for name, own in wanted[page["job"]].items():
-            assert {key: scores[name][key] for key in own} == close(own)
+        assert list(scores) == list(wanted[page["job"]])
+        for system, own in wanted[page["job"]].items():
+            assert {key: scores[system][key] for key in own} == close(own)
+
+
+def test_format_2_holds_the_title_the_note_and_what_a_model_computed():
+    work = saved.load("w", (FIXTURES / "format-2.scoreglass").read_bytes(), find_task)
+    with model_access("none"):
+        evaluation = evaluate(work.open[0])
+    assert evaluation.own_words == {
+        "title": "Meaning, not wording",
+        "note": "Written for this test.",
+    }
+    assert "bertscore_f1" in evaluation.rankable
+
+
+def test_a_browser_gets_the_same_work_back_from_its_parts_or_none_of_it():
+    manifest, inputs = saved.to_parts(WORK)
+    assert saved.from_parts("w", manifest.encode(), inputs, find_task) == WORK
+    with pytest.raises(InputError, match="damaged"):
+        saved.from_parts("w", manifest.encode(), dict.fromkeys(inputs, b"other"), find_task)
 
 
 @pytest.mark.parametrize(
