@@ -49,6 +49,7 @@ def is_read_rightly(story, rng):
     return ending.kind == story and placed and not spikes
 
 
+@pytest.mark.slow
 def test_190_of_200_runs_with_a_known_story_are_read_rightly():
     rng = np.random.default_rng(0)
     assert sum(is_read_rightly(story, rng) for story in STORIES * 40) >= 190
@@ -92,6 +93,7 @@ def fine_tune(size, validation, rng):
 
 
 @pytest.mark.parametrize("size", [5, 8, 10, 15, 20])
+@pytest.mark.slow
 def test_a_large_rise_in_a_short_log_is_overfitting_and_noise_is_not(size):
     rng = np.random.default_rng(size)
     rising = np.append(0.45, 0.92 - 0.55 * np.exp(-np.arange(size - 1) / 3))

@@ -93,6 +93,7 @@ def test_tables_and_prose_are_not_console_output(text):
 
 
 @pytest.mark.parametrize("tool", ["trainer", "keras 3", "xgboost"])
+@pytest.mark.slow
 def test_damaged_output_gives_a_result_or_our_error(tool):
     assert fuzz(outcome, printed(LINES[tool]).encode(), 100)
 

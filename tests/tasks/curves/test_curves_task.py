@@ -225,6 +225,7 @@ def test_step_0_is_left_off_a_log_axis():
 @pytest.mark.parametrize(
     "layout", ["plain", "no header", "a row a metric", "trainer summary", "events", "tensor events"]
 )
+@pytest.mark.slow
 def test_damaged_logs_give_a_result_or_our_error(layout):
     def read(data):
         result = outcome(data)
