@@ -16,7 +16,7 @@ def test_replies_are_scored_in_two_clicks(visitor):
     rows = "".join(f"{label},ant,It is a {label}.\n" for label in TRUE)
     visitor.open("classification").upload("predictions", ("t.csv", "label,svm_pred,llm\n" + rows))
     visitor.click("Score 'llm' as a model")
-    visitor.click("Read 'It is a ant.' as")
+    visitor.click("Take the class named in the reply")
     assert [visitor.scores[name]["Macro-F1"] for name in ("svm", "llm")] == ["16.67%", "100.00%"]
 
 
