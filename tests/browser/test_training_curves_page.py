@@ -14,7 +14,7 @@ def test_an_uploaded_trainer_state_is_read_in_words(visitor):
 def test_a_log_dropped_with_predictions_goes_to_its_own_page(visitor):
     labels = [("gold.txt", "0\n1\n1\n2\n"), ("model.txt", "0\n1\n2\n2\n")]
     visitor.open().upload("home", ("run.csv", "step,loss\n1,0.9\n2,0.5\n"), *labels)
-    assert visitor.scores["Accuracy"] == "75.00%"
+    assert visitor.more_scores().scores["Accuracy"] == "75.00%"
     assert "Your other files are on Training curves" in visitor.text
     assert visitor.go_to("Training curves").scores["Best training loss"] == "0.5000"
 
