@@ -8,7 +8,7 @@ import numpy as np
 
 from core.answers.logged import logged_statistics
 from core.arrays import Ints
-from core.findings import Finding, InputError
+from core.findings import Finding, Fix, InputError
 from core.wording import counted, listed, quoted
 from inputs.answers.questions import AnswerTestSet, Logged, Questions, Replies
 from inputs.answers.runs import HarnessRun, find_runs
@@ -32,6 +32,10 @@ def read_logs(
     rows = {run: _rows_in(run, every) for run in runs}
     scored = {run: np.array([*run.scored, False])[rows[run]] for run in runs}
     complete = np.all(list(scored.values()), axis=0)
+    # A perplexity or a BLEU has no value that stands for "wrong".
+    shares = all(run.has_only_shares for run in runs)
+    missing = missing if shares else None
+    fixes = (COUNT_AS_EMPTY,) if shares and missing != "wrong" and not complete.all() else ()
     kept = np.arange(len(ids)) if missing == "wrong" else np.flatnonzero(complete)
     if not len(kept):
         raise InputError(
@@ -39,8 +43,8 @@ def read_logs(
             "logs of the same task, from runs that finished."
         )
     for run in runs:
-        findings += [*run.table.findings, *run.check_scores(), *_check_failures(run, missing)]
-        findings += _check_items(run, rows[run], ids, len(kept), missing)
+        findings += [*run.table.findings, *run.check_scores(), *_check_failures(run, fixes)]
+        findings += _check_items(run, rows[run], ids, len(kept), fixes)
     rows = {run: own[kept] for run, own in rows.items()}
     for run in runs[1:]:
         findings += _check_same(runs[0], run, rows[runs[0]], rows[run])
@@ -77,9 +81,8 @@ def _shared(rows: dict[HarnessRun, Ints], column: str) -> list[Any]:
 def _replies(run: HarnessRun, rows: Ints, scored: Sequence[bool]) -> Replies:
     statistics = {}
     for score, whole in run.statistics.items():
-        values = _taken(run, SCORE + score, rows, None)
-        if whole.metric.percent:
-            values = [value if has else 0 for value, has in zip(values, scored, strict=True)]
+        taken = zip(_taken(run, SCORE + score, rows, None), scored, strict=True)
+        values = [value if has_score else 0 for value, has_score in taken]
         if own := logged_statistics(score, values, run.higher.get(score)):
             statistics[score] = replace(own, metric=whole.metric)
     logged = Logged(
@@ -115,7 +118,7 @@ def _items(
     )
 
 
-def _check_failures(run: HarnessRun, missing: str | None) -> Iterator[Finding]:
+def _check_failures(run: HarnessRun, fixes: tuple[Fix, ...]) -> Iterator[Finding]:
     if not run.failures:
         return
     ids, causes = zip(*run.failures, strict=True)
@@ -125,12 +128,11 @@ def _check_failures(run: HarnessRun, missing: str | None) -> Iterator[Finding]:
     )
     if len(set(ids)) > run.scored.count(False):
         message += " A question's other epochs stand in for one that failed."
-    fixes = () if missing == "wrong" or all(run.scored) else (COUNT_AS_EMPTY,)
     yield Finding("failed_samples", "warning", message, run.table.name, fixes=fixes)
 
 
 def _check_items(
-    run: HarnessRun, rows: Ints, ids: Sequence[str], kept: int, missing: str | None
+    run: HarnessRun, rows: Ints, ids: Sequence[str], kept: int, fixes: tuple[Fix, ...]
 ) -> Iterator[Finding]:
     file = run.table.name
     if lacking := [quoted(ids[at]) for at in np.flatnonzero(rows == NO_ROW).tolist()]:
@@ -138,7 +140,6 @@ def _check_items(
             f"{file} lacks {counted(len(lacking), 'question')} of the {len(ids):,} in the logs: "
             f"{listed(lacking, 3)}."
         )
-        fixes = () if missing == "wrong" else (COUNT_AS_EMPTY,)
         yield Finding("different_items", "warning", message, file, fixes=fixes)
     if sum(run.scored) != kept and run.statistics:
         first = next(iter(run.statistics.values()))

@@ -73,6 +73,11 @@ class HarnessRun:
         }
         return {score: own for score, own in found.items() if own and self._agrees(score, own)}
 
+    @property
+    def has_only_shares(self) -> bool:
+        """Whether every score is a mean of credit from 0 to 1."""
+        return all(own.metric.percent and len(own.totals) == 2 for own in self.statistics.values())
+
     def check_scores(self) -> Iterator[Finding]:
         """Name the scores that are not reproduced."""
         scores = dict.fromkeys([*self.logged_scores, *self.stated])

@@ -1,7 +1,7 @@
 """The roles of the columns of a file of tags or spans."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 from core.entities.tags import split_tag
 from core.findings import Finding
@@ -28,6 +28,7 @@ from inputs.schema import IGNORE, Cue, Evidence, Role, Room, Rule, Schema
 
 TOKENS = "tokens"
 _SAMPLE = 200
+_TYPES: WeakKeyDictionary[Profile, frozenset[str] | None] = WeakKeyDictionary()
 _ANNOTATION_WORDS = word_set(
     "ner tag tags label labels entities entity ents spans annotation annotations bio iob y"
 )
@@ -41,9 +42,14 @@ def holds_single_tags(column: Profile) -> bool:
     return are_tags([cell.strip() for cell in column.filled])
 
 
-@lru_cache(maxsize=64)
 def entity_types(column: Profile) -> frozenset[str] | None:
     """The types that a column marks, or None if it holds neither tags nor entities."""
+    if column not in _TYPES:
+        _TYPES[column] = _find_types(column)
+    return _TYPES[column]
+
+
+def _find_types(column: Profile) -> frozenset[str] | None:
     if holds_single_tags(column):
         tags, types = [cell.strip() for cell in column.distinct], set()
     else:

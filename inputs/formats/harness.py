@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from core.findings import Finding, InputError
-from core.wording import counted, quoted
+from core.findings import Finding
 from inputs.table import Table, fixed_table
 
 SCORE, ANSWER, DETAIL = "score:", "answer:", "detail:"
@@ -79,7 +78,7 @@ def log_table(log: HarnessLog) -> Table:
         if all(isinstance(v, str | int) and len(str(v)) <= _LONGEST_DETAIL for v in own):
             columns[DETAIL + key] = list(map(str, own))
     roles = dict.fromkeys(columns, "ignore") | {"replies": "output", "accepted": "gold"}
-    return _table(log, columns, roles, log.findings)
+    return keyed_table(log, columns, roles, log.findings)
 
 
 def is_log(table: Table) -> bool:
@@ -87,40 +86,13 @@ def is_log(table: Table) -> bool:
     return table.fixed_layout and "identity" in table.names
 
 
-def text_table(log: HarnessLog) -> Table:
-    """A generation log's prompts, targets and replies, for Translation and Summaries."""
-    if not log.generated:
-        raise InputError(
-            f"{log.file} holds likelihoods, and no text by the model. Score it with Answers."
-        )
-    items = log.items
-    references = max(len(item.accepted) for item in items)
-    columns = {
-        "source": [item.question for item in items],
-        "output": ["".join(item.replies[:1]) for item in items],
-    }
-    for at in range(max(references, 1)):
-        columns[f"reference {at + 1}"] = ["".join(item.accepted[at : at + 1]) for item in items]
-    roles = {name: name.split()[0] for name in columns}
-    findings = list(log.findings)
-    if failed := [item for item in items if not item.replies]:
-        message = (
-            f"{log.file}: {counted(len(failed), 'sample')} failed, first {quoted(failed[0].id)}. "
-            "A failed sample counts as an empty output."
-        )
-        findings.append(Finding("failed_samples", "warning", message, log.file))
-    if any(len(item.replies) > 1 for item in items):
-        message = f"{log.file} has several epochs. Only each item's first reply is scored."
-        findings.append(Finding("first_epoch", "notice", message, log.file))
-    return _table(log, columns, roles, tuple(findings))
-
-
-def _table(
+def keyed_table(
     log: HarnessLog,
     columns: Mapping[str, Sequence[str]],
     roles: Mapping[str, str],
     findings: tuple[Finding, ...],
 ) -> Table:
+    """A table of a log's items, with their ids, and the task as their test set."""
     keys = {"id": [item.id for item in log.items], "task": [log.task] * len(log.items)}
     key_roles = {"id": "id", "task": "test_set" if log.task else "ignore"}
     lines = [item.line for item in log.items]

@@ -12,7 +12,7 @@ from typing import Any
 from core.findings import Finding, InputError
 from core.wording import listed, quoted
 from inputs.formats.format import Content, Format
-from inputs.formats.harness import HarnessLog, LoggedItem, log_table, text_table
+from inputs.formats.harness import HarnessLog, LoggedItem, log_table
 from inputs.formats.inspect_archive import is_archive, read_archive
 
 _MARKS = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
@@ -163,7 +163,8 @@ def _findings(file: str, log: Mapping[str, Any]) -> Iterator[Finding]:
         yield Finding("scores_left_out", "notice", message, file)
 
 
-def _recognises(content: Content) -> bool:
+def is_log_file(content: Content) -> bool:
+    """Whether a file is a log of either form."""
     if content.container != "json":
         return is_archive(content)
     start = "\n".join(content.head)
@@ -171,8 +172,5 @@ def _recognises(content: Content) -> bool:
 
 
 INSPECT_LOG = Format(
-    "inspect", _recognises, lambda content: [log_table(parse_log(content))], "answers", "output"
-)
-INSPECT_TEXTS = Format(
-    "inspect-texts", _recognises, lambda content: [text_table(parse_log(content))], "texts"
+    "inspect", is_log_file, lambda content: [log_table(parse_log(content))], "answers", "output"
 )

@@ -11,7 +11,7 @@ from typing import Any
 from core.findings import InputError
 from inputs.cells import parse_list
 from inputs.formats.format import Content, Format
-from inputs.formats.harness import HarnessLog, LoggedItem, log_table, text_table
+from inputs.formats.harness import HarnessLog, LoggedItem, log_table
 from inputs.formats.lm_eval_choices import with_choices
 from inputs.table import Table, fixed_table
 
@@ -147,11 +147,13 @@ def _has_keys(content: Content, *keys: str) -> bool:
     return all(f'"{key}":' in start for key in keys)
 
 
-def _is_samples(content: Content) -> bool:
+def is_samples_file(content: Content) -> bool:
+    """Whether a file has the keys of lm-eval's samples."""
     return _has_keys(content, "doc_id", "arguments", "filtered_resps")
 
 
-def _is_results(content: Content) -> bool:
+def is_results_file(content: Content) -> bool:
+    """Whether a file has the keys of lm-eval's results."""
     return _has_keys(content, "results") and (
         _has_keys(content, "group_subtasks") or _has_keys(content, "configs", "n-shot")
     )
@@ -161,10 +163,5 @@ def _read_samples(content: Content) -> Sequence[Table]:
     return [log_table(parse_samples(content))]
 
 
-def _read_texts(content: Content) -> Sequence[Table]:
-    return [text_table(parse_samples(content))]
-
-
-LM_EVAL_SAMPLES = Format("lm-eval-samples", _is_samples, _read_samples, "answers", "output")
-LM_EVAL_RESULTS = Format("lm-eval-results", _is_results, _read_results, "answers", "output")
-LM_EVAL_TEXTS = Format("lm-eval-texts", _is_samples, _read_texts, "texts")
+LM_EVAL_SAMPLES = Format("lm-eval-samples", is_samples_file, _read_samples, "answers", "output")
+LM_EVAL_RESULTS = Format("lm-eval-results", is_results_file, _read_results, "answers", "output")

@@ -11,9 +11,10 @@ from inputs.formats.events import EVENTS
 from inputs.formats.fairseq import FAIRSEQ
 from inputs.formats.fairseq_scores import FAIRSEQ_SCORES
 from inputs.formats.format import Content, Format
-from inputs.formats.inspect_logs import INSPECT_LOG, INSPECT_TEXTS
+from inputs.formats.harness_elsewhere import HARNESS_LABELS, HARNESS_TEXTS
+from inputs.formats.inspect_logs import INSPECT_LOG
 from inputs.formats.item_lines import ANSWER_LINES, SENTENCE_LINES
-from inputs.formats.lm_eval import LM_EVAL_RESULTS, LM_EVAL_SAMPLES, LM_EVAL_TEXTS
+from inputs.formats.lm_eval import LM_EVAL_RESULTS, LM_EVAL_SAMPLES
 from inputs.formats.logprob_json import LOGPROB_JSON, NUMBER_JSON
 from inputs.formats.n_best import N_BEST
 from inputs.formats.names_by_type import NAMES_BY_TYPE
@@ -31,8 +32,7 @@ from inputs.formats.trackers import MLFLOW_METRIC, TENSORBOARD_CSV, TRAINER_STAT
 FORMATS: tuple[Format, ...] = (
     # Texts
     *COMET_FORMATS,
-    LM_EVAL_TEXTS,
-    INSPECT_TEXTS,
+    HARNESS_TEXTS,
     FAIRSEQ,
     SGML,
     N_BEST,
@@ -41,6 +41,7 @@ FORMATS: tuple[Format, ...] = (
     LINES,
     TABLE_IN_TEXT,
     # Classifiers
+    HARNESS_LABELS,
     CONFUSION_MATRIX,
     PASTED_LISTS,
     SIDEWAYS,

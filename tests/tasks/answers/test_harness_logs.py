@@ -80,6 +80,12 @@ def test_items_are_paired_by_id_and_differences_are_reported(tmp_path):
     assert result["comparisons"][0]["identical"]
 
 
+def test_a_missing_question_never_counts_towards_a_perplexity(tmp_path):
+    fewer = edited(tmp_path, "last_word", lambda record: record if record["doc_id"] else None)
+    found = scores(scoreglass_json("answers", samples("last_word"), fewer, "--missing", "wrong"))
+    assert found["one"] == found["two"]
+
+
 def test_a_score_that_the_samples_do_not_give_is_left_out(tmp_path):
     shutil.copytree(LM_EVAL, tmp_path / "one")
     path = next(tmp_path.glob("one/results*"))
@@ -143,6 +149,13 @@ def test_a_generation_log_goes_to_translation_and_summaries(tmp_path, command, s
     assert found["two"][score] == close(100 if command == "bleu" else 1)
     assert found["one"][score] == close(1.3477088948787064 if command == "bleu" else 0)
     assert "Score it with Answers" in scoreglass(command, samples("binary")).err
+
+
+def test_classification_sends_a_log_to_answers_unless_its_columns_are_given_roles():
+    done = scoreglass("classify", samples("binary"))
+    assert (done.status, "scoreglass answers" in done.err) == (2, True)
+    roles = ["--column", "target=true", "--column", "doc.word=predicted"]
+    assert scoreglass("classify", samples("by_word"), *roles).status == 0
 
 
 def test_logs_that_cannot_be_scored_say_why(tmp_path):
