@@ -10,7 +10,7 @@ from reports.json_output import as_json, result_object
 
 
 @dataclass(frozen=True)
-class Format:
+class Export:
     """One kind of file. Its key in `FORMATS` is its flag."""
 
     label: str
@@ -31,22 +31,22 @@ def _utf8(text: Callable[[Evaluation[Any]], str]) -> Callable[[Evaluation[Any]],
 
 
 FORMATS = {
-    "report": Format("Report", "Write a report, as one HTML file.", ".html", "text/html", _report),
-    "latex": Format(
+    "report": Export("Report", "Write a report, as one HTML file.", ".html", "text/html", _report),
+    "latex": Export(
         "LaTeX", "Write the scores as a LaTeX table.", ".tex", "text/x-tex", _utf8(tables.latex)
     ),
-    "markdown": Format(
+    "markdown": Export(
         "Markdown",
         "Write the scores as a Markdown table.",
         ".md",
         "text/markdown",
         _utf8(tables.markdown),
     ),
-    "csv": Format("CSV", "Write the scores as CSV.", ".csv", "text/csv", spreadsheets.scores_csv),
-    "json": Format(
+    "csv": Export("CSV", "Write the scores as CSV.", ".csv", "text/csv", spreadsheets.scores_csv),
+    "json": Export(
         "JSON", "", ".json", "application/json", _utf8(lambda e: as_json(result_object(e)))
     ),
-    "items": Format(
+    "items": Export(
         "Scores by item",
         "Write each item's scores as CSV.",
         "-items.csv",

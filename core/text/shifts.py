@@ -21,7 +21,7 @@ _NOT_IN_REFERENCE = "\0"
 _Tokens = TypeVar("_Tokens", str, list[int])
 
 
-class Shift(NamedTuple):
+class BlockMove(NamedTuple):
     """A phrase of the output, and the place before which it goes."""
 
     start: int
@@ -39,7 +39,7 @@ class Shift(NamedTuple):
 class Edits:
     """What turns an output into a reference: the shifts in turn, then `beam`'s steps."""
 
-    shifts: tuple[Shift, ...]
+    shifts: tuple[BlockMove, ...]
     steps: str
 
     @property
@@ -66,7 +66,7 @@ def find_edits(output_tokens: Sequence[str], reference_tokens: Sequence[str]) ->
 
     beam = Beam(reference, len(output))
     steps, allowance = beam.align(output), _MOST_CANDIDATES
-    shifts: list[Shift] = []
+    shifts: list[BlockMove] = []
     while True:
         candidates = list(islice(_candidates(output, reference, places, steps), allowance))
         allowance -= len(candidates)
@@ -80,7 +80,7 @@ def find_edits(output_tokens: Sequence[str], reference_tokens: Sequence[str]) ->
 
 def _candidates(
     output: str, reference: str, places: dict[str, list[int]], steps: str
-) -> Iterator[Shift]:
+) -> Iterator[BlockMove]:
     """Shifts of each phrase that both texts have, and that is not yet matched whole in either."""
     output_steps, reference_steps = steps.replace(INSERT, ""), steps.replace(DELETE, "")
     targets = _targets(steps)
@@ -98,7 +98,7 @@ def _candidates(
                 wrong_in_reference |= reference_steps[place + last] != MATCH
                 if wrong_in_output and wrong_in_reference:
                     for target in dict.fromkeys(targets[place : place + last + 2]):
-                        yield Shift(start, last + 1, target)
+                        yield BlockMove(start, last + 1, target)
 
 
 def _targets(steps: str) -> list[int]:
@@ -112,8 +112,8 @@ def _targets(steps: str) -> list[int]:
 
 
 def _best_shift(
-    candidates: list[Shift], output: str, reference: str, beam: Beam, steps: str
-) -> tuple[Shift, str] | None:
+    candidates: list[BlockMove], output: str, reference: str, beam: Beam, steps: str
+) -> tuple[BlockMove, str] | None:
     """The shift that leaves the fewest edits, with its steps, unless none leaves fewer than now.
 
     A tie goes to the longest phrase, then the earliest, then the earliest target. The plain edit

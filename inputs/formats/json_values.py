@@ -81,7 +81,7 @@ def _value_at(name: str, text: str, start: int, line: int) -> tuple[Any, int]:
         one_a_line = line > 1 and error.lineno > line and text.startswith('{"', start)
         raise InputError(
             f"{name}, line {line if one_a_line else error.lineno:,}: this is not valid JSON "
-            f"({problem[0].lower()}{problem[1:]}). Mend that line, or export the file again."
+            f"({problem[0].lower()}{problem[1:]}). Fix that line, or export the file again."
         ) from None
     except RecursionError:
         raise limits.JSON_DEPTH.refusal(name) from None

@@ -34,7 +34,7 @@ def read_records(document: JsonValues, header: bool | None, words: Collection[st
     if not all(objects):
         raise InputError(
             f"{name}, {unit} {lines[objects.index(False)]:,}: this is not an object {{…}} like "
-            "the other records. Mend or delete it."
+            "the other records. Fix or delete it."
         )
     columns = list(_flattened(name, records, "", set()))
     return Grid([key for key, _ in columns], [cells for _, cells in columns], lines, unit, notes)
