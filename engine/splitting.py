@@ -14,7 +14,7 @@ from inputs import limits
 from inputs.files import InputFiles, Prepared
 from inputs.layouts import Files, find_layout, other_layouts
 from inputs.parts import PartedTable, PartName, part_alike, part_table
-from inputs.source import Source
+from inputs.source import Source, system_names
 from inputs.table import Table
 from inputs.test_set import Items, TestSet
 
@@ -127,6 +127,7 @@ def _by_columns(
         )
     # Rows with a test set but no seed, such as the references, make no part of their own.
     names = [name for name in found if all(name) or sum(map(name.covers, found)) == 1]
+    sources = _named_apart(request, sources, tables, names)
     seeded = tuple(
         source
         for source in sources
@@ -145,6 +146,25 @@ def _by_columns(
                 kept.append(source)
         if outputs_of(request, kept) or not outputs_of(request, sources):
             yield name, Part(tuple(kept), prepared, seeded)
+
+
+def _named_apart(
+    request: Request, sources: Sequence[Source], tables: _Tables, names: Sequence[PartName]
+) -> Sequence[Source]:
+    """Files that each hold several parts, but not the same, are systems named after the files.
+
+    A file that is alone in a part would otherwise have its system named after its column.
+    """
+    outputs = outputs_of(request, sources)
+    by_file = [tables.get((source.role, source.name), ()) for source in outputs]
+    from_a_tool = any(parted.table.fixed_layout for own in by_file for parted in own)
+    held = ({name for parted in own for name in parted.names} for own in by_file)
+    counts = (sum(any(one.covers(part) for one in own) for part in names) for own in held)
+    uneven = any(1 < count < len(names) for count in counts)
+    if from_a_tool or not uneven or any(source.system for source in outputs):
+        return sources
+    named = dict(zip(outputs, system_names(outputs), strict=True))
+    return [s.for_system(named[s], has_rivals=True) if s in named else s for s in sources]
 
 
 def _parted_tables(request: Request, files: InputFiles[Any]) -> _Tables:

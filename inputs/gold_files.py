@@ -64,12 +64,16 @@ COMMON_CUES = (
 
 @dataclass(frozen=True, eq=False)
 class BoundTable:
-    """A table with its columns' roles. `name` is its system's, if it has one column of outputs."""
+    """A table with its columns' roles. `name` is its system's, if it has one column of outputs.
+
+    With `has_rivals`, its folder names its system, whatever its columns are called.
+    """
 
     name: str
     table: Table
     roles: Mapping[str, str]
     findings: tuple[Finding, ...] = ()
+    has_rivals: bool = False
 
     def having(self, role: str) -> list[str]:
         """The columns with a role."""
@@ -97,7 +101,8 @@ def bind_files(files: InputFiles[Any], schema: Schema[str]) -> list[BoundTable]:
             supplied = [GOLD] if any(one.having(GOLD) for one in bound) else []
             binding = files.bind(source, table, schema, slot, supplied)
             findings = table.findings + binding.findings
-            bound.append(BoundTable(table.part or name, table, binding.roles, findings))
+            own = BoundTable(table.part or name, table, binding.roles, findings, source.has_rivals)
+            bound.append(own)
     return bound
 
 

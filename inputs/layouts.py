@@ -177,8 +177,9 @@ def _are_one(pairs: Iterator[tuple[Source, Source]], read_alone: ReadAlone) -> b
 def _laid_out(files: Files, places: Sequence[Place], *findings: Finding) -> Layout:
     """Give each test set its outputs, and the other files that bear its name or serve all."""
     test_sets: dict[str, list[Source]] = {}
+    several = len({place.system for place in places}) > 1
     for source, place in zip(files.outputs, places, strict=True):
-        test_sets.setdefault(place.test_set, []).append(source.for_system(place.system))
+        test_sets.setdefault(place.test_set, []).append(source.for_system(place.system, several))
     limits.TEST_SETS.check("The input", len(test_sets))
     rest, unused = (*files.truths, *files.others), []
     owners = [named_set(files.within(source), test_sets) for source in rest]

@@ -181,7 +181,8 @@ def _system_name(bound: BoundTable, column: str) -> str:
     named = bound.table.has_header and not set(name_words(column)) <= _NO_SYSTEMS_NAME
     if len(bound.having(OUTPUT)) == 1 and (not named or bound.having(SYSTEM)):
         return bound.name
-    return _ROLE_WORD.sub("", column) or column
+    name = _ROLE_WORD.sub("", column) or column
+    return _with_file(bound, name) if bound.has_rivals else name
 
 
 def _with_file(bound: BoundTable, name: str) -> str:

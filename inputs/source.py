@@ -32,6 +32,7 @@ class Source:
         settings: Its own repairs and choices, which overrule the request's.
         recorded: How it was read when it was saved, which overrules any later guess.
         system: Its system's name, where its folders give that and its own name does not.
+        has_rivals: Other folders give other systems, whose columns may be named as its own are.
     """
 
     role: str
@@ -40,6 +41,7 @@ class Source:
     settings: Mapping[str, Any] = field(default_factory=dict, hash=False)
     recorded: Decisions | None = field(default=None, compare=False)
     system: str = ""
+    has_rivals: bool = False
 
     @cached_property
     def checksum(self) -> str:
@@ -50,11 +52,17 @@ class Source:
         """The file with these settings of its own. If they are no change, it keeps its checksum."""
         return self if settings == self.settings else replace(self, settings=settings)
 
-    def for_system(self, system: str) -> "Source":
+    def for_system(self, system: str, has_rivals: bool) -> "Source":
         """The file as the output of a system. It keeps its checksum."""
-        named = replace(self, system=system)
+        named = replace(self, system=system, has_rivals=has_rivals)
         vars(named)["checksum"] = self.checksum
         return named
+
+    def name_systems(self, own: Sequence[str]) -> list[str]:
+        """Names for the systems that it holds, which are the same on every test set."""
+        if not self.has_rivals:
+            return list(own)
+        return [self.system] if len(own) == 1 else [f"{self.system}/{name}" for name in own]
 
     @property
     def path(self) -> PurePosixPath:

@@ -68,7 +68,7 @@ def read_predictions(
         origin=Origin.of(gold),
         gold=truth,
         targets=targets,
-        models=_distinctly_named(models),
+        models=_distinctly_named(models, files.sources),
         extras={name: one.table.column(name) for name, one in extras.items()},
         roles={name: one.roles[name] for name, one in extras.items()},
         names=names,
@@ -158,7 +158,14 @@ def _other_truth(gold: BoundTable, other: BoundTable) -> Iterator[Finding]:
         yield Finding("true_labels_differ", "warning", message, table.name, int(table.lines[row]))
 
 
-def _distinctly_named(found: Sequence[Model]) -> tuple[Model, ...]:
+def _distinctly_named(models: Sequence[Model], sources: Sequence[Source]) -> tuple[Model, ...]:
+    by_file = {
+        source.name: iter(
+            source.name_systems([m.name for m in models if m.origin.file == source.name])
+        )
+        for source in sources
+    }
+    found = [replace(m, name=next(by_file.get(m.origin.file, iter([m.name])))) for m in models]
     names = [model.name for model in found]
     full = [f"{m.name} ({m.origin.file})" if names.count(m.name) > 1 else m.name for m in found]
     return tuple(replace(m, name=name) for m, name in zip(found, distinct_names(full), strict=True))

@@ -48,7 +48,8 @@ def read_columns(
         columns += own
     if source.role == "scores" and files.of("output"):
         return [replace(c, role=RATED_OUTPUT) if c.role == "output" else c for c in columns]
-    return columns
+    names = iter(source.name_systems([c.name for c in columns if c.role == "output"]))
+    return [replace(c, name=next(names)) if c.role == "output" else c for c in columns]
 
 
 def _bound(

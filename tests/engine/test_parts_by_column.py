@@ -272,3 +272,15 @@ def test_outputs_that_cannot_be_divided_are_not_scored_on_every_test_set(tmp_pat
     write_csv(tmp_path / "r.csv", ["test_set", "reference"], rows)
     write(tmp_path, {"large.txt": outputs("news", "large")})
     assert "large.txt cannot be divided" in scoreglass("bleu", "large.txt", "--ref", "r.csv").err
+
+
+def test_files_with_different_seeds_stay_different_systems(tmp_path):
+    for first, system in zip((10, 20), SYSTEMS, strict=True):
+        runs = (
+            (first + n, zip(references("news"), run_of(system, n), strict=True)) for n in (1, 2)
+        )
+        rows = [(seed, *row) for seed, own in runs for row in own]
+        write_csv(tmp_path / f"{system}.csv", ["seed", "reference", "greedy"], rows)
+    result = scoreglass_json("bleu", "small.csv", "large.csv", "--column", "greedy=output")
+    seeds = {system["name"]: list(system["seeds"]) for system in result["systems"]}
+    assert seeds == {"small": ["11", "12"], "large": ["21", "22"]}

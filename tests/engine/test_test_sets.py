@@ -19,6 +19,7 @@ from tests.engine.suites import (
     averages,
     kinds,
     label_lines,
+    labels,
     outputs,
     references,
     table,
@@ -274,3 +275,22 @@ def test_many_notices_of_a_kind_become_one_whose_fix_holds_for_all_their_files(t
 def test_too_many_systems_are_refused_before_they_are_counted(tmp_path):
     write(tmp_path, {f"out/{n}.txt": ["a b c"] for n in range(251)} | {"ref.txt": ["a b c"]})
     assert "251 systems, and at most 250" in scoreglass("bleu", "out", "--ref", "ref.txt").err
+
+
+@pytest.mark.parametrize("columns", [["greedy"], ["greedy", "beam"]], ids=["one", "two"])
+@pytest.mark.parametrize("command", ["bleu", "classify", "answers"])
+def test_systems_keep_their_names_where_a_test_set_has_only_one_file(tmp_path, command, columns):
+    for t, s in (cell for cell in BLEUS if cell != ("law", "large")):
+        true, said = labels(t, s) if command != "bleu" else (references(t), outputs(t, s))
+        truth = {"bleu": "reference", "classify": "label", "answers": "answer"}[command]
+        rows = (
+            ",".join([one, *[other] * len(columns)]) for one, other in zip(true, said, strict=True)
+        )
+        heading = ",".join([truth, *(f"{name}_prediction" for name in columns)])
+        write(tmp_path, {f"runs/{s}/{t}.csv": [heading, *rows]})
+    systems = scoreglass_json(command, "runs", "--layout", "system/set", "--test", "bootstrap")[
+        "systems"
+    ]
+    averaged = {own["name"]: None not in own["scores"].values() for own in systems}
+    assert len(averaged) == 2 * len(columns)
+    assert all(has_average == name.startswith("small") for name, has_average in averaged.items())
