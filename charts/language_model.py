@@ -61,7 +61,7 @@ def _cell(value: float) -> str:
     return f"{value:.2g}" if value >= 0.001 else f"{value:.0e}".replace("e-0", "e-")
 
 
-def surprise_bars(tokens: Sequence[str], nats: Floats, colour: str) -> go.Figure:
+def surprisal_bars(tokens: Sequence[str], nats: Floats, colour: str) -> go.Figure:
     """Each token's surprise in bits. An impossible token's bar is hatched and marked ∞."""
     tokens, bits = tokens[:MOST_BARS], nats[:MOST_BARS] / math.log(2)
     infinite = np.isinf(bits)

@@ -8,7 +8,7 @@ from widgets.first_screen import FirstScreen
 from widgets.language_model.explore import explore_tab
 from widgets.language_model.first_screen import coloured_sentence, probability_picture
 from widgets.language_model.sentence import sentence_tab, table_tab
-from widgets.language_model.surprise import open_line, surprise_tab
+from widgets.language_model.surprisal import open_line, surprisal_tab
 from widgets.page import open_page
 from widgets.tabs import show_tabs
 
@@ -26,7 +26,7 @@ can_be_asked = any(entry.model for entry in evaluation.detail.values())
 show_tabs(
     evaluation,
     open_item=open_line,
-    breakdown={"Surprising words": surprise_tab},
+    breakdown={"Surprising words": surprisal_tab},
     own=("Explore", explore_tab) if any(map(can_guess, evaluation.detail.values())) else None,
     working={
         "Word by word": sentence_tab if can_be_asked else None,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from charts import theme
-from charts.language_model import MOST_BARS, heatmap, surprise_bars, sweep_lines
+from charts.language_model import MOST_BARS, heatmap, surprisal_bars, sweep_lines
 from charts.picture import Picture
 from core.language_model.grid import MOST_STEPS, grid
 from core.language_model.sweeps import Sweep
@@ -16,17 +16,17 @@ def pictures(evaluation: Models) -> Iterator[Picture]:
     """The best model on the text's first line."""
     name = evaluation.ranked[0].name
     line, _ = evaluation.detail[name].result.place(0)
-    yield surprise_picture(evaluation, name, line)
+    yield surprisal_picture(evaluation, name, line)
     yield from table_pictures(evaluation, name, line)
 
 
-def surprise_picture(evaluation: Models, name: str, line: int) -> Picture:
+def surprisal_picture(evaluation: Models, name: str, line: int) -> Picture:
     """One line's surprise, token by token."""
     entry = evaluation.detail[name]
     tokens, unit = line_tokens(entry.result, line), "word" if entry.model else "token"
     colour = theme.colour(evaluation.outcome.names.index(name))
     return Picture(
-        surprise_bars(tokens, entry.result.line_nats(line), colour),
+        surprisal_bars(tokens, entry.result.line_nats(line), colour),
         f"Surprise by {unit} in line {line + 1:,}",
         f"A taller bar is a less expected {unit}. Each bit halves its probability."
         + f" These are the first {MOST_BARS}." * (len(tokens) > MOST_BARS),

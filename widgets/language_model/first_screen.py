@@ -14,7 +14,7 @@ from reports.markup import piece
 from tasks.language_models.views import Models, line_tokens, scored_lines
 from widgets.first_screen import item_reached, step_through
 from widgets.language_model.markup import legible
-from widgets.language_model.surprise import show_coloured
+from widgets.language_model.surprisal import show_coloured
 from widgets.pieces import show_heading
 
 _MOST_BARS = 24

@@ -9,7 +9,7 @@ from core.findings import InputError
 from core.language_model.chain import Chain, chain
 from core.language_model.sentences import END, SPECIAL
 from core.wording import shortened
-from tasks.language_models.pictures import surprise_picture, table_pictures
+from tasks.language_models.pictures import surprisal_picture, table_pictures
 from tasks.language_models.views import Models, other_form, other_vocabulary, scored_lines
 from tasks.language_models.working import method, product, root, what_n_counts
 from widgets.controls import pick
@@ -47,7 +47,7 @@ def table_tab(evaluation: Models) -> None:
         st.caption("This line is empty.")
         return
     show_halves(table_pictures(evaluation, name, line))
-    show_picture(surprise_picture(evaluation, name, line))
+    show_picture(surprisal_picture(evaluation, name, line))
 
 
 def pick_model(evaluation: Models, names: Sequence[str]) -> str:

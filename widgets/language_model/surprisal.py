@@ -19,7 +19,7 @@ _MOST_SURPRISING = 10
 _CONTEXT = 5
 
 
-def surprise_tab(evaluation: Models) -> None:
+def surprisal_tab(evaluation: Models) -> None:
     """A page of the text, then the tokens that the model least expected."""
     result = evaluation.detail[pick_model(evaluation, evaluation.outcome.names)].result
     lines, text = scored_lines(result), st.container(gap="xsmall")
