@@ -113,7 +113,7 @@ def _by_columns(
 ) -> Iterator[tuple[PartName, Part]]:
     files = replace(input_files(replace(request, sources=())), sources=tuple(sources))
     in_folder = {
-        key: [own for table in parted if (own := table.within(folder, folders))]
+        key: list(filter(None, (table.within(folder, folders) for table in parted)))
         for key, parted in _parted_tables(request, files).items()
     }
     tables = _parted_alike(in_folder)

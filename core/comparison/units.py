@@ -113,7 +113,8 @@ def group_codes(values: Any) -> tuple[Ints, list[Any]]:
     if pa.types.is_dictionary(array.type):
         array = array.dictionary_decode()
     encoded = array.dictionary_encode(null_encoding="encode")
-    return np.from_dlpack(encoded.indices), encoded.dictionary.to_pylist()
+    codes: Any = np.from_dlpack(encoded.indices)
+    return codes, encoded.dictionary.to_pylist()
 
 
 def _summed(statistics: Statistics, unit: Ints, units: int) -> Counts:
