@@ -92,7 +92,6 @@ class CausalModel:
             progress(done / total)
         return nats
 
-    @torch.inference_mode()  # type: ignore[untyped-decorator]
     def predictions(
         self, ids: list[int], guesses: int, window: int, stride: int
     ) -> list[Prediction]:
@@ -148,7 +147,6 @@ class CausalModel:
     def _probe(self) -> list[int]:
         return self.encode([_PROBE])[0]
 
-    @torch.inference_mode()  # type: ignore[untyped-decorator]
     def _is_causal(self) -> bool:
         """BERT can be loaded as a language model, but it sees the token that it is to predict."""
         whole, start = self._logits(self._probe), self._logits(self._probe[:2])
@@ -168,7 +166,8 @@ class CausalModel:
         return self.model.base_model(input_ids=self._tensor(rows), use_cache=False)[0]
 
     def _logits(self, ids: list[int]) -> Any:
-        return self.model(input_ids=self._tensor([ids]), use_cache=False).logits[0]
+        with torch.inference_mode():
+            return self.model(input_ids=self._tensor([ids]), use_cache=False).logits[0]
 
     def _tensor(self, ids: Sequence[Any]) -> Any:
         return torch.tensor(ids, device=self.model.device)
