@@ -2,6 +2,10 @@
 
 import math
 from dataclasses import dataclass
+from statistics import NormalDist
+
+# Past this, Student's t is within about 0.2% of the normal, and SciPy need not be imported.
+_FREEDOM_OF_A_NORMAL = 900
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,8 @@ class Noise:
 
     def quantile(self, share: float) -> float:
         """The value that chance alone stays under, that share of the time."""
+        if self.freedom > _FREEDOM_OF_A_NORMAL:
+            return NormalDist().inv_cdf(share) * self.standard_error
         from scipy.special import stdtrit
 
         return float(stdtrit(self.freedom, share)) * self.standard_error
