@@ -19,7 +19,7 @@ _MOST_IN_VIEW = 3
 
 def show_error(task: AnyTask, error: InputError) -> None:
     """Why there is no score."""
-    with st.container(gap="xsmall", key="problem"):
+    with st.container(gap="xsmall"):
         st.error(escape_markdown(str(error)), icon=":material/error:")
         fix_buttons(task, error.fixes, "error")
 

@@ -31,7 +31,7 @@ def show_problem(request: Request, error: InputError) -> None:
     with suppress(InputError):  # A model that cannot be used at all is what the error is about.
         named = dict.fromkeys(named_models(request))
         missing = [(name, kind) for name, kind in named if hub.find_folder(name, kind) is None]
-    with st.container(gap="xsmall"):
+    with st.container(gap="xsmall", key="problem"):
         if any(str(hub.not_downloaded(name)) == str(error) for name, _ in missing):
             st.info(escape_markdown(str(error)), icon=":material/download:")
         else:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core.findings import InputError
 from engine import saved
@@ -29,7 +30,10 @@ def upload_box(
     widget = f"{key}.{st.session_state.setdefault(counter, 0)}"
 
     def receive() -> None:
-        files = st.session_state[widget] or []
+        # A click during long work reports the box again, with the files that were let go.
+        files = [file for file in st.session_state[widget] or [] if isinstance(file, UploadedFile)]
+        if not files:
+            return
         sources = [Source("", file.name, file.getvalue()) for file in files]
         if context := get_script_run_ctx():
             for file in files:
