@@ -61,7 +61,7 @@ def inputs(work: PageWork, scored: bool) -> None:
     elif work.origin == "files":
         names = abridged_apart([source.name for source in work.request.sources], 30)
         label = f"Add or remove files ({listed(names, most=3)})"
-        key = f"{work.task.name}.files"
+        key = f"{work.task.name}.files.{_count_additions(work)}"
         with st.expander(escape_markdown(label), icon=":material/draft:", type="compact", key=key):
             _files(work)
 
@@ -86,6 +86,14 @@ def example_note(work: PageWork) -> None:
 def is_small(request: Request) -> bool:
     """Whether there is little enough data to edit by hand."""
     return sum(len(source.data) for source in request.sources) <= _MOST_TO_EDIT
+
+
+def _count_additions(work: PageWork) -> int:
+    """How often files were added. Each time the boxes fold again, to make room for the result."""
+    key, files = f"{work.task.name}.additions", len(work.request.sources)
+    additions, before = st.session_state.get(key, (0, files))
+    st.session_state[key] = additions + (files > before), files
+    return int(additions + (files > before))
 
 
 def _files(work: PageWork) -> None:

@@ -29,8 +29,8 @@ def test_a_dropped_line_is_found_and_mended_in_one_click(visitor):
     visitor.open("translation").upload("output", ("sys.txt", outputs))
     visitor.upload("reference", ("ref.txt", "\n".join(references)))
     assert "From line 21 on" in visitor.text
-    assert visitor.click("Put the lines back in step").scores["BLEU"] == "97.47"
-    assert "sys.txt: Put lines back in step" in visitor.text
+    assert visitor.click("Realign the lines").scores["BLEU"] == "97.47"
+    assert "sys.txt: Realign the lines" in visitor.text
     assert "From line 21 on" in visitor.click("Undo").text
 
 
