@@ -84,7 +84,7 @@ class Tab {
   async update() {
     if (this.token !== this.data.token) {
       this.token = this.data.token;
-      this.kept = this.order = undefined;
+      this.kept = this.order = this.news = undefined;
       await this.restore();
     }
     const response = await this.call("manifest").catch(() => null);
@@ -183,7 +183,7 @@ class Tab {
       for (const key of Object.keys(localStorage))
         if (key.startsWith(this.closedKey(""))) localStorage.removeItem(key);
       this.channel.postMessage("cleared");
-      this.kept = undefined;
+      this.kept = this.news = undefined;
       this.schedule();
     } else if (open) {
       sessionStorage.setItem(this.name, open);
@@ -197,6 +197,12 @@ class Tab {
     if (problem !== this.data.problem) this.send({ problem });
   }
 
+  /** Asks for a run. Streamlit may merge two such calls, so each repeats the earlier news. */
+  send(news) {
+    this.news = { ...this.news, ...news };
+    this.trigger("news", this.news);
+  }
+
   call(part, options = {}) {
     const headers = { "Scoreglass-Token": this.token };
     return fetch(`${location.origin}${this.base}/kept-work/${part}`, { ...options, headers });
@@ -206,7 +212,7 @@ class Tab {
 export default function ({ data, setTriggerValue }) {
   const tab = (window.scoreglassTab ??= new Tab(data.page));
   tab.data = data;
-  tab.send = (news) => setTriggerValue("news", news);
+  tab.trigger = setTriggerValue;
   delete document.documentElement.dataset.keptRun;
   tab.schedule();
 }
