@@ -31,7 +31,7 @@ def question_facts(detail: Answered, at: int, most: int) -> list[tuple[str, str]
         facts.append(("Question", "…" * (len(text) > most) + text[-most:]))
     if choices := questions.choices[at] if questions.choices else {}:
         named = (text if name == text else f"{name}) {text}" for name, text in choices.items())
-        facts.append(("Choices", shortened("   ".join(named), most)))
+        facts.append(("Choices", shortened(" · ".join(named), most)))
     accepted = " | ".join(questions.accepted[at])
     if not questions.texts or accepted != questions.texts[at]:
         facts.append(("Accepted", shortened(accepted, most) or "(no answer)"))
