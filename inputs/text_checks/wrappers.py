@@ -13,7 +13,7 @@ from inputs.text_checks.sampling import sample, spread
 
 _SAMPLED = 100
 _FEWEST_FOR_A_PATTERN = 3
-_OPENING = re.compile(r"[^\n:：]{1,150}(?:[:：]\**|(?=\n))(?=\s*\S)")
+_OPENING = re.compile(r"[^\n:：]{1,150}(?:[:：]\**|(?=\n\n))(?=\s*\S)")
 
 
 @dataclass(frozen=True)
@@ -197,7 +197,7 @@ def without_prompt(text: str, prompt: str) -> str:
 
 
 def common_opening(texts: Sequence[str]) -> str:
-    """The phrase up to a colon or a line break with which most texts begin and go on, or ''."""
+    """The phrase up to a colon or a blank line with which most texts begin and go on, or ''."""
     chosen = sample(texts, _SAMPLED)
     openings = Counter(found[0] for text in chosen if (found := _OPENING.match(text.lstrip())))
     opening, count = next(iter(openings.most_common(1)), ("", 0))
