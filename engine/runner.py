@@ -129,7 +129,8 @@ def _combined(
         if own.evaluation:
             items = own.evaluation.outcome.items
             doubts = pooling_findings(items) if items else ()
-            by_set[name.test_set][name.seed] = _with_findings(own.evaluation, doubts)
+            found = _with_findings(own.evaluation, doubts)
+            by_set[name.test_set][name.seed] = _own_tokeniser(found) if len(by_set) > 1 else found
     failed = [(n, source, e) for n, own in attempts.items() for source, e in own.errors.items()]
     if not any(by_set.values()):
         raise failed[0][2]
@@ -153,6 +154,15 @@ def _combined(
         (name, str(error)): _not_scored(name, source.name, error) for name, source, error in failed
     }
     return over_test_sets(test_sets, errors, list(findings.values()))
+
+
+def _own_tokeniser(evaluation: Evaluation[Any]) -> Evaluation[Any]:
+    """A tokeniser that one test set offers would be forced on the other languages too."""
+    findings = tuple(
+        replace(own, fixes=tuple(fix for fix in own.fixes if "tokenize" not in fix.settings))
+        for own in evaluation.outcome.findings
+    )
+    return replace(evaluation, outcome=replace(evaluation.outcome, findings=findings))
 
 
 def _other_test_sets(request: Request, evaluation: Evaluation[Any]) -> Iterator[Finding]:

@@ -1,6 +1,7 @@
 """Signs that one table holds several test sets: the classes or the script change with a column."""
 
 import math
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -22,8 +23,10 @@ _MOST_CLASSES = 500
 # A class is missing from a slice by chance far more often than this, if it is merely rare.
 _CHANCE_OF_ABSENCE = 1e-4
 _FEWEST_ROWS_OF_A_CLASS = 3
+_FEWEST_TEXTS = 3
 _TEXTS_SAMPLED, _LETTERS_SAMPLED = 20, 60
 _SHARE_OF_A_SCRIPT = 0.5
+_UNNAMED = re.compile(r"^(column [0-9]+) of (.+)$")
 
 
 def pooling_findings(items: Items) -> Iterator[Finding]:
@@ -44,7 +47,8 @@ def pooling_findings(items: Items) -> Iterator[Finding]:
                 f"The column {quoted(heading)} seems to hold separate tasks or test sets: {sign}. "
                 "They are pooled into one score here, which may mean little."
             )
-            fix = Fix(f"Score each {quoted(heading)} on its own", {"column": {heading: TEST_SET}})
+            key = _UNNAMED.sub(r"\2:\1", heading)
+            fix = Fix(f"Score each {quoted(heading)} on its own", {"column": {key: TEST_SET}})
             yield Finding("pooled_test_sets", "warning", message, fixes=(fix,))
             return
 
@@ -87,7 +91,8 @@ def _log_choose(total: int, chosen: int) -> float:
 
 
 def _script_changes(texts: Sequence[str], groups: Mapping[str, Ints]) -> str:
-    scripts = {_script([texts[row] for row in rows]): name for name, rows in groups.items()}
+    large = {name: rows for name, rows in groups.items() if len(rows) >= _FEWEST_TEXTS}
+    scripts = {_script([texts[row] for row in rows]): name for name, rows in large.items()}
     written = [
         f"{quoted(name)} is in {script} script" for script, name in scripts.items() if script
     ]

@@ -1,4 +1,5 @@
 import csv
+import shlex
 import statistics
 
 import numpy as np
@@ -284,3 +285,22 @@ def test_files_with_different_seeds_stay_different_systems(tmp_path):
     result = scoreglass_json("bleu", "small.csv", "large.csv", "--column", "greedy=output")
     seeds = {system["name"]: list(system["seeds"]) for system in result["systems"]}
     assert seeds == {"small": ["11", "12"], "large": ["21", "22"]}
+
+
+@pytest.mark.parametrize(("latin", "suspect"), [(1, False), (20, True)])
+def test_one_stray_line_is_no_second_script_and_the_offer_names_its_column(
+    tmp_path, latin, suspect
+):
+    lines = [
+        *references("news", latin),
+        *(f"これは{n}番目の文です。今日は晴れです。" for n in range(20)),
+    ]
+    groups = [f"{'de' if at < latin else 'ja'}\tdoc{at // 2}" for at in range(len(lines))]
+    write(tmp_path, {"a.txt": lines, "ref.txt": lines, "docs.tsv": groups})
+    words = ("bleu", "a.txt", "--ref", "ref.txt", "--documents", "docs.tsv")
+    offers = [f for f in scoreglass_json(*words)["findings"] if f["kind"] == "pooled_test_sets"]
+    assert len(offers) == suspect
+    for offer in offers:
+        result = scoreglass_json(*words, *shlex.split(offer["fixes"][0]["flags"]))
+        assert [own["name"] for own in result["test_sets"]] == ["de", "ja"]
+        assert "--tokenize" not in str(result["findings"])
