@@ -26,7 +26,9 @@ def test_a_listed_model_guesses_beside_the_bigram_model_and_no_other_is_run(
         visitor.page.get_by_role("menuitem", name="tiny").click()
         assert len(visitor.settle().scores) >= 2
         assert visitor.text.count("The model's top guesses there") == 2
+        visitor.leave()
 
+        visitor = Visitor(browser, server.address, patience=120)
         example = Request.from_preset(TASK, TASK.examples[0], "example")
         link = links.pack(example.with_settings({"model": [str(tmp_path)]}))
         assert "is not on offer here" in visitor.open(f"language-models?s={link}").text

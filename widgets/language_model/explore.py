@@ -21,6 +21,7 @@ def explore_tab(evaluation: Models) -> None:
     ngram_models = [name for name, entry in evaluation.detail.items() if entry.model]
     if not ngram_models:
         return
+    show_heading("What the n-gram model would write")
     name = pick_model(evaluation, ngram_models)
     entry = evaluation.detail[name]
     assert entry.model is not None

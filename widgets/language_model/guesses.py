@@ -60,19 +60,23 @@ def _show_predictions(found: list[Prediction]) -> None:
         [
             _token(own.token),
             _percent(own.probability),
-            " · ".join(f"{_token(token)} {_percent(share)}" for token, share in own.guesses.items())
+            " · ".join(
+                f"“{_token(token)}” {_percent(share)}" for token, share in own.guesses.items()
+            )
             or "no guess",
         ]
         for own in found
     ]
     show_table(["Token", "Probability", "The model's top guesses there"], rows)
+    if any("␣" in cell for row in rows for cell in row):
+        st.caption("␣ is a space, which this model takes as part of a token.")
     if len(found) == MOST_TOKENS:
         st.caption(f"At most the first {MOST_TOKENS} tokens are shown.")
 
 
 def _token(text: str) -> str:
-    """A token that is only white space would be invisible."""
-    return shortened(text.strip(), 24) or ("↵" if "\n" in text else "␣")
+    """To a neural model 'the' and ' the' are different tokens, so white space is shown."""
+    return shortened(text.replace(" ", "␣").replace("\n", "↵"), 24)
 
 
 def _percent(share: float) -> str:
