@@ -48,7 +48,7 @@ def _guess(task: AnyTask, reading: Reading) -> str:
     parts = [f"{role.lower()} {listed(names, most=2)}" for role, names in columns.items()]
     if unused := parts and list(reading.roles.values()).count("ignore"):
         parts.append(f"{counted(unused, 'column')} not used")
-    return " · ".join(parts) or "no column was recognised"
+    return " · ".join(parts) or "no column has a role yet"
 
 
 def _choices(task: AnyTask, group: Sequence[Reading], key: str, asking: bool) -> None:
