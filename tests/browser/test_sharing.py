@@ -101,7 +101,7 @@ def test_files_dropped_on_home_land_on_their_page_and_can_be_moved(visitor):
         ("ref.txt", "the ferry leaves at noon"),
         ("mine.txt", "the ferry leaves at noon today"),
     ]
-    visitor.open().upload("home", *files)
+    visitor.open().upload("home", *files).click("Translation (BLEU")
     assert visitor.scores["BLEU"] == "75.98"
     visitor.unfold_files().click("Wrong page?").page.get_by_role(
         "menuitem", name="Summaries"
@@ -121,14 +121,15 @@ def test_inputs_outlast_a_change_of_page_or_of_way_and_a_mistake(visitor):
 def test_a_wrong_guess_is_changed_in_the_preview(visitor):
     table = "true,predicted,note\n" + "a,a,b\nb,b,b\n" * 5
     visitor.open("classification").upload("predictions", ("p.csv", table))
-    visitor.page.get_by_text("p.csv: ").click()
+    visitor.page.locator("summary", has_text="p.csv: ").click()
     visitor.settle().choose("note", TASK.column_roles["predicted"]).more_scores()
     assert {row["Accuracy"] for row in visitor.scores.values()} == {"100.00%", "50.00%"}
 
 
 def test_system_names_stay_text_in_the_verdict_the_table_and_the_charts(visitor):
     outputs = [(f"{name}.txt", f"a cat sat on {name}\n" * 8) for name in AWKWARD_TEXTS]
-    visitor.open().upload("home", ("ref.txt", "a cat sat on the mat\n" * 8), *outputs)
+    visitor.open("translation").upload("output", *outputs)
+    visitor.upload("reference", ("ref.txt", "a cat sat on the mat\n" * 8))
     assert set(visitor.scores) == set(AWKWARD_TEXTS)
     visitor.page.get_by_text("Who beats whom").click()
     assert set(visitor.settle().page.locator(".ytick").all_text_contents()) == set(AWKWARD_TEXTS)
@@ -153,7 +154,7 @@ def test_a_fix_holds_after_the_settings_were_opened_and_closed(visitor):
     visitor.click("Settings").page.keyboard.press("Escape")
     assert visitor.settle().scores["BLEU"] == "0.00"
     visitor.page.locator("[class*=st-key-bleu-fix] button").first.click()
-    assert visitor.settle().tab("Breakdown").tab("Examples").scores["BLEU"] == "100.00"
+    assert visitor.settle().tab("Breakdown").tab("Examples").scores == {"BLEU-3": "100.00"}
 
 
 def test_text_is_kept_when_a_click_follows_the_typing_at_once(visitor):

@@ -31,7 +31,7 @@ def test_a_dropped_line_is_found_and_mended_in_one_click(visitor):
     assert "From line 21 on" in visitor.text
     assert visitor.click("Realign the lines").scores["BLEU"] == "97.47"
     assert "sys.txt: Realign the lines" in visitor.text
-    assert "From line 21 on" in visitor.click("Undo").text
+    assert "From line 21 on" in visitor.click("sys.txt: Realign the lines").text
 
 
 def test_the_teaching_examples(visitor):
