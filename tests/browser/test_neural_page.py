@@ -25,12 +25,12 @@ def test_a_listed_model_guesses_beside_the_bigram_model_and_no_other_is_run(
         visitor.open("language-models").tab("Explore").click("Add a neural model")
         visitor.page.get_by_role("menuitem", name="tiny").click()
         assert len(visitor.settle().scores) >= 2
-        assert visitor.text.count("The model's top guesses there") == 2
+        assert visitor.tab("Explore").text.count("The model's top guesses there") == 2
         visitor.leave()
 
         visitor = Visitor(browser, server.address, patience=120)
         example = Request.from_preset(TASK, TASK.examples[0], "example")
         link = links.pack(example.with_settings({"model": [str(tmp_path)]}))
         assert "is not on offer here" in visitor.open(f"language-models?s={link}").text
-        assert "Perplexity" in visitor.click("Go on without the neural model").verdict
+        assert "1.81" in visitor.click("Go on without the neural model").text
         visitor.leave()

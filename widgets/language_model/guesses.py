@@ -48,6 +48,8 @@ def _add_model_control(evaluation: Models) -> None:
 
     def add() -> None:
         change_settings(task, {"model": [*used, st.session_state[key]]})
+        # A second model brings a further tab, and new tabs would open on the first.
+        st.session_state[f"{task.name}.tabs"] = "Explore"
 
     if others := [
         name for name in model_choices(task.settings["model"], "causal") if name not in used
