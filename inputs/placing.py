@@ -7,7 +7,7 @@ from core.findings import InputError
 from core.wording import distinct_names
 from inputs.binding import bind
 from inputs.formats.format import Content
-from inputs.formats.registry import FORMATS
+from inputs.formats.registry import tool_formats
 from inputs.schema import Schema
 from inputs.source import Source
 from inputs.table import fixed_table
@@ -32,7 +32,7 @@ def _glimpse(source: Source, slots: Collection[str]) -> tuple[list[str], str]:
     """A file's first lines, and the slot that its format gives it. Its page says what is wrong."""
     content = Content(source.name, source.data)
     try:
-        fitting = (form.slot for form in FORMATS if form.slot in slots and form.recognises(content))
+        fitting = (form.slot for form in tool_formats(content) if form.slot in slots)
         return content.head[:_LINES], next(fitting, "")
     except InputError:
         return [], ""

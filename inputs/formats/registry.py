@@ -1,90 +1,83 @@
-"""Every format, the most particular first."""
+"""Every format. A command imports only those of the kinds that it reads, so it starts sooner."""
 
-from inputs.formats.arpa import ARPA
-from inputs.formats.class_names import CLASS_NAMES
-from inputs.formats.comet import COMET_FORMATS
-from inputs.formats.confusion_matrix import CONFUSION_MATRIX
-from inputs.formats.conll import CONLL
-from inputs.formats.console import CONSOLE
-from inputs.formats.count_tables import BIGRAM_TABLE, UNIGRAM_TABLE
-from inputs.formats.events import EVENTS
-from inputs.formats.fairseq import FAIRSEQ
-from inputs.formats.fairseq_scores import FAIRSEQ_SCORES
+from collections.abc import Iterator
+from importlib import import_module
+
 from inputs.formats.format import Content, Format
-from inputs.formats.harness_elsewhere import HARNESS_LABELS, HARNESS_TEXTS
-from inputs.formats.inspect_logs import INSPECT_LOG
-from inputs.formats.item_lines import ANSWER_LINES, SENTENCE_LINES
-from inputs.formats.lm_eval import LM_EVAL_RESULTS, LM_EVAL_SAMPLES
-from inputs.formats.logprob_json import LOGPROB_JSON, NUMBER_JSON
-from inputs.formats.n_best import N_BEST
-from inputs.formats.names_by_type import NAMES_BY_TYPE
-from inputs.formats.number_lines import LOGPROB_LINES, NUMBER_LINES
-from inputs.formats.pasted_lists import PASTED_LISTS
-from inputs.formats.segments import JSON_STRINGS, KEYED_TEXTS, LINES, TABLE_IN_TEXT
-from inputs.formats.sentences import SENTENCES
-from inputs.formats.sgml import SGML
-from inputs.formats.sideways import SIDEWAYS
-from inputs.formats.spaced_columns import SPACED_COLUMNS
-from inputs.formats.squad import ANSWERS_BY_ID, SQUAD
 from inputs.formats.tables import TABLE_FORMATS
-from inputs.formats.trackers import MLFLOW_METRIC, TENSORBOARD_CSV, TRAINER_STATE
 
-FORMATS: tuple[Format, ...] = (
-    # Texts
-    *COMET_FORMATS,
-    HARNESS_TEXTS,
-    FAIRSEQ,
-    SGML,
-    N_BEST,
-    KEYED_TEXTS,
-    JSON_STRINGS,
-    LINES,
-    TABLE_IN_TEXT,
-    # Classifiers
-    HARNESS_LABELS,
-    CONFUSION_MATRIX,
-    PASTED_LISTS,
-    SIDEWAYS,
-    SPACED_COLUMNS,
-    CLASS_NAMES,
-    # Language models
-    ARPA,
-    FAIRSEQ_SCORES,
-    LOGPROB_LINES,
-    NUMBER_LINES,
-    LOGPROB_JSON,
-    NUMBER_JSON,
-    SENTENCES,
-    BIGRAM_TABLE,
-    UNIGRAM_TABLE,
-    # Training logs
-    EVENTS,
-    TRAINER_STATE,
-    TENSORBOARD_CSV,
-    MLFLOW_METRIC,
-    CONSOLE,
-    # Harnesses and taggers
-    LM_EVAL_SAMPLES,
-    LM_EVAL_RESULTS,
-    INSPECT_LOG,
-    SQUAD,
-    ANSWERS_BY_ID,
-    ANSWER_LINES,
-    CONLL,
-    NAMES_BY_TYPE,
-    SENTENCE_LINES,
-    *TABLE_FORMATS,
-)
+_FORMATS = {
+    "texts": (
+        "comet.COMET_FORMATS",
+        "harness_elsewhere.HARNESS_TEXTS",
+        "fairseq.FAIRSEQ",
+        "sgml.SGML",
+        "n_best.N_BEST",
+        "segments.KEYED_TEXTS",
+        "segments.JSON_STRINGS",
+        "segments.LINES",
+        "segments.TABLE_IN_TEXT",
+    ),
+    "scores": ("comet.COMET_FORMATS",),
+    "predictions": (
+        "harness_elsewhere.HARNESS_LABELS",
+        "confusion_matrix.CONFUSION_MATRIX",
+        "pasted_lists.PASTED_LISTS",
+        "sideways.SIDEWAYS",
+        "spaced_columns.SPACED_COLUMNS",
+        "class_names.CLASS_NAMES",
+    ),
+    "language_models": (
+        "arpa.ARPA",
+        "fairseq_scores.FAIRSEQ_SCORES",
+        "number_lines.LOGPROB_LINES",
+        "number_lines.NUMBER_LINES",
+        "logprob_json.LOGPROB_JSON",
+        "logprob_json.NUMBER_JSON",
+    ),
+    "sentences": ("sentences.SENTENCES",),
+    "bigrams": ("count_tables.BIGRAM_TABLE",),
+    "unigrams": ("count_tables.UNIGRAM_TABLE",),
+    "logs": (
+        "events.EVENTS",
+        "trackers.TRAINER_STATE",
+        "trackers.TENSORBOARD_CSV",
+        "trackers.MLFLOW_METRIC",
+        "console.CONSOLE",
+    ),
+    "answers": (
+        "lm_eval.LM_EVAL_SAMPLES",
+        "lm_eval.LM_EVAL_RESULTS",
+        "inspect_logs.INSPECT_LOG",
+        "squad.SQUAD",
+        "squad.ANSWERS_BY_ID",
+        "item_lines.ANSWER_LINES",
+    ),
+    "entities": ("conll.CONLL", "names_by_type.NAMES_BY_TYPE", "item_lines.SENTENCE_LINES"),
+}
+"""By the kind of schema that reads them, the most particular first. Each kind reads any table."""
 
 
 def find_format(content: Content, kind: str, name: str = "") -> Format:
     """The format of that `name`, or else the first that a schema reads and that fits the file."""
-    readable = [form for form in FORMATS if form.kind in ("", kind)]
+    readable = [*_formats(kind), *TABLE_FORMATS]
     named = next((form for form in readable if form.name == name), None)
     return named or next(form for form in readable if form.recognises(content))
 
 
+def tool_formats(content: Content, kind: str = "") -> Iterator[Format]:
+    """The formats of tools, of one kind or of any, that a file has."""
+    every = (form for own in _FORMATS if kind in ("", own) for form in _formats(own))
+    return (form for form in every if form.slot and form.recognises(content))
+
+
 def tool_format(content: Content, kind: str = "") -> Format | None:
-    """The format of the tool that wrote a file, among those of one kind or among all."""
-    tools = (form for form in FORMATS if form.slot and kind in ("", form.kind))
-    return next((form for form in tools if form.recognises(content)), None)
+    """The first of those: the format of the tool that wrote the file."""
+    return next(tool_formats(content, kind), None)
+
+
+def _formats(kind: str) -> Iterator[Format]:
+    for entry in _FORMATS.get(kind, ()):
+        module, name = entry.split(".")
+        found = getattr(import_module(f"inputs.formats.{module}"), name)
+        yield from (f for f in (found if isinstance(found, tuple) else [found]) if f.kind == kind)

@@ -69,4 +69,6 @@ def test_words_that_look_like_markup_stay_words(visitor):
     assert_literal(".ytick")
     visitor.press("Arithmetic")
     assert_literal(".katex-html")
-    assert line in visitor.tab("Explore").page.locator(".st-key-half-samples .sg-table").inner_text()
+    assert (
+        line in visitor.tab("Explore").page.locator(".st-key-half-samples .sg-table").inner_text()
+    )

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from importlib.metadata import version
 from typing import Any, Self
 
 import numpy as np
@@ -76,6 +75,8 @@ class BertScorer(KeptScorer[TextSet, BertScore]):
     def count(self, test_set: TextSet, progress: Progress) -> Mapping[str, BertScore]:
         """All systems in one pass, which embeds the references once."""
         loaded = load_model(self.model, "encoder")
+        from importlib.metadata import version
+
         from core.text.encoder import Encoder
 
         described = {
