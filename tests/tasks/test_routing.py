@@ -83,7 +83,7 @@ def test_a_log_dropped_with_predictions_goes_to_its_own_page():
         ("gold.txt bert.txt", ["gold", "predictions"]),
         ("y_pred.txt y_true.txt", ["predictions", "gold"]),
         ("true_and_pred.txt bert.txt", ["predictions", "predictions"]),
-        ("gold.txt", ["predictions"]),
+        ("gold.txt", ["gold"]),
     ],
 )
 def test_a_list_of_true_labels_lands_in_its_own_box(names, roles):
