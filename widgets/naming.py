@@ -32,7 +32,7 @@ def show_title(task: AnyTask) -> None:
     settings = work_on(task).request.values
     title = settings.title and f"**{escape_markdown(settings.title.strip())}**"
     if words := " · ".join(filter(None, [title, escape_markdown(settings.note or "")])):
-        st.markdown(words)
+        st.container().markdown(words)
 
 
 @st.dialog("Title, note and names", on_dismiss="rerun")

@@ -6,6 +6,7 @@
 const MOST_WORKS = 10;
 const SETTLE_MS = 100;
 const POLL_MS = 400;
+const WATCH_MS = 5000;
 
 const result = (request) =>
   new Promise((resolve, reject) => {
@@ -66,6 +67,8 @@ class Tab {
       this.kept = undefined;
       this.schedule();
     };
+    // After a restart, Streamlit reconnects but runs nothing until it is asked to.
+    setInterval(() => document.hidden || this.schedule(), WATCH_MS);
     addEventListener("pagehide", () => this.markClosed(true));
     addEventListener("pageshow", () => this.markClosed(false));
   }
@@ -88,8 +91,11 @@ class Tab {
       await this.restore();
     }
     const response = await this.call("manifest").catch(() => null);
-    if (!response) return; // The server is away. Its next run calls again.
+    if (!response || response.status >= 500) return; // The server is away.
+    // A session that used to answer is gone, so ask for a run in the new one.
+    if (response.status === 404 && this.answered === this.token) return this.send({});
     const state = await response.json();
+    this.answered = this.token;
     if (state.waiting) this.send({});
     else await this.keep(state).then(() => this.obey());
     if (state.waiting || state.running) setTimeout(() => this.schedule(), POLL_MS);
