@@ -132,7 +132,8 @@ def test_system_names_stay_text_in_the_verdict_the_table_and_the_charts(visitor)
     visitor.upload("reference", ("ref.txt", "a cat sat on the mat\n" * 8))
     assert set(visitor.scores) == set(AWKWARD_TEXTS)
     visitor.page.get_by_text("Who beats whom").click()
-    assert set(visitor.settle().page.locator(".ytick").all_text_contents()) == set(AWKWARD_TEXTS)
+    ticks = visitor.settle().page.locator("[role=tabpanel] .ytick").all_text_contents()
+    assert set(ticks) - {""} == set(AWKWARD_TEXTS)
 
 
 def test_a_chart_downloads_as_svg(visitor):
