@@ -49,7 +49,7 @@ def test_bad_texts_are_refused_with_their_place(outputs, references, message):
 @pytest.mark.parametrize(
     ("metric", "settings", "message"),
     [
-        (bleu, {"tokenize": "mecab"}, "Choose 13a, intl, zh, char or none"),
+        (bleu, {"tokenize": "mecab"}, "Choose 13a, intl, zh, char, none, ja-mecab or ko-mecab"),
         (bleu, {"max_order": 0}, "max_order must be a whole number"),
         (bleu, {"smooth_value": float("nan")}, "smooth_value must be a number"),
         (chrf, {"char_order": 2.5}, "char_order must be a whole number"),

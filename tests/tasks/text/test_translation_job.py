@@ -184,7 +184,7 @@ def test_the_working_ends_in_the_scores(example):
     found = evaluate(Request.from_preset(find_task("bleu"), example, "example"))
     system = found.outcome.systems[-1]
     steps = found.outcome.working(system.name)
-    results = [float(step.formulas[-1].rpartition("= ")[2]) for step in steps[2:]]
+    results = [float(step.formulas[-1].rpartition("= ")[2]) for step in steps[2:5]]
     assert results == [round(system.scores[name], 2) for name in ("bleu", "chrf", "chrf++")]
     own = segment_working(found.detail, system.name, 0)[2].formulas[-1].rpartition("= ")[2]
     assert float(own) == round(system.statistics["bleu"].item_scores[0], 2)
