@@ -47,7 +47,7 @@ def test_a_report_draws_offline_with_the_pages_numbers(job, visitor, browser, tm
         assert charts.count() == charts.filter(has=page.locator(".xtick")).count()
         assert ([url for url in requests if url.startswith("http")], errors) == ([], [])
         assert page.inner_text(".sg-lead") == visitor.verdict
-        in_report = page.locator(".sg-scores td.sg-number").all_inner_texts()
+        in_report = page.locator(".sg-scores").first.locator("td.sg-number").all_inner_texts()
         assert set(in_report) == set(numbers)
         repeated = scoreglass(*shlex.split(page.inner_text("#command"))[1:])
     assert all(number in repeated.out for number in numbers)
