@@ -11,7 +11,7 @@ PATHS = [page.path for page in PAGES.values()]
 _TEXT_COLOURS = """() => [
     getComputedStyle(document.querySelector('[data-testid=stApp]')).backgroundColor,
     ...[...document.querySelectorAll('.sg-verdict *, .sg-scores :is(th, td), .st-key-panel *')]
-        .filter(e => e.offsetParent && [...e.childNodes].some(n => n.data?.trim()))
+        .filter(e => e.offsetParent && [...e.childNodes].some(n => n.nodeValue?.trim()))
         .filter(e => !e.closest('button'))
         .map(e => getComputedStyle(e).color),
 ].map(colour => colour.match(/[\\d.]+/g).slice(0, 3).map(Number))"""
