@@ -42,7 +42,8 @@ expect.set_options(timeout=30_000)
 
 
 def launch_browser(playwright):
-    names = ("chromium", "chromium-browser", "google-chrome")
+    # The headless shell draws no window of its own, and takes half the time.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     path = next(filter(None, map(shutil.which, names)), None)
     if path is None and not Path(playwright.chromium.executable_path).exists():
         install = [sys.executable, "-m", "playwright", "install", "chromium"]
