@@ -23,6 +23,6 @@ def test_replies_are_scored_in_two_clicks(visitor):
 def test_counts_by_class_open_on_every_tab(visitor):
     counts = "class,TP,FP,FN\nbilling,40,5,10\ndelivery,45,10,5\nreturns,42,8,8\n"
     visitor.open("classification").upload("predictions", ("counts.csv", counts))
-    assert visitor.scores["counts"]["Macro-F1"] == "84.64%"
+    assert visitor.scores["Macro-F1"] == "84.64%"
     for name in visitor.page.get_by_role("tab").all_inner_texts():
         assert "Traceback" not in visitor.tab(name).text
