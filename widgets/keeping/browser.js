@@ -96,6 +96,7 @@ class Tab {
     if (response.status === 404 && this.answered === this.token) return this.send({});
     const state = await response.json();
     this.answered = this.token;
+    this.behind = state.running || state.run !== this.data.run;
     if (state.waiting) this.send({});
     else await this.keep(state).then(() => this.obey());
     if (state.waiting || state.running) setTimeout(() => this.schedule(), POLL_MS);
@@ -199,7 +200,7 @@ class Tab {
 
   report(problem) {
     // For those who drive the page, to wait on.
-    document.documentElement.dataset.keptRun = this.scheduled ? "" : this.data.run;
+    document.documentElement.dataset.keptRun = this.scheduled || this.behind ? "" : this.data.run;
     if (problem !== this.data.problem) this.send({ problem });
   }
 

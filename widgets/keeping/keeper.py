@@ -102,6 +102,7 @@ def _state(keeper: Keeper) -> dict[str, object]:
     return {
         "waiting": waiting,
         "running": running,
+        "run": keeper.runs,
         "manifest": manifest,
         "inputs": list(keeper.offered),
         "summary": "; ".join(summarise(keeper.pages).values()),
