@@ -32,14 +32,21 @@ def drop_zone() -> None:
         st.switch_page(PAGES[name].script)
 
 
-def other_page_control(task: AnyTask, files: Sequence[Source]) -> None:
-    """Where Home took the other files, and a way out if it guessed wrongly for these."""
+def other_files_links(task: AnyTask) -> None:
+    """Where Home took the files that were dropped with this page's."""
     guessed: list[str] = st.session_state.get("guessed", [])
-    if task.name not in guessed or not files:
+    if task.name not in guessed:
         return
     for page in (PAGES[other] for other in guessed if other != task.name):
         label = f"Your other files are on **{page.title}**"
         st.page_link(page.script, label=label, icon=":material/arrow_forward:")
+
+
+def other_page_control(task: AnyTask, files: Sequence[Source]) -> None:
+    """A way out, if Home guessed wrongly for these files."""
+    guessed: list[str] = st.session_state.get("guessed", [])
+    if task.name not in guessed or not files:
+        return
     others = {page.title: name for name, page in PAGES.items() if name != task.name}
     chosen = st.menu_button("Wrong page? Open these files in", list(others), type="tertiary")
     if chosen is not None:

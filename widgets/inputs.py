@@ -14,7 +14,7 @@ from engine.request import Origin, Request
 from engine.task import Slot
 from inputs.source import Source
 from widgets.adding import add_files
-from widgets.arrival import other_page_control
+from widgets.arrival import other_files_links, other_page_control
 from widgets.controls import bound, box_width
 from widgets.escape import escape_markdown
 from widgets.page_work import PageWork
@@ -64,6 +64,8 @@ def inputs(work: PageWork, scored: bool) -> None:
         key = f"{work.task.name}.files.{_count_additions(work)}"
         with st.expander(escape_markdown(label), icon=":material/draft:", type="compact", key=key):
             _files(work)
+    if work.origin == "files":
+        other_files_links(work.task)
 
 
 def example_note(work: PageWork) -> None:
