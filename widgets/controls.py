@@ -32,6 +32,8 @@ def bound(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
     st.session_state[widget] = value
 
     def changed() -> None:
+        if shown[key][0] != version:
+            return  # The browser sent a replaced widget's old value before it saw the new one.
         shown[key] = version, st.session_state[widget]
         store(st.session_state[widget])
 
