@@ -9,7 +9,7 @@ from typing import Any
 
 from core.findings import Finding, InputError
 from inputs import limits
-from inputs.decoding import Decoded, decode, strip_code_fence
+from inputs.decoding import Decoded, strip_code_fence
 from inputs.formats.lines import with_line_feeds
 
 _DECODER = json.JSONDecoder(strict=False)
@@ -29,13 +29,8 @@ class JsonValues:
     findings: tuple[Finding, ...] = ()
 
 
-def read_json(name: str, data: bytes, *, encoding: str | None = None) -> JsonValues:
-    """Read JSON or JSON Lines. `NaN` and `Infinity` are numbers, as Python writes them."""
-    return parse_json(name, decode(name, data, encoding=encoding))
-
-
 def parse_json(name: str, decoded: Decoded) -> JsonValues:
-    """The same, from a file that is decoded already."""
+    """Read JSON or JSON Lines. `NaN` and `Infinity` are numbers, as Python writes them."""
     text = with_line_feeds(strip_code_fence(decoded.text))
     limits.ROWS.check(name, text.count("\n{"))
     limits.JSON_OBJECTS.check(name, text.count("{") + text.count("["))

@@ -8,10 +8,9 @@ from inputs.profile import Profile
 from inputs.schema import IGNORE, Evidence
 from inputs.texts import vocabulary as words
 from inputs.texts.cues import TextBinding, could_be_text, is_remark, is_text, reference_of
-from inputs.texts.similarity import overlapping, resembles_a_system, share_a_language
+from inputs.texts.similarity import far_longest, overlapping, resembles_a_system, share_a_language
 from inputs.texts.texts import SCORED_ROLES
 
-_SOURCE_TIMES_LONGER = 2.5
 _MOST_IN_A_READING = 6
 
 
@@ -19,12 +18,9 @@ def far_longer_is_source(binding: TextBinding) -> dict[str, str]:
     """An article is several times as long as any of its summaries."""
     unknown = _unknown(binding)
     texts = [*unknown, *(binding.columns[name] for name in binding.having(*SCORED_ROLES))]
-    if not unknown or len(texts) < 2:
-        return {}
-    longest, second, *_ = sorted(texts, key=lambda column: -column.length)
-    far_longer = longest.length > _SOURCE_TIMES_LONGER * second.length
+    longest = far_longest(texts) if unknown else None
     role = IGNORE if "source" in binding.supplied else "source"
-    return {longest.name: role} if far_longer and longest in unknown else {}
+    return {longest.name: role} if longest and longest in unknown else {}
 
 
 def missing_reference(binding: TextBinding) -> dict[str, str]:

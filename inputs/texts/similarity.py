@@ -18,6 +18,15 @@ _SHARED_WORDS_IN_ONE_LANGUAGE = 0.25
 _ROW_OVERLAP_OF_A_SYSTEM = 0.3
 _SHARE_OF_THE_BEST_OVERLAP, _LEAST_SHARE_OF_THE_BEST = 0.6, 0.25
 _MOST_TIMES_LONGER = 2
+_ARTICLE_TIMES_LONGER = 2.5
+
+
+def far_longest(texts: Sequence[Profile]) -> Profile | None:
+    """The column that is several times as long as any other, as an article is to its summaries."""
+    if len(texts) < 2:
+        return None
+    longest, second, *_ = sorted(texts, key=lambda column: -column.length)
+    return longest if longest.length > _ARTICLE_TIMES_LONGER * second.length else None
 
 
 def share_a_language(one: Profile, other: Profile) -> bool:

@@ -1,6 +1,7 @@
 """The page that one file points to, by its format or by the roles of its columns."""
 
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -56,7 +57,6 @@ class Clue:
     task: str
     strength: Strength
     texts: tuple[Profile, ...] = ()
-    is_table: bool = False
 
 
 def find_clue(file: Source) -> Clue:
@@ -66,7 +66,7 @@ def find_clue(file: Source) -> Clue:
         if form := tool_format(content):
             task = next(name for name, page in PAGES.items() if page.task.schema.kind == form.kind)
             return Clue(task, Strength.FORMAT)
-        if CONLL.recognises(content) and _has_entities(CONLL.read(_head_of(content))[0]):
+        if CONLL.recognises(content) and _has_entities(profiles(CONLL.read(_head_of(content))[0])):
             return Clue("entities", Strength.FORMAT)
         if table := _first_rows(content):
             return _table_clue(table)
@@ -90,8 +90,8 @@ def _head_of(content: Content) -> Content:
     return replace(content, packed="\n".join(content.head).encode())
 
 
-def _has_entities(table: Table) -> bool:
-    return any(holds_entities(column.filled) for column in profiles(table).values())
+def _has_entities(columns: Mapping[str, Profile]) -> bool:
+    return any(holds_entities(column.filled) for column in columns.values())
 
 
 def _has_short_answers(binding: Binding[None]) -> bool:
@@ -116,9 +116,9 @@ def _is_running_text(column: Profile) -> bool:
 def _table_clue(table: Table) -> Clue:
     if is_log(table):
         return Clue("curves", Strength.SURE)
-    if _has_entities(table):
-        return Clue("entities", Strength.FORMAT)
     binding = bind(table, _ANY_PAGE, None)
+    if _has_entities(binding.columns):
+        return Clue("entities", Strength.FORMAT)
     if _has_short_answers(binding):
         return Clue("answers", Strength.SURE)
     truths = binding.having("truth")
@@ -128,11 +128,11 @@ def _table_clue(table: Table) -> Clue:
     if "<s>" in binding.columns[table.names[0]].cells:
         return Clue("perplexity", Strength.LIKELY)
     if any(column.name in truths for column in texts) or (len(texts) > 1 and not truths):
-        return Clue(TEXTS, Strength.SURE, texts, is_table=True)
+        return Clue(TEXTS, Strength.SURE, texts)
     if binding.having("sequence") or (truths and _has_only_probabilities(binding)):
         return Clue("loss", Strength.SURE)
     # A table with no truth in it may only describe the segments of a text evaluation.
-    return Clue("classify", Strength.SURE if truths else Strength.NONE, texts, is_table=True)
+    return Clue("classify", Strength.SURE if truths else Strength.NONE, texts)
 
 
 def _has_only_probabilities(binding: Binding[None]) -> bool:

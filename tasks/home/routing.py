@@ -13,7 +13,7 @@ from inputs.layouts import LANGUAGE_PAIR
 from inputs.names import has_word
 from inputs.profile import Profile
 from inputs.source import Source
-from inputs.texts.similarity import share_a_language
+from inputs.texts.similarity import far_longest, share_a_language
 from inputs.texts.vocabulary import PLAIN_REFERENCE
 from tasks.home.clues import TEXTS, Clue, Strength, find_clue
 from tasks.registry import find_task
@@ -26,7 +26,6 @@ _SENTENCE_MARK = re.compile("<[nqt]>")
 _FEWEST_FOR_A_CORRELATION = 10
 # Lengths correlate with the reference's by 0.95 for most WMT24 systems, and by 0.3 for headlines.
 _FREE_LENGTHS, _TIED_LENGTHS = 0.6, 0.8
-_ARTICLE_TIMES_LONGER = 2.5
 
 
 @dataclass(frozen=True)
@@ -111,8 +110,7 @@ def _translation_or_summary(clues: dict[Source, Clue]) -> tuple[str, ...]:
     correlation = _length_correlation(texts)
     if correlation is not None and not _FREE_LENGTHS <= correlation < _TIED_LENGTHS:
         return ("rouge",) if correlation < _FREE_LENGTHS else ("bleu",)
-    lengths = sorted(column.length for column in texts)
-    if len(texts) > 2 and lengths[-1] > _ARTICLE_TIMES_LONGER * lengths[-2]:
+    if len(texts) > 2 and far_longest(texts):
         return ("rouge",)
     foreign = [c for c in texts if not any(share_a_language(c, o) for o in texts if o is not c)]
     return ("bleu",) if len(foreign) == 1 else _TEXT_TASKS

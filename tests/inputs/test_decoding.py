@@ -9,8 +9,7 @@ from core.findings import InputError
 from core.wording import distinct_names
 from inputs import limits
 from inputs.decoding import Decoded, decode, sniff
-from inputs.formats.json_values import read_json
-from inputs.formats.lines import read_lines
+from inputs.formats.format import Content
 from inputs.names import find_name, has_word, name_words
 from tests.inputs.fuzzing import fuzz
 
@@ -22,6 +21,14 @@ TEXTS = {
     "cp932": "電車は朝早く着きました。駅はとても静かでした。\n猫は窓のそばで寝ています。\n",
     "gb18030": "火车一大早就到了，车站里非常安静。\n我们明天去湖边散步，他还没有回来。\n",
 }
+
+
+def read_lines(name, data):
+    return Content(name, data).lines
+
+
+def read_json(name, data):
+    return Content(name, data).json
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
@@ -91,11 +98,11 @@ def test_what_is_no_text_is_refused(data, message):
     ],
 )
 def test_only_line_feeds_end_lines(text, lines):
-    assert read_lines("a.txt", text.encode()).lines == lines
+    assert read_lines("a.txt", text.encode()) == lines
 
 
 def test_limits_on_lines():
-    assert len(read_lines("a.txt", b"a\n" * 1_000_000).lines) == 1_000_000
+    assert len(read_lines("a.txt", b"a\n" * 1_000_000)) == 1_000_000
     with pytest.raises(InputError, match="1,000,000 segments"):
         read_lines("a.txt", b"a\n" * 1_000_001)
     with pytest.raises(InputError, match=r"line 2,.*characters a segment"):

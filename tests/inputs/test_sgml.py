@@ -1,7 +1,7 @@
 import pytest
 
 from core.findings import InputError
-from inputs.formats.lines import read_lines
+from inputs.formats.format import Content
 from inputs.formats.sgml import is_sgml, read_sgml
 from tests.inputs.fuzzing import fuzz
 
@@ -39,4 +39,4 @@ def test_no_segment_is_passed_over(line):
 
 
 def test_damaged_files_give_a_result_or_our_error():
-    assert fuzz(lambda data: read_sgml("r", read_lines("r", data).lines), SGML.encode(), 500) > 50
+    assert fuzz(lambda data: read_sgml("r", Content("r", data).lines), SGML.encode(), 500) > 50
