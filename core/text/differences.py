@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from ..arrays import Ints, largest, ranges, ratio
 from .bleu import Bleu, BleuSettings
 from .corpus import Chunk, Corpus, Outputs, References
-from .numbering import numbered_strings
+from .numbering import number_strings
 from .rouge import Rouge, RougeSettings, rouge_order
 from .scanning import decoded
 from .sequences import Sequences
@@ -126,7 +126,7 @@ def _summed(
 ) -> tuple[pa.Array, Ints]:
     """The n-grams that `tally` counts anything for, and its sums shaped (numbers, n-grams)."""
     texts, tallies = zip(*corpus.map(partial(_tallied, settings, order, tally)), strict=True)
-    places, distinct = numbered_strings(pa.concat_arrays(texts))
+    places, distinct = number_strings(pa.concat_arrays(texts))
     sums = [np.bincount(places, weights=row) for row in np.hstack(tallies)]
     return distinct, np.array(sums, dtype=np.int64)
 

@@ -1,7 +1,4 @@
-"""Giving equal tokens equal ids, without making a string of any.
-
-`bounds` holds each token's first byte in `data` and the byte after its last.
-"""
+"""Giving equal tokens equal ids, without making a string of any."""
 
 import numpy as np
 import pyarrow as pa
@@ -9,49 +6,30 @@ import pyarrow.compute as pc
 
 from ..arrays import Ints
 
-_WORD_BYTES = 8
-_FILLERS = np.array([-1 << 8 * size for size in range(_WORD_BYTES)] + [0], dtype=np.int64)
-"""By a token's size, 0xFF in the bytes of a word that it leaves free. UTF-8 has no such byte."""
+_EVERY_OTHER_BIT = 0b01010101
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _POOL = pa.system_memory_pool()
 """NumPy's allocator too. Arrow's own would claim and clear fresh memory on every thread."""
 
 
-def number_tokens(data: Ints, bounds: Ints) -> tuple[Ints, int]:
-    """Each token's id, and how many ids there are.
+def number_tokens(data: Ints, bounds: Ints) -> tuple[Ints, pa.Array]:
+    """Each token's id, and the bytes that each id stands for.
 
-    Most tokens fit in one 64-bit word, which is then their key. Arrow numbers the longer ones,
-    and their keys begin with 0xFF, as no token does.
+    `bounds` holds each token's first byte in `data` and the byte after its last. Arrow reads
+    them in place, as the offsets of strings of which every other one, a gap, is null.
     """
-    starts = bounds[::2]
-    sizes = bounds[1::2] - starts
-    words = np.ndarray(len(data) - _WORD_BYTES + 1, "<i8", data, strides=(1,))
-    keys = words[starts]
-    keys |= _FILLERS.take(sizes, mode="clip")
-    long = np.flatnonzero(sizes > _WORD_BYTES)
-    keys[long] = numbered_strings(token_bytes(data, bounds, long))[0] << 8 | 0xFF
-    ids, distinct = number_keys(keys)
-    return ids, len(distinct)
+    offsets = bounds if len(bounds) else np.zeros(1, dtype=np.int64)
+    is_token = np.full(len(offsets) // 8 + 1, _EVERY_OTHER_BIT, dtype=np.uint8)
+    buffers = [pa.py_buffer(part) for part in (is_token, offsets, data)]
+    tokens_and_gaps = pa.Array.from_buffers(pa.large_binary(), len(offsets) - 1, buffers)
+    ids, dictionary = number_strings(tokens_and_gaps)
+    return ids[::2].copy(), dictionary
 
 
-def numbered_strings(strings: pa.Array) -> tuple[Ints, pa.Array]:
+def number_strings(strings: pa.Array) -> tuple[Ints, pa.Array]:
     """Each string's id, and the string that each id stands for."""
     encoded = pc.dictionary_encode(strings, memory_pool=_POOL)
-    ids = np.frombuffer(encoded.indices.buffers()[1], np.int32, len(strings))
-    return ids.astype(np.int64), encoded.dictionary
-
-
-def token_bytes(data: Ints, bounds: Ints, chosen: Ints) -> pa.Array:
-    """The chosen tokens as an Arrow array."""
-    offsets = bounds if len(bounds) else np.zeros(1, dtype=np.int64)
-    tokens_and_gaps = _arrow(pa.large_binary(), len(offsets) - 1, offsets, data)
-    places = _arrow(pa.int64(), len(chosen), 2 * chosen.astype(np.int64))
-    return pc.take(tokens_and_gaps, places, memory_pool=_POOL)
-
-
-def _arrow(kind: pa.DataType, size: int, *parts: Ints) -> pa.Array:
-    """An Arrow array over NumPy's memory. `pa.array` would import pandas."""
-    return pa.Array.from_buffers(kind, size, [None, *map(pa.py_buffer, parts)])
+    return np.frombuffer(encoded.indices.buffers()[1], np.int32, len(strings)), encoded.dictionary
 
 
 def number_keys(keys: Ints) -> tuple[Ints, Ints]:

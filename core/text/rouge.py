@@ -20,7 +20,7 @@ from .sequences import Sequences
 from .settings import MOST_ORDER, check_choice, check_order
 from .shared_tokens import find_shared_tokens
 from .stemming import stemmer
-from .subsequences import lcs_lengths, union_lcs_hits
+from .subsequences import lcs_lengths, union_lcs
 from .tokenisers import ROUGE_TOKENISERS
 
 USUAL_TYPES = ("rouge1", "rouge2", "rougeL", "rougeLsum")
@@ -202,7 +202,7 @@ def _matches(
     if "rougeLsum" in types:
         lines = tokens.line_offsets
         if len(lines) - 1 > np.count_nonzero(texts.lengths):
-            matches["rougeLsum"] = union_lcs_hits(texts, lines, *pairs)
+            matches["rougeLsum"] = shared.clipped_hits(union_lcs(texts, lines, *pairs))
     return matches
 
 

@@ -9,15 +9,13 @@ import numpy as np
 import pyarrow as pa
 
 from ..arrays import Ints, offsets_of
-from .numbering import number_tokens, token_bytes
+from .numbering import number_tokens
 from .sequences import Sequences
 
 # The kinds of character. Those after SPACE belong to tokens.
 EDGE, SPACE, LETTER, DIGIT, STOP, HYPHEN, ALONE, MARK = range(1, 9)
 
 _CODE_POINTS = 0x110000
-_SPARE = b" " * 8
-"""Room after the last text to read any token as a whole machine word."""
 _WIDTH_BY_FIRST_BYTE = np.repeat([1, 0, 2, 3, 4], [0x80, 0x40, 0x20, 0x10, 0x10])
 
 
@@ -53,23 +51,18 @@ class Scan:
 
 @dataclass(frozen=True, eq=False)
 class Tokens:
-    """Tokenised texts. `bounds` holds each token's first byte and the byte after its last."""
+    """Tokenised texts.
+
+    Attributes:
+        bounds: Each token's first byte in `scan.data` and the byte after its last.
+        sequences: Each text's token ids.
+        dictionary: The bytes that each id stands for.
+    """
 
     scan: Scan
     bounds: Ints
-
-    @cached_property
-    def sequences(self) -> Sequences:
-        """Each text's token ids."""
-        ids, vocabulary = number_tokens(self.scan.data, self.bounds)
-        return Sequences(ids, self._before(self.scan.edges), vocabulary)
-
-    @cached_property
-    def dictionary(self) -> pa.Array:
-        """The bytes that each id stands for."""
-        copies = np.empty(self.sequences.vocabulary, dtype=np.int64)
-        copies[self.sequences.ids] = np.arange(len(self.sequences.ids))
-        return token_bytes(self.scan.data, self.bounds, copies)
+    sequences: Sequences
+    dictionary: pa.Array
 
     @property
     def words(self) -> list[str]:
@@ -85,12 +78,13 @@ class Tokens:
     @property
     def line_offsets(self) -> Ints:
         """The first token of every line that has one, and the number of tokens."""
-        before = self._before(np.flatnonzero(self.scan.data == ord("\n")))
+        before = _tokens_before(np.flatnonzero(self.scan.data == ord("\n")), self.bounds)
         return before[np.diff(before, prepend=-1) > 0]
 
-    def _before(self, places: Ints) -> Ints:
-        """How many tokens come before each of these places between tokens."""
-        return np.searchsorted(self.bounds, places, side="right") // 2
+
+def _tokens_before(places: Ints, bounds: Ints) -> Ints:
+    """How many tokens come before each of these places between tokens."""
+    return np.searchsorted(bounds, places, side="right") // 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,6 +103,12 @@ class Tokeniser:
 
     def __call__(self, texts: Iterable[str], lowercase: bool = False) -> Tokens:
         scan = self._scan(map(self.prepare, map(str.lower, texts) if lowercase else texts))
+        bounds = self._bounds(scan)
+        ids, dictionary = number_tokens(scan.data, bounds)
+        sequences = Sequences(ids, _tokens_before(scan.edges, bounds), len(dictionary))
+        return Tokens(scan, bounds, sequences, dictionary)
+
+    def _bounds(self, scan: Scan) -> Ints:
         inside = scan.kinds > SPACE
         changes = np.zeros_like(inside)
         np.not_equal(inside[1:], inside[:-1], out=changes[1:])
@@ -119,11 +119,11 @@ class Tokeniser:
             cuts = cuts[np.diff(cuts, prepend=0) > 0]
             bounds = np.concatenate([bounds, cuts, cuts])
             bounds.sort(kind="stable")  # Merges the three sorted runs in one pass.
-        return Tokens(scan, bounds)
+        return bounds
 
     def _scan(self, texts: Iterable[str]) -> Scan:
         encoded = list(map(str.encode, texts, repeat("utf-8"), repeat("surrogatepass")))
-        joined = bytearray(b"\n").join([b"", *encoded, _SPARE])
+        joined = bytearray(b"\n").join([b"", *encoded, b""])
         data = np.frombuffer(joined, dtype=np.uint8)
         kinds = np.frombuffer(joined.translate(self._ascii_kinds), dtype=np.uint8)
         wide = np.flatnonzero(data >= 0x80)

@@ -9,11 +9,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import Ints, offsets_of, ranges
+from ..arrays import Bools, Ints, offsets_of, ranges
 from .numbering import number_keys
 from .sequences import Sequences
 
-_TABLE_CELLS = 1 << 19
+_TABLE_CELLS = 1 << 18
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +23,7 @@ class SharedTokens:
     Attributes:
         texts: A sequence for each output, then one for each reference. Each pair has a run of ids
             of its own.
-        places: Where the tokens stand. They differ by 1 only between neighbours in one text.
+        places: Where they stand among all tokens, counted from the first reference's first.
         owners: Each id's pair.
     """
 
@@ -40,6 +40,7 @@ class SharedTokens:
         """How many n-grams each pair shares, shaped (orders, pairs)."""
         ids, vocabulary = self.texts.ids, self.texts.vocabulary
         has_next = np.append(np.diff(self.places) == 1, False)
+        has_next[self.texts.offsets - 1] = False
         # The n-grams of one order: where each ends, its number, and each number's pair.
         ends, ngrams, owners = np.arange(len(ids)), ids, self.owners
         matches = np.empty((max_order, self.pairs), dtype=np.int64)
@@ -50,10 +51,19 @@ class SharedTokens:
                 keys = ngrams.take(longer).astype(np.int64) * vocabulary + ids.take(ends)
                 ngrams, distinct = number_keys(keys)
                 owners = self.owners.take(distinct % vocabulary)
-            sides = np.split(ngrams, [np.searchsorted(ends, self.texts.offsets[self.pairs])])
-            in_both = np.minimum(*(np.bincount(side, minlength=len(owners)) for side in sides))
-            matches[order] = np.bincount(owners, in_both, self.pairs)
+            middle = np.searchsorted(ends, self.texts.offsets[self.pairs])
+            matches[order] = self._in_both(ngrams[:middle], ngrams[middle:], owners)
         return matches
+
+    def clipped_hits(self, hit: Bools) -> Ints:
+        """How many of each reference's tokens are `hit`, none more often than the output has it."""
+        ids, middle = self.texts.ids, self.texts.offsets[self.pairs]
+        return self._in_both(ids[:middle], ids[middle:][hit[self.places[middle:]]], self.owners)
+
+    def _in_both(self, in_outputs: Ints, in_references: Ints, owners: Ints) -> Ints:
+        """For each pair, the sum over its numbers of the lesser of their two counts."""
+        counts = (np.bincount(side, minlength=len(owners)) for side in (in_outputs, in_references))
+        return np.bincount(owners, np.minimum(*counts), self.pairs).astype(np.int64)
 
 
 def find_shared_tokens(texts: Sequences, outputs: Ints, references: Ints) -> SharedTokens:
@@ -72,11 +82,7 @@ def find_shared_tokens(texts: Sequences, outputs: Ints, references: Ints) -> Sha
     numbers[shared] = np.arange(len(shared))
     kept = Sequences(numbers.take(twins.take(places)), places.searchsorted(offsets), len(shared))
     ids_a_pair = np.diff(shared.searchsorted(offsets[len(outputs) :]))
-    return SharedTokens(
-        kept,
-        places + np.repeat(np.arange(len(chosen)), kept.lengths),
-        np.repeat(np.arange(len(outputs)), ids_a_pair),
-    )
+    return SharedTokens(kept, places - middle, np.repeat(np.arange(len(outputs)), ids_a_pair))
 
 
 def _twins_in_reference(texts: Sequences) -> Ints:

@@ -8,7 +8,6 @@ from rapidfuzz.process import cpdist
 
 from ..arrays import Bools, Ints, offsets_of, ranges
 from .alignment import union_links
-from .ngrams import clipped_matches
 from .sequences import Sequences, batch_starts
 from .shared_tokens import SharedTokens
 
@@ -34,25 +33,12 @@ def lcs_lengths(shared: SharedTokens) -> Ints:
     return np.asarray(cpdist(outputs, references, scorer=LCSseq.similarity, dtype=np.int64))
 
 
-def union_lcs_hits(texts: Sequences, line_offsets: Ints, outputs: Ints, references: Ints) -> Ints:
-    """Each pair's ROUGE-Lsum hits, where `line_offsets` divides the tokens into sentences.
+def union_lcs(texts: Sequences, line_offsets: Ints, outputs: Ints, references: Ints) -> Bools:
+    """Which tokens of each pair's reference ROUGE-Lsum hits, before clipping.
 
-    A reference token is hit if it is in the subsequence that its sentence shares with any of the
-    output's, and no token is credited more often than the output has it.
+    `line_offsets` divides the tokens into sentences. A token is hit if it is in the subsequence
+    that its sentence shares with any of the output's. Pairs with long sentences go one by one.
     """
-    hit = _union(texts, line_offsets, outputs, references)
-    hit_ids = texts.ids[ranges(texts.offsets[references], texts.lengths[references])[hit]]
-    hit_offsets = offsets_of(hit)[offsets_of(texts.lengths[references])]
-    both = Sequences(
-        np.concatenate([texts.ids, hit_ids]),
-        np.concatenate([texts.offsets, hit_offsets[1:] + len(texts.ids)]),
-        texts.vocabulary,
-    )
-    return clipped_matches(both, [outputs, len(texts.lengths) + np.arange(len(outputs))], 1)[:, 0]
-
-
-def _union(texts: Sequences, line_offsets: Ints, outputs: Ints, references: Ints) -> Bools:
-    """Which tokens of each pair's reference are hit. Pairs with long sentences go one by one."""
     sentences = Sequences(texts.ids, line_offsets, texts.vocabulary)
     first = np.searchsorted(line_offsets, texts.offsets)
     counts = np.diff(first)
