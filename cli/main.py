@@ -1,6 +1,8 @@
 """Run a command: read the request, score it, write the outputs, apply the gate."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -32,6 +34,7 @@ from reports.json_output import as_json, match_entry, result_object
 from tasks.registry import PAGES, find_task, page_of
 
 _GATE_FAILED, _BAD_INPUT, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def run(words: Sequence[str]) -> int:
@@ -41,6 +44,7 @@ def run(words: Sequence[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    _collect_garbage_seldom()
     command, *rest = words
     try:
         if command == "run":
@@ -63,6 +67,12 @@ def run(words: Sequence[str]) -> int:
         # The reader, such as `head`, has seen enough. Python would complain again on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
+
+
+def _collect_garbage_seldom() -> None:
+    """A command keeps most objects to its end. Searching them for cycles takes up to 0.2 s."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
 
 
 def _repeated(arguments: argparse.Namespace) -> Sequence[Request]:

@@ -63,14 +63,16 @@ def as_json(value: object) -> str:
 
 
 def _strict(value: object) -> object:
+    if isinstance(value, float) and not math.isfinite(value):
+        return None if math.isnan(value) else str(value)
+    if isinstance(value, float | int | str):
+        return value
     if isinstance(value, np.generic | np.ndarray):
         return _strict(value.tolist())
     if isinstance(value, Mapping):
         return {str(key): _strict(entry) for key, entry in value.items()}
     if isinstance(value, list | tuple):
         return [_strict(entry) for entry in value]
-    if isinstance(value, float) and not math.isfinite(value):
-        return None if math.isnan(value) else str(value)
     return value
 
 

@@ -75,10 +75,16 @@ class Resampler:
     def swapped_gaps(self, pairs: Pairs, coins: Ints) -> Iterator[Floats]:
         """For each pair, its gaps after the swaps."""
         beyond_first = self.units.beyond_first.sums(coins)
+        totals = self._repeated_totals[:, : len(coins)]
         for a, b in pairs:
             moved = beyond_first[b - 1] if a == 0 else beyond_first[b - 1] - beyond_first[a - 1]
-            first = self.formulas[a](self.totals[a] + moved)
-            yield first - self.formulas[b](self.totals[b] - moved)
+            yield self.formulas[a](totals[a] + moved) - self.formulas[b](totals[b] - moved)
+
+    @cached_property
+    def _repeated_totals(self) -> Floats:
+        """`totals` for each draw, laid out like `Units.sums`. Broadcasting is half as fast."""
+        repeated = np.repeat(np.array(self.totals)[..., None], self.units.draws_at_once, axis=-1)
+        return repeated.swapaxes(1, 2)
 
 
 def bootstrap(test_sets: Sequence[Resampler], resamples: int) -> Floats:
