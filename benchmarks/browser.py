@@ -11,6 +11,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -27,6 +29,7 @@ _PARTS = ("times", "memory", "leaving", "crowd")
 _LEAVERS, _MOST_LEFT_BEHIND_MB = 30, 300
 _GRACE_SECONDS = 135  # A session waits two minutes for its tab to come back.
 _LEVEL = 1.1
+_FILE = "predictions.csv"
 # The clock runs from an action's first event until the page is idle and has stopped changing.
 _START_CLOCK = """() => {
     if (window.actedAt === undefined) {
@@ -48,14 +51,17 @@ def _seconds(visitor: Any, action: Callable[[], object]) -> float:
     return float(visitor.page.evaluate(_STOP_CLOCK)) / 1000
 
 
-def _labels_csv(rows: int, seed: int) -> tuple[str, bytes]:
-    true, predicted = (column[seed:][:rows].reset_index(drop=True) for column in text_labels(1))
-    return "labels.csv", pd.DataFrame({"true": true, "pred": predicted}).to_csv(
-        index=False
-    ).encode()
+def _label_table() -> pd.DataFrame:
+    true, predicted = text_labels(1)
+    return pd.DataFrame({"true": true, "pred": predicted})
 
 
-def _scored_csv() -> tuple[str, bytes]:
+def _saved(table: pd.DataFrame, folder: Path) -> Path:
+    table.to_csv(folder / _FILE, index=False)
+    return folder / _FILE
+
+
+def _score_table() -> pd.DataFrame:
     """A million rows of two binary models with probabilities, for the threshold slider."""
     rng = np.random.default_rng(0)
     true = rng.integers(2, size=1_000_000)
@@ -63,7 +69,7 @@ def _scored_csv() -> tuple[str, bytes]:
         f"{name}_prob": (1 / (1 + np.exp(-rng.normal(skill * (2 * true - 1))))).round(5)
         for name, skill in (("old", 1.0), ("new", 1.1))
     }
-    return "scores.csv", pd.DataFrame({"label": true, **columns}).to_csv(index=False).encode()
+    return pd.DataFrame({"label": true, **columns})
 
 
 def _visit(visitor: Any, path: str, role: str, files: list[Any]) -> dict[str, list[float]]:
@@ -109,13 +115,14 @@ def _nudge(visitor: Any, slider: Any) -> None:
     visitor.settle()
 
 
-def _timings(browser: Any, address: str) -> Iterator[TableRow]:
+def _timings(browser: Any, address: str, folder: Path) -> Iterator[TableRow]:
     works = (
-        ("Eight WMT systems", "translation", "output", wmt_systems(), 2.0),
-        ("A million labels", "classification", "predictions", [_labels_csv(10**6, 0)], 5.0),
-        ("A million scores, two models", "classification", "predictions", [_scored_csv()], 5.0),
+        ("Eight WMT systems", "translation", "output", None, 2.0),
+        ("A million labels", "classification", "predictions", _label_table(), 5.0),
+        ("A million scores, two models", "classification", "predictions", _score_table(), 5.0),
     )
-    for title, path, role, files, target in works:
+    for title, path, role, table, target in works:
+        files = wmt_systems() if table is None else [_saved(table, folder)]
         runs = [_visit(Visitor(browser, address), path, role, files) for _ in range(_RUNS)]
         for action in runs[0]:
             medians = np.median([run[action] for run in runs], axis=0)
@@ -139,23 +146,23 @@ def _crowd(address: str) -> TableRow:
     return "Ten visitors at once", f"{right} saw their own score", "all", right == _VISITORS
 
 
-def _memory(browser: Any) -> TableRow:
+def _memory(browser: Any, folder: Path) -> TableRow:
     """One visitor uploads a new file of 200,000 rows, and removes it, again and again."""
-    resident = []
+    resident, table = [], _label_table()
     with running_app() as server:
         visitor = Visitor(browser, server.address).open("classification")
         for upload in range(_UPLOADS):
-            visitor.upload("predictions", _labels_csv(200_000, upload))
+            visitor.upload("predictions", _saved(table[upload:][:200_000], folder))
             resident.append(psutil.Process(server.pid).memory_info().rss / 2**20)
-            visitor.remove("labels.csv")
+            visitor.remove(_FILE)
     early, late = statistics.median(resident[10:30]), statistics.median(resident[-20:])
     measured = f"{early:.0f} MB over uploads 11 to 30, {late:.0f} MB over the last 20"
     return f"Server memory, {_UPLOADS} uploads", measured, "level", late <= _LEVEL * early
 
 
-def _leaving(browser: Any) -> TableRow:
+def _leaving(browser: Any, folder: Path) -> TableRow:
     """One visitor after another uploads a million rows of their own, and leaves."""
-    name, table = _labels_csv(10**6, 0)
+    table = _label_table()
     with running_app() as server:
 
         def resident() -> float:
@@ -164,9 +171,9 @@ def _leaving(browser: Any) -> TableRow:
         Visitor(browser, server.address).open("classification").leave()
         before = peak = resident()
         for number in range(_LEAVERS):
-            own = table + table.splitlines(keepends=True)[-1] * number
+            own = _saved(pd.concat([table, table[:number]]), folder)
             visitor = Visitor(browser, server.address, patience=120).open("classification")
-            visitor.upload("predictions", (name, own)).leave()
+            visitor.upload("predictions", own).leave()
             peak = max(peak, resident())
         time.sleep(_GRACE_SECONDS)
         after = resident()
@@ -177,15 +184,15 @@ def _leaving(browser: Any) -> TableRow:
 
 
 def _rows(parts: Sequence[str]) -> Iterator[TableRow]:
-    with running_app() as server:
+    with running_app() as server, TemporaryDirectory() as folder:
         with sync_playwright() as playwright:
             browser = launch_browser(playwright)
             if "times" in parts:
-                yield from _timings(browser, server.address)
+                yield from _timings(browser, server.address, Path(folder))
             if "memory" in parts:
-                yield _memory(browser)
+                yield _memory(browser, Path(folder))
             if "leaving" in parts:
-                yield _leaving(browser)
+                yield _leaving(browser, Path(folder))
         if "crowd" in parts:
             yield _crowd(server.address)
 

@@ -129,7 +129,9 @@ class Visitor:
             self.unfold_files()
         box.wait_for(state="attached")
         before = box.element_handle()
-        box.set_input_files([_payload(file) for file in files])
+        # Playwright takes minutes to hand over a large file's bytes, so paths go as they are.
+        on_disk = all(isinstance(file, Path) for file in files)
+        box.set_input_files(list(files) if on_disk else [_payload(file) for file in files])
         self.page.wait_for_function("box => !box.isConnected", arg=before)
         before.dispose()
         return self.settle()
