@@ -1,7 +1,8 @@
 """One list of classes for the true labels and every model, each class under one name."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -38,7 +39,7 @@ def unify_classes(read: Predictions, limited: bool) -> Predictions:
     read, names, merge = _as_asked(read), read.names, read.origin.settings.merge_spellings
     golden = [*(read.gold.classes if read.gold else ()), *read.classes]
     given = {
-        name: _named(name, names) or name
+        name: names.get(_number(name), name) if names else name
         for name in [*golden, *(c for model in read.models for c in _answered(model))]
     }
     true = [given[name] for name in golden]
@@ -55,6 +56,7 @@ def unify_classes(read: Predictions, limited: bool) -> Predictions:
     if names and (unnamed := [name for name in classes if name not in names.values()]):
         message = f"The file of class names has no name for {listed(map(quoted, unnamed))}."
         findings.append(Finding("unnamed_classes", "notice", message))
+    findings += _merged_by_name(given, names)
 
     targets = None
     if read.targets is not None:
@@ -114,9 +116,29 @@ def _answered(model: Model) -> Iterator[str]:
         yield from side.classes if side else ()
 
 
-def _named(label: str, names: Mapping[str, str]) -> str | None:
-    """A label's name, also where its number is written `1.0` or `LABEL_1`."""
-    return names.get(loose_key(label) if label.casefold().startswith("label") else class_key(label))
+def _number(label: str) -> str:
+    """What a file of class names calls a label, also one written `1.0` or `LABEL_1`."""
+    return loose_key(label) if label.casefold().startswith("label") else class_key(label)
+
+
+def _merged_by_name(labels: Iterable[str], names: Mapping[str, str]) -> list[Finding]:
+    """One name for several classes may be meant, but ImageNet's two kinds of crane are not."""
+    numbers = defaultdict(list)
+    for number in ordered(names.keys() & map(_number, labels)) if names else ():
+        numbers[names[number]].append(number)
+    merged = [
+        f"{listed(map(quoted, own))} the name {quoted(name)}"
+        for name, own in numbers.items()
+        if len(own) > 1
+    ]
+    if not merged:
+        return []
+    message = (
+        f"The file of class names gives {listed(merged, 3, 'and also')}. Classes with one name "
+        "are scored as one, so mixing them up is no mistake. To keep them apart, give each a "
+        "name of its own."
+    )
+    return [Finding("merged_classes", "warning", message)]
 
 
 def _in_order(classes: set[str], names: Mapping[str, str]) -> tuple[str, ...]:

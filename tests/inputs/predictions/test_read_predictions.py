@@ -207,6 +207,16 @@ def test_class_names(text):
     assert found.models[0].scores.classes == ("no", "yes")
 
 
+def test_classes_that_share_a_name_are_merged_with_a_warning():
+    names = "0,crane 1,tench 2,crane 3,tench"
+    found = read("true,pred 0,2 1,1 2,LABEL_0", names=names)
+    assert found.classes == ("crane", "tench")
+    (warning,) = (finding for finding in found.findings if finding.severity == "warning")
+    assert warning.kind == "merged_classes"
+    assert "gives '0' and '2' the name 'crane'. " in warning.message
+    assert "merged_classes" not in kinds(read("true,pred 0,1 1,LABEL_0", names=names))
+
+
 @pytest.mark.parametrize(
     "names",
     ["warm,cold,very_mild", "P(warm),P(cold),P(very~mild)", "probWarm,probCold,probVery~mild",
