@@ -26,6 +26,8 @@ class Rows:
     ids: Mapping[str, pa.Array] = field(default_factory=dict)
     unit: str = "line"
     part: str = ""
+    key: str = "id"
+    """What the ids are, for a message."""
 
     @property
     def origin(self) -> str:
@@ -148,10 +150,12 @@ def _unmatched(
 ) -> InputError:
     row = int(absent.argmax())
     remedy = (
-        "Add those rows, or say what to do without them." if fixes else "Give both the same ids."
+        "Add those rows, or say what to do without them."
+        if fixes
+        else f"Give both the same {rows.key}s."
     )
     return InputError(
-        f"{lacking.origin} has no row for {counted(int(absent.sum()), 'id')} of {rows.origin}, "
+        f"{lacking.origin} has no row for {counted(int(absent.sum()), rows.key)} of {rows.origin}, "
         f"first {quoted(ids[row].as_py())} ({rows.place(row)}). {remedy}",
         fixes,
     )
@@ -159,7 +163,9 @@ def _unmatched(
 
 def _account(truth: Rows, other: Rows, extra: int) -> Finding:
     if extra:
-        message = f"Not scored: {counted(extra, 'id')} of {other.origin} that {truth.origin} lacks."
+        message = (
+            f"Not scored: {counted(extra, other.key)} of {other.origin} that {truth.origin} lacks."
+        )
         return Finding("unmatched_ids", "warning", message, other.file)
-    message = f"The rows of {other.origin} were matched to those of {truth.origin} by id."
+    message = f"The rows of {other.origin} were matched to those of {truth.origin} by {other.key}."
     return Finding("joined_by_id", "notice", message, other.file)

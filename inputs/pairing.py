@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -155,7 +155,11 @@ def _keys(gold: BoundTable, other: BoundTable) -> tuple[Rows, Rows]:
     unique = len(set(wanted)) == len(wanted) and len(set(offered)) == len(offered)
     if not unique or not set(offered) <= set(wanted):
         return ours, theirs
-    return rows_of(gold.table, gold.having(TEXT)[:1]), rows_of(other.table, other.having(TEXT)[:1])
+    return _by_text(gold), _by_text(other)
+
+
+def _by_text(bound: BoundTable) -> Rows:
+    return replace(rows_of(bound.table, bound.having(TEXT)[:1]), key="text")
 
 
 def _texts(bound: BoundTable) -> list[str]:

@@ -240,3 +240,13 @@ def test_the_report_and_saved_work(tmp_path):
     first = scoreglass_json("entities", "--example", "news", "--report", report, "--save", saved)
     assert "What became of each entity" in report.read_text("utf-8")
     assert scoreglass_json("run", saved)["systems"] == first["systems"]
+
+
+def test_rows_without_ids_are_said_to_be_matched_by_their_text(write):
+    files = {
+        "gold.jsonl": records(text=TEXTS, ents=each_span(GOLD_SPANS, spacy)),
+        "a.jsonl": records(text=TEXTS[::-1], spans=each_span(GOLD_SPANS, spacy)[::-1]),
+    }
+    result = scoreglass_json(*write(files))
+    assert result["systems"][0]["scores"]["entity_f1"] == 1
+    assert "matched to those of gold.jsonl by text." in messages(result)
