@@ -137,7 +137,9 @@ def _own_score(address: str, number: int) -> bool:
         # The ten browsers share this machine's cores with the server.
         visitor = Visitor(launch_browser(playwright), address, patience=300)
         visitor.open("classification").upload("predictions", ("p.csv", table)).tab("Examples")
-        return bool(visitor.more_scores().scores["Accuracy"] == f"{100 - 2 * number}.00%")
+        # So busy a page can be still for a while before it answers.
+        visitor.more_scores().page.locator(".sg-scores", has_text="Accuracy").wait_for()
+        return bool(visitor.scores["Accuracy"] == f"{100 - 2 * number}.00%")
 
 
 def _crowd(address: str) -> TableRow:
