@@ -27,7 +27,7 @@ from inputs.formats.header import Row, find_top
 from inputs.formats.lines import empty_file, with_line_feeds
 
 _SEPARATOR_LINE = re.compile(r'"?sep=([\t -/:-@|])"?[,;\t]*(?=\n)', re.IGNORECASE)
-_MARKDOWN_RULE = re.compile(r"^ *\|? *:?-+:? *(\| *:?-+:? *)+\|? *$", re.MULTILINE)
+MARKDOWN_RULE = re.compile(r"^ *\|? *:?-+:? *(\| *:?-+:? *)+\|? *$", re.MULTILINE)
 _QUOTED = r'"(?:[^"]|"")*+"'
 _BLOCK_BYTES = 16 * limits.MEGABYTE
 
@@ -63,8 +63,8 @@ def _regular(text: str, separator: str | None, words: Collection[str]) -> tuple[
     """The text with one separator between cells and no padding, on the same lines."""
     if declared := _SEPARATOR_LINE.match(text):
         text, separator = text[declared.end() :], declared[1]
-    if _MARKDOWN_RULE.search(text[:5000]):
-        text = re.sub(r"(?m)^ *\||\| *$", "", _MARKDOWN_RULE.sub("", text, count=1))
+    if MARKDOWN_RULE.search(text[:5000]):
+        text = re.sub(r"(?m)^ *\||\| *$", "", MARKDOWN_RULE.sub("", text, count=1))
         lines = ("\t".join(map(str.strip, line.split("|"))) for line in text.split("\n"))
         return "\n".join(lines), "\t"
     separator = separator or guess_separator(text, words)

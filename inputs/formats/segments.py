@@ -7,6 +7,7 @@ from itertools import chain
 
 from core.findings import Finding, Fix, InputError
 from core.wording import quoted
+from inputs.formats.delimited import MARKDOWN_RULE
 from inputs.formats.format import Content, Format
 from inputs.formats.records import read_records
 from inputs.formats.tables import read_table, tidy_table
@@ -56,10 +57,12 @@ def _has_text_fields(content: Content) -> bool:
 
 
 def _looks_tabular(lines: list[str]) -> bool:
-    """Tabs on every line, or a first line of column names. Commas alone are just prose."""
+    """Tabs on every line, Markdown's rule, or a line of column names. Commas alone are prose."""
     head = [line for line in lines[:_SAMPLE_LINES] if line.strip()]
     if len(head) < 2:
         return False
+    if MARKDOWN_RULE.match(head[1]) and all("|" in line for line in head):
+        return True
     tabs = {line.strip().count("\t") for line in head}
     cells = re.split(r"[\t,;]", head[0].replace('"', ""))
     known = {cell.strip().lower() for cell in cells if names_a_text(cell)}

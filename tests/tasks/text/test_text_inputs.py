@@ -97,6 +97,13 @@ def test_two_plausible_readings_are_asked_about(files, label):
     assert_usual_score(evaluate(request("bleu", *files).with_fix(fix)))
 
 
+@pytest.mark.parametrize("name", ["table.txt", "table.md"])
+def test_a_markdown_table_in_a_text_file(name):
+    rows = [("reference", "alpha"), ("---", ":--"), *zip(REFERENCES, OUTPUTS, strict=True)]
+    table = lines([f"| {reference} | {output} |" for reference, output in rows])
+    assert_usual_score(scored("bleu", ("output", name, table)))
+
+
 def test_lines_with_tabs_can_be_scored_whole():
     texts = ["Name\tthe old harbour master", "Role\tkeeper of the tide tables"]
     files = (
