@@ -1,8 +1,8 @@
-"""The leaderboard, the gaps from the baseline, who beats whom, slices and conventions."""
+"""The leaderboard, the gaps from the baseline, who beats whom, and slices."""
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import plotly.graph_objects as go
 
@@ -11,18 +11,6 @@ from charts.names import abridged_apart
 from core.comparison.result import Comparison, Pair, Standing
 from core.comparison.slices import Slice
 from core.metric import Metric, written
-
-_DOT_ROW = 26
-_AXIS_ROOM = 34
-
-
-class Tried(NamedTuple):
-    """A score under one convention, and whether it gives the number that was typed."""
-
-    metric: Metric
-    description: str
-    value: float
-    matches: bool
 
 
 def leaderboard(comparison: Comparison, order: Sequence[str]) -> go.Figure:
@@ -110,55 +98,6 @@ def slice_chart(
         trace["marker"] |= {"symbol": theme.symbol(order.index(name)), "size": 9}
         figure.add_trace(trace | {"name": theme.legend_name(name, order)})
     return figure.update_layout(showlegend=len(shown) > 1)
-
-
-def spread(values: Sequence[Tried]) -> go.Figure:
-    """Scores under many conventions. Percentages share an axis, and any other score has its own."""
-    panels: dict[str, list[Tried]] = {}
-    for entry in values:
-        if math.isfinite(entry.value):
-            panels.setdefault("%" if entry.metric.percent else entry.metric.label, []).append(entry)
-    rows = [list(dict.fromkeys(entry.metric.label for entry in own)) for own in panels.values()]
-    height = sum(_DOT_ROW * len(labels) + _AXIS_ROOM for labels in rows)
-    widest = _row_axis([label for labels in rows for label in labels], 26)
-    figure, top = theme.figure(height + 50, showlegend=False, yaxis=widest), height
-    for number, (own, labels) in enumerate(zip(panels.values(), rows, strict=True), 1):
-        bottom = top - _DOT_ROW * len(labels)
-        figure.layout[f"xaxis{number}"] = _spread_axis(own) | {"anchor": f"y{number}"}
-        figure.layout[f"yaxis{number}"] = _row_axis(labels, 26) | {
-            "anchor": f"x{number}",
-            "domain": [bottom / height, top / height],
-        }
-        for matches in (False, True):
-            dots = _dots([entry for entry in own if entry.matches == matches], labels, matches)
-            figure.add_trace(dots.update(xaxis=f"x{number}", yaxis=f"y{number}"))
-        top = bottom - _AXIS_ROOM
-    return figure
-
-
-def _spread_axis(values: Sequence[Tried]) -> dict[str, Any]:
-    metric, sizes = values[0].metric, [entry.value for entry in values]
-    low, high = min(sizes), max(sizes)
-    axis: dict[str, Any] = {"showgrid": True, "showline": True}
-    if metric.show(low) == metric.show(high):
-        at = low * metric.scale
-        return axis | {"range": [at - 1, at + 1], "tickvals": [at], "ticktext": [metric.show(low)]}
-    if low > 0 and high > max(200, 50 * low):
-        return axis | {"type": "log", "dtick": 1}
-    return axis | {"ticksuffix": "%" * metric.percent}
-
-
-def _dots(values: Sequence[Tried], labels: Sequence[str], matches: bool) -> go.Scatter:
-    return go.Scatter(
-        x=[entry.value * entry.metric.scale for entry in values],
-        y=[labels.index(entry.metric.label) for entry in values],
-        hovertext=[f"{m.show(value)}: {theme.plain(text, 120)}" for m, text, value, _ in values],
-        hoverinfo="text",
-        mode="markers",
-        marker={"color": theme.BAD, "symbol": "star", "size": 15}
-        if matches
-        else {"color": theme.ACCENT, "opacity": 0.55, "size": 10},
-    )
 
 
 def _row_axis(labels: Sequence[str], most: int) -> dict[str, Any]:

@@ -4,13 +4,13 @@ from typing import Any
 
 import streamlit as st
 
-from charts.comparison import Tried, spread
 from engine.evaluation import Evaluation
 from engine.matching import adopting, conventions, match
 from engine.outcome import Convention
+from reports.spread import spread_table
 from widgets.controls import pick_system
 from widgets.escape import escape_markdown
-from widgets.pieces import show_chart, show_table
+from widgets.pieces import show_heading, show_table
 from widgets.work import apply_fix
 
 _MOST_IN_VIEW = 5
@@ -41,9 +41,12 @@ def matching_tab(evaluation: Evaluation[Any]) -> None:
         if rest := found[_MOST_IN_VIEW:]:
             with st.expander(f"{len(rest)} more that give it", type="compact"):
                 _offers(evaluation, rest, _MOST_IN_VIEW)
-    values = [Tried(c.metric, c.description, c.value, c in found) for c in tried]
-    note = "Each dot is one convention: hover over it, or open the list below."
-    show_chart(spread(values), "The spread", note + " A star gives your number." * bool(found))
+    show_heading("The spread")
+    st.html(spread_table(tried, found))
+    st.caption(
+        "Each dot is one convention: hover over it, or open the list below. Rows share a scale "
+        "only if they are percentages." + " A star gives your number." * bool(found)
+    )
     with st.expander(f"All {len(tried)} conventions"):
         rows = [(c.description, c.metric.show(c.value)) for c in tried]
         show_table(["Convention, the most usual first", "Score"], rows)
