@@ -8,7 +8,7 @@ from core.wording import common_start, distinct_names
 _MOST_ROOM = 40
 _LONGEST_NAME = 300
 """A longer text is prose, and is not worth taking apart."""
-_WORD = re.compile(r"[^\W_]+[\W_]*|[\W_]+")
+_WORD = re.compile(r"[\W_]*[^\W_]+[\W_]*|[\W_]+")
 
 
 def abridged(name: str, most: int) -> str:

@@ -12,3 +12,12 @@ class Picture:
     figure: go.Figure
     title: str
     note: str
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """A picture that is already SVG, with users' text escaped."""
+
+    svg: str
+    title: str
+    note: str

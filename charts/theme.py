@@ -56,12 +56,6 @@ def translucent(solid: str, opacity: float) -> str:
     return f"rgba({red}, {green}, {blue}, {opacity})"
 
 
-def good_and_bad_shades(good: str) -> list[list[float | str]]:
-    """A heatmap's scale from −1 to 1: from `BAD`, through clear, to a colour for what is good."""
-    shades = [(0, BAD, 0.5), (0.5, BAD, 0), (0.5, good, 0), (1, good, 0.45)]
-    return [[at, translucent(solid, opacity)] for at, solid, opacity in shades]
-
-
 def plain(text: str, most: int = 40) -> str:
     """A user's text, shortened, with nothing left that Plotly would read as markup."""
     escaped = html.escape(shortened(text, most), quote=False)

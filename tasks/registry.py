@@ -9,7 +9,7 @@ from engine.evaluation import Evaluation
 from engine.task import AnyTask
 
 if TYPE_CHECKING:
-    from charts.picture import Picture
+    from charts.picture import Drawing, Picture
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Page:
         task: AnyTask = import_module(f"tasks.{self._folder}.task").TASK
         return task
 
-    def pictures(self, evaluation: Evaluation[Any]) -> Iterator["Picture"]:
+    def pictures(self, evaluation: Evaluation[Any]) -> Iterator["Picture | Drawing"]:
         """The task's own charts. They are kept apart because Plotly is slow to import."""
         yield from import_module(f"tasks.{self._folder}.pictures").pictures(evaluation)
 

@@ -1,17 +1,18 @@
 """Charts, small tables and worked arithmetic, drawn the same way on every page."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from html import escape
 from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
 
-from charts.picture import Picture
+from charts.picture import Drawing, Picture
 from charts.theme import CONFIG, colour
 from engine.evaluation import Evaluation
 from engine.working import Step
 from reports.markup import table
+from widgets.clickable import clickable
 from widgets.escape import escape_markdown
 
 
@@ -28,6 +29,29 @@ def show_chart(figure: go.Figure, title: str, note: str = "", **options: Any) ->
 def show_picture(picture: Picture, **options: Any) -> None:
     """A chart that comes with its title and its note."""
     show_chart(picture.figure, picture.title, picture.note, **options)
+
+
+def show_drawing(drawing: Drawing, key: str, on_click: Callable[[str], None] | None = None) -> None:
+    """A drawing under its title, over its note and a button that saves it."""
+    kind = "sg-drawing sg-selects" if on_click else "sg-drawing"
+    label = escape(f"{drawing.title}. {drawing.note}")
+    html = f'<div class="{kind}" role="img" aria-label="{label}" tabindex="0">{drawing.svg}</div>'
+    with st.container(gap="xsmall"):
+        show_heading(drawing.title)
+        # `st.html` would strip the SVG.
+        clickable(html, key, on_click or (lambda value: None))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(escape_markdown(drawing.note), width="content")
+            st.download_button(
+                "Save as SVG",
+                drawing.svg,
+                "scoreglass.svg",
+                "image/svg+xml",
+                key=f"{key}.save",
+                on_click="ignore",
+                type="tertiary",
+                icon=":material/download:",
+            )
 
 
 def show_side_by_side(pictures: Iterable[Picture]) -> None:

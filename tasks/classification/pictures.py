@@ -2,21 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
-from charts.classification import (
-    FULLY_NUMBERED_CLASSES,
-    MOST_BARS,
-    READABLE_CLASSES,
-    class_bars,
-    confusion_matrix,
-)
-from charts.picture import Picture
+from charts.classification import MOST_BARS, class_bars
+from charts.matrix import MOST_NUMBERED, READABLE_CLASSES, confusion_matrix
+from charts.picture import Drawing, Picture
 from core.labels.confusion import Confusion, Shares, confusion
 from core.labels.metrics import averaged_metric
 from engine.evaluation import Evaluation
 from tasks.classification.detail import Classified
 
 
-def pictures(evaluation: Evaluation[Classified]) -> Iterator[Picture]:
+def pictures(evaluation: Evaluation[Classified]) -> Iterator[Picture | Drawing]:
     """The best model's confusion matrix, and the two best models' F1 by class."""
     names = [system.name for system in evaluation.ranked[:2]]
     if not evaluation.detail.multi_label:
@@ -31,15 +26,14 @@ def matrix_picture(
     classes: Sequence[str],
     shares: Shares = "counts",
     selected: tuple[str, str] | None = None,
-) -> Picture:
+) -> Drawing:
     """One model's confusion matrix over some of its classes."""
     some = f" These are the {len(classes)} most confused of {len(matrix.classes):,} classes."
-    return Picture(
+    return Drawing(
         confusion_matrix(matrix, classes, shares, selected),
         f"Confusion matrix of {name}",
         "Right answers lie on the diagonal, in blue; all else is a mistake."
-        + " The smaller numbers show when you point at a cell."
-        * (len(classes) > FULLY_NUMBERED_CLASSES)
+        + " Point at a cell for its number." * (len(classes) > MOST_NUMBERED)
         + some * (len(classes) < len(matrix.classes)),
     )
 

@@ -1,3 +1,5 @@
+from xml.etree import ElementTree
+
 from tests.browser.driving import AWKWARD_TEXTS
 from tests.support import shared
 
@@ -56,6 +58,12 @@ def test_a_cell_shows_its_rows(visitor):
     assert "pet number 7 of many" in item.inner_text()
     visitor.tab("Breakdown", "Confusion matrix").choose("Predicted class", "dog")
     assert "2 rows: truly 'dog', predicted 'dog'" in visitor.text
+    visitor.page.locator(".sg-drawing [data-value='0 0']").click()
+    assert "4 rows: truly 'cat', predicted 'cat'" in visitor.settle().text
+    with visitor.page.expect_download() as download:
+        visitor.click("Save as SVG")
+    numbers = ElementTree.parse(download.value.path()).findall("{*}g/{*}text")
+    assert [number.text for number in numbers] == ["4", "3", "1", "2"]
 
 
 def test_typed_counts(visitor):
@@ -71,7 +79,10 @@ def test_labels_appear_literally(visitor):
     assert set(visitor.page.locator(".sg-matrix [scope=col]").all_inner_texts()) == set(
         AWKWARD_TEXTS
     )
-    for tab, section in [("Breakdown", "By class"), ("Compare", "Differences")]:
-        ticks = visitor.tab(tab, section).page.locator(".ytick text").locator("visible=true")
-        assert set(ticks.all_text_contents()) == set(AWKWARD_TEXTS)
+    page = visitor.tab("Breakdown", "By class").page
+    ticks = page.locator(".ytick text").locator("visible=true")
+    assert set(ticks.all_text_contents()) == set(AWKWARD_TEXTS)
+    visitor.tab("Compare", "Differences")
+    labels = page.locator(".sg-drawing [text-anchor=end]").locator("visible=true")
+    assert set(labels.all_text_contents()) == set(AWKWARD_TEXTS)
     assert "'<script>'" in visitor.tab("How it is calculated").text

@@ -35,3 +35,7 @@ def test_the_words_in_which_names_differ_survive_wherever_they_stand():
         for size, seed in (("8B", 1), ("70B", 2))
     ]
     assert abridged_apart(names, 26) == ["Meta-Llama-3.1-8B-…seed1", "Meta-Llama-3.1-70B-…seed2"]
+
+
+def test_leading_punctuation_is_no_shared_word():
+    assert abridged_apart(["_camera_with_flash_", "_fire_"], 14) == ["_camera…flash_", "_fire_"]

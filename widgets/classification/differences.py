@@ -4,17 +4,18 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from charts.classification import matrix_difference
+from charts.matrix import matrix_difference
+from charts.picture import Drawing
 from core.labels.confusion import confusion, fixed_and_broken
 from core.wording import counted
 from engine.evaluation import Evaluation
 from tasks.classification.detail import Classified
-from widgets.classification.matrix import matrix_frame, pick_classes
+from widgets.classification.matrix import pick_classes
 from widgets.classification.row import open_row
 from widgets.controls import pick
 from widgets.escape import escape_markdown
 from widgets.items import item_table
-from widgets.pieces import show_chart, show_heading, show_table
+from widgets.pieces import show_drawing, show_heading, show_table
 
 _MOST_CONFUSIONS = 10
 
@@ -53,13 +54,13 @@ def _changed_rows(evaluation: Evaluation[Classified], old: str, new: str) -> Non
 def _difference(evaluation: Evaluation[Classified], old: str, new: str) -> None:
     before, after = (confusion(evaluation.detail.results[name]) for name in (old, new))
     classes = pick_classes(max(before, after, key=lambda matrix: len(matrix.classes)))
-    with matrix_frame(classes):
-        show_chart(
-            matrix_difference(before, after, classes),
-            "How the confusion matrix changed",
-            f"The counts of {new} less those of {old}. Green is better: more rows on the "
-            "diagonal, or fewer off it. Orange is worse.",
-        )
+    drawing = Drawing(
+        matrix_difference(before, after, classes),
+        "How the confusion matrix changed",
+        f"The counts of {new} less those of {old}. Green is better: more rows on the diagonal, or "
+        "fewer off it. Orange is worse.",
+    )
+    show_drawing(drawing, "classify.difference")
 
 
 def _confusions(evaluation: Evaluation[Classified], names: Sequence[str]) -> None:

@@ -17,7 +17,7 @@ from engine.evaluation import Evaluation
 from reports.bars import shares_table
 from reports.markup import piece
 from tasks.classification.detail import Classified
-from widgets.classification.matrix import select_cell, selected_cell
+from widgets.classification.matrix import select_place, selected_cell
 from widgets.clickable import clickable
 from widgets.controls import pick_in_line, picked
 from widgets.escape import escape_markdown
@@ -30,6 +30,7 @@ from widgets.pieces import (
 
 _MOST_CLASSES = 8
 """The first screen has room for this many rows of numbers. Breakdown has the whole matrix."""
+_ROW_HEADING = 15
 _LABEL = "classify.label"
 
 
@@ -57,7 +58,7 @@ def show_matrix(evaluation: Evaluation[Classified], name: str) -> None:
     classes = _classes_shown(matrix, [marked, *cell])
     counts = matrix.grid_with_rest(classes)
     html = _matrix_html(matrix, classes, counts, cell, marked)
-    clickable(html, "classify.overview", partial(_select, classes))
+    clickable(html, "classify.overview", partial(select_place, classes))
     at = classes.index(marked)
     hits, predicted, true = counts[at, at], counts[:, at].sum(), counts[at].sum()
     averaged = "" if detail.positive or detail.multi_label else " Macro scores average all classes."
@@ -130,13 +131,11 @@ def _matrix_html(
     places = range(len(names))
     rows = [([drawn(r, c) for c in places], share(r, counts[r].sum())) for r in places]
     precisions = [share(c, counts[:, c].sum()) for c in places]
-    labels = list(zip(abridged_apart(names, max(8, 60 // len(names))), names, strict=True))
+    across = max(8, 60 // len(names))
+    headings = (abridged_apart(names, most) for most in (across, max(across, _ROW_HEADING)))
+    labels = list(zip(*headings, names, strict=True))
     at = classes.index(marked)
     return piece("classifiers.html", "confusion_matrix", labels, rows, precisions, at)
-
-
-def _select(classes: Sequence[str], value: str) -> None:
-    select_cell(*(classes[int(place)] for place in value.split()))
 
 
 def _class_bars(evaluation: Evaluation[Classified], name: str) -> None:

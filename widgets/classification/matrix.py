@@ -1,12 +1,12 @@
 """The confusion matrix, and the rows behind any of its cells."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
-from charts.classification import READABLE_CLASSES
+from charts.matrix import READABLE_CLASSES
 from core.labels.confusion import Confusion, Shares, against_the_rest, confusion
 from core.wording import counted, quoted
 from engine.evaluation import Evaluation
@@ -15,14 +15,13 @@ from tasks.classification.pictures import matrix_picture
 from widgets.classification.row import open_row
 from widgets.controls import bound, pick, pick_system
 from widgets.items import item_table
-from widgets.pieces import show_chart, show_heading
+from widgets.pieces import show_drawing, show_heading
 
 _SHARES: dict[str, Shares] = {
     "Counts": "counts",
     "Share of true class": "row",
     "Share of predicted class": "column",
 }
-_FIT_A_PHONE = 7
 _MOST_DRAWN = 150
 _CELL = "classify.cell"
 
@@ -40,26 +39,12 @@ def matrix_tab(evaluation: Evaluation[Classified]) -> None:
         classes = pick_classes(matrix)
     listed = evaluation.outcome.items is not None
     cell = selected_cell(matrix) if listed else None
-    key = f"classify.matrix.{name}.{shares}.{len(classes)}.{cell}"
-    picture = matrix_picture(name, matrix, classes, shares, cell)
-    with matrix_frame(classes):
-        show_chart(
-            picture.figure,
-            picture.title,
-            picture.note + " Click a cell to list its rows, or choose it below." * listed,
-            key=key,
-            on_select=partial(_clicked, key, classes) if listed else "ignore",
-            selection_mode="points",
-        )
+    drawing = matrix_picture(name, matrix, classes, shares, cell)
+    note = drawing.note + " Click a cell to list its rows, or choose it below." * listed
+    select = partial(select_place, classes) if listed else None
+    show_drawing(replace(drawing, note=note), "classify.matrix", select)
     if cell:
         _cell_rows(evaluation, name, matrix, cell)
-
-
-def matrix_frame(classes: Sequence[str]) -> DeltaGenerator:
-    """A place as wide as a matrix needs. On a phone, a large one scrolls sideways."""
-    if len(classes) <= _FIT_A_PHONE:
-        return st.container(width=200 + 120 * len(classes))
-    return st.container(key="matrix-scroller").container(key="matrix-wide")
 
 
 def pick_classes(matrix: Confusion) -> Sequence[str]:
@@ -88,9 +73,9 @@ def select_cell(true: str, predicted: str) -> None:
     st.session_state[_CELL] = true, predicted
 
 
-def _clicked(key: str, classes: Sequence[str]) -> None:
-    for point in st.session_state[key].selection.points[:1]:
-        select_cell(classes[int(point["y"])], classes[int(point["x"])])
+def select_place(classes: Sequence[str], value: str) -> None:
+    """Select the cell that was clicked, given as its row and its column among `classes`."""
+    select_cell(*(classes[int(place)] for place in value.split()))
 
 
 def _cell_rows(
