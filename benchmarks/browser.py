@@ -93,6 +93,8 @@ def _visit(visitor: Any, path: str, role: str, files: list[Any]) -> dict[str, li
             sections = visitor.sections
             for section in [*sections[1:], *sections[:1]]:
                 timed(f"section: {section}", visitor.press, section)
+                if section == "Confusion matrix":
+                    timed("a cell of the matrix", _click_cell, visitor, row % 2)
             if visitor.page.get_by_text("Who beats whom").locator("visible=true").count():
                 timed("Who beats whom", _flip, visitor, "Who beats whom")
                 _flip(visitor, "Who beats whom")
@@ -107,6 +109,11 @@ def _visit(visitor: Any, path: str, role: str, files: list[Any]) -> dict[str, li
 
 def _flip(visitor: Any, label: str) -> None:
     visitor.page.get_by_text(label, exact=True).locator("visible=true").click()
+    visitor.settle()
+
+
+def _click_cell(visitor: Any, place: int) -> None:
+    visitor.page.locator(f".sg-drawing [data-value='{place} {place}']").click()
     visitor.settle()
 
 
