@@ -133,7 +133,7 @@ def _shares_chart(
     notes: Mapping[str, list[str]],
     order: Sequence[str],
     up: Mapping[str, Any],
-    title: str = "",
+    title: str | None = None,
 ) -> go.Figure:
     """Percentages by label: bars for a few systems, and markers for more."""
     axis = {"tickvals": list(range(len(labels))), "ticktext": labels, "showgrid": False}

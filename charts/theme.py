@@ -16,7 +16,7 @@ _COLOURS = (
 )  # fmt: skip
 _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "x", "triangle-down", "star")
 _DASHES = ("solid", "dash", "dot", "dashdot")
-_TITLE_ROOM, _LEGEND_ROOM, _TOOLBAR_ROOM = 36, 42, 28
+_TITLE_ROOM, _LEGEND_ROOM, _TOOLBAR_ROOM, _LINE_ROOM = 36, 42, 28, 16
 
 GOOD = "#00a17a"
 BAD = "#d5531f"
@@ -98,6 +98,8 @@ def _margins(layout: Mapping[str, Any]) -> dict[str, int]:
     slanted = round(0.7 * _tick_width(across)) if across.get("tickangle") else 0
     left = 26 + _tick_width(up) + _TITLE_ROOM * bool(up.get("title"))
     ticks = 37 + slanted + _TITLE_ROOM * bool(across.get("title"))
+    texts = (*across.get("ticktext", ()), str(across.get("title")))
+    ticks += _LINE_ROOM * max(text.count("<br>") for text in texts)
     top, bottom = (ticks, 8) if across.get("side") == "top" else (above, ticks)
     return {"l": left, "r": max(18, slanted), "t": top, "b": bottom}
 

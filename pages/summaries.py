@@ -11,7 +11,7 @@ from widgets.page import open_page
 from widgets.tabs import show_tabs
 from widgets.text.differences import differences_tab, summary_words_tab
 from widgets.text.first_screen import marked_output, rouge_picture
-from widgets.text.overlap import open_segment, spread_tab
+from widgets.text.overlap import open_segment, score_sections
 from widgets.text.views import asked_scores, main_picture
 
 evaluation = open_page(
@@ -29,5 +29,5 @@ show_tabs(
     evaluation,
     compare={"Differences": differences_tab},
     open_item=partial(open_segment, segment_working),
-    breakdown={"Words and length": summary_words_tab, "Spread": spread_tab},
+    breakdown={"Words and length": summary_words_tab, **score_sections(evaluation)},
 )

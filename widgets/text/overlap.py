@@ -1,4 +1,4 @@
-"""The spread of the scores, and the item that the Examples tab opens."""
+"""The parts and the spread of the scores, and the item that the Examples tab opens."""
 
 from collections.abc import Callable, Sequence
 
@@ -9,18 +9,23 @@ from charts.text import overlap_map
 from engine.evaluation import Evaluation
 from engine.working import Step
 from tasks.shared.text.detail import AnyTexts
-from tasks.shared.text.pictures import pictures
+from tasks.shared.text.pictures import parts_picture, spread_picture
 from tasks.shared.text.segment import Kind, Segment, kinds, segment
 from widgets.controls import pick
 from widgets.escape import escape_markdown
-from widgets.pieces import show_picture, show_side_by_side, show_steps
+from widgets.pieces import show_picture, show_steps
+from widgets.tabs import Sections
 from widgets.text.highlights import MATCH_LEGEND, show_legend, show_segment, show_source
 from widgets.text.views import SegmentView, further_views
 
 
-def spread_tab(evaluation: Evaluation[AnyTexts]) -> None:
+def score_sections(evaluation: Evaluation[AnyTexts]) -> Sections[AnyTexts]:
     """What every system's score is made of, and how the items' own scores spread."""
-    show_side_by_side(pictures(evaluation))
+    several = len(evaluation.detail.texts) > 1
+    return {
+        "Parts": lambda shown: show_picture(parts_picture(shown)),
+        "Spread": (lambda shown: show_picture(spread_picture(shown))) if several else None,
+    }
 
 
 def open_segment(
