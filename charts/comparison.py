@@ -83,7 +83,9 @@ def slice_chart(
     """The shown systems' scores on each slice, with the slices' sizes."""
     short = abridged_apart([part.name for part in slices], 22)
     labels = [f"{name} ({part.size:,})" for name, part in zip(short, slices, strict=True)]
-    figure = _rows(labels, _axis_title(metric), 22 + 12 * len(shown), most=34)
+    figure = _rows(
+        labels, _axis_title(metric), 22 + 12 * len(shown), most=34, legend=len(shown) > 1
+    )
     for place, name in enumerate(shown):
         shift = 0.7 * ((place + 0.5) / len(shown) - 0.5)
         by_row = {
@@ -97,7 +99,7 @@ def slice_chart(
         trace = _standings(list(by_row.values()), list(by_row), metric, order.index(name))
         trace["marker"] |= {"symbol": theme.symbol(order.index(name)), "size": 9}
         figure.add_trace(trace | {"name": theme.legend_name(name, order)})
-    return figure.update_layout(showlegend=len(shown) > 1)
+    return figure
 
 
 def _row_axis(labels: Sequence[str], most: int) -> dict[str, Any]:
@@ -110,10 +112,12 @@ def _row_axis(labels: Sequence[str], most: int) -> dict[str, Any]:
     }
 
 
-def _rows(labels: Sequence[str], title: str, row_height: int = 32, most: int = 22) -> go.Figure:
+def _rows(
+    labels: Sequence[str], title: str, row_height: int = 32, most: int = 22, legend: bool = False
+) -> go.Figure:
     return theme.figure(
         100 + row_height * len(labels),
-        showlegend=False,
+        showlegend=legend,
         xaxis={"title": {"text": title}, "showgrid": True},
         yaxis=_row_axis(labels, most),
     )

@@ -100,7 +100,7 @@ def _margins(layout: Mapping[str, Any]) -> dict[str, int]:
     ticks = 37 + slanted + _TITLE_ROOM * bool(across.get("title"))
     texts = (*across.get("ticktext", ()), str(across.get("title")))
     ticks += _LINE_ROOM * max(text.count("<br>") for text in texts)
-    top, bottom = (ticks, 8) if across.get("side") == "top" else (above, ticks)
+    top, bottom = (ticks + 2, 8) if across.get("side") == "top" else (above, ticks)
     return {"l": left, "r": max(18, slanted), "t": top, "b": bottom}
 
 
