@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 
 from .data import DATA
 from .growth import GROWTH, growth_rows
-from .measure import measure
+from .measure import Job, measure
 from .neural import WITH_PEERS
 from .tables import (
     LIMIT_COLUMNS,
@@ -58,15 +58,15 @@ def main() -> int:
 def _against_peers(works: Sequence[Work], runs: int) -> Iterator[TableRow]:
     for work in works:
         build = None if work.command else work.build
-        ours = measure(work.command or work.library, build, 1, runs)
-        for peer in work.peers:
-            yield peer_row(work, ours, peer, measure(peer.tool, build, 1, runs))
+        tools = [work.command or work.library, *(peer.tool for peer in work.peers)]
+        ours, *others = measure([Job(tool, build) for tool in tools], runs)
+        for peer, theirs in zip(work.peers, others, strict=True):
+            yield peer_row(work, ours, peer, theirs)
 
 
 def _at_scale(works: Sequence[Work], runs: int) -> Iterator[TableRow]:
-    """The two sizes are timed one after the other, since a machine's speed drifts."""
     for work in works:
-        usual, large = (measure(work.library, work.build, scale, runs) for scale in (1, SCALE))
+        usual, large = measure([Job(work.library, work.build, scale) for scale in (1, SCALE)], runs)
         yield scale_row(work, usual, large)
 
 

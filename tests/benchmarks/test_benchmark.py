@@ -1,5 +1,5 @@
 from benchmarks import data
-from benchmarks.measure import Measurement, measure
+from benchmarks.measure import Job, Measurement, measure
 from benchmarks.tables import limit_row, peer_row, scale_row
 from benchmarks.works import WORKS
 from tests.support import shared
@@ -40,6 +40,6 @@ def test_every_segment_is_distinct():
 def test_a_measurement_comes_back_from_its_own_process():
     shared("wikitext")
     work = next(work for work in WORKS if work.name == "bigram")
-    measured = measure(work.library, work.build, scale=1, runs=1)
+    [measured] = measure([Job(work.library, work.build)], runs=1)
     assert measured.scores == work.library()(*work.build(1))
     assert measured.input_bytes > 391_513
