@@ -29,5 +29,5 @@ show_tabs(
     evaluation,
     compare={"Differences": differences_tab},
     open_item=partial(open_segment, segment_working),
-    breakdown={"Words and length": words_tab, **score_sections(evaluation)},
+    breakdown={"Words": words_tab, **score_sections(evaluation)},
 )

@@ -74,6 +74,6 @@ def test_markup_stays_text_in_every_tab(visitor):
         if section == "Examples":
             assert awkward in visitor.page.locator(".sg-items").inner_text()
             assert awkward in visitor.page.locator("[role=tabpanel] dd").first.inner_text()
-        if section == "Words and length":
+        if section == "Length":
             legend = visitor.page.locator(".legendtext:visible").all_text_contents()
             assert set(names) <= set(legend)

@@ -31,13 +31,12 @@ def differences_tab(evaluation: Evaluation[AnyTexts]) -> None:
 
 
 def words_tab(evaluation: Evaluation[AnyTexts]) -> None:
-    """What one or two systems miss and add against the references, and how long they write."""
+    """What one or two systems miss and add against the references."""
     systems = pick_two(evaluation)
     with st.container(horizontal=True):
         for number, system in enumerate(systems):
             with st.container(key=f"half-words-{number}", gap="xsmall"):
                 _word_errors(evaluation, system)
-    _lengths(evaluation, systems)
 
 
 def summary_words_tab(evaluation: Evaluation[Summaries]) -> None:
@@ -49,6 +48,26 @@ def summary_words_tab(evaluation: Evaluation[Summaries]) -> None:
             on_click=change_settings,
             args=(evaluation.task, {"lead": True}),
         )
+
+
+def has_lengths(evaluation: Evaluation[AnyTexts]) -> bool:
+    """Whether the score counted words, and found some in the references."""
+    counted = map(lengths_of, evaluation.detail.results.values())
+    return any(sizes and sizes.reference.any() for sizes in counted)
+
+
+def length_tab(evaluation: Evaluation[AnyTexts]) -> None:
+    """How long one or two systems write, against the references."""
+    systems, results = pick_two(evaluation), evaluation.detail.results
+    lengths = {name: sizes for name in systems if (sizes := lengths_of(results[name]))}
+    overall = ", ".join(f"{name} {sizes.ratio:.0%}" for name, sizes in lengths.items())
+    show_chart(
+        evaluation.remember(
+            ("lengths", *systems), lambda: length_chart(lengths, evaluation.outcome.names)
+        ),
+        "Output length against the reference's",
+        f"100% is as long as the reference. Overall: {overall}.",
+    )
 
 
 def _leads(evaluation: Evaluation[AnyTexts], first: str, second: str, order: int) -> None:
@@ -87,18 +106,3 @@ def _table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         show_table(headings, [[shortened(cell, 60) for cell in row] for row in rows])
     else:
         st.caption("There are none.")
-
-
-def _lengths(evaluation: Evaluation[AnyTexts], systems: Sequence[str]) -> None:
-    results = evaluation.detail.results
-    lengths = {name: sizes for name in systems if (sizes := lengths_of(results[name]))}
-    if not any(sizes.reference.any() for sizes in lengths.values()):
-        return
-    overall = ", ".join(f"{name} {sizes.ratio:.0%}" for name, sizes in lengths.items())
-    show_chart(
-        evaluation.remember(
-            ("lengths", *systems), lambda: length_chart(lengths, evaluation.outcome.names)
-        ),
-        "Output length against the reference's",
-        f"100% is as long as the reference. Overall: {overall}.",
-    )

@@ -1,4 +1,4 @@
-"""The parts and the spread of the scores, and the item that the Examples tab opens."""
+"""The Breakdown tab's charts, and the item that the Examples tab opens."""
 
 from collections.abc import Callable, Sequence
 
@@ -15,14 +15,16 @@ from widgets.controls import pick
 from widgets.escape import escape_markdown
 from widgets.pieces import show_picture, show_steps
 from widgets.tabs import Sections
+from widgets.text.differences import has_lengths, length_tab
 from widgets.text.highlights import MATCH_LEGEND, show_legend, show_segment, show_source
 from widgets.text.views import SegmentView, further_views
 
 
 def score_sections(evaluation: Evaluation[AnyTexts]) -> Sections[AnyTexts]:
-    """What every system's score is made of, and how the items' own scores spread."""
+    """The outputs' length, what the score is made of, and how the items' own scores spread."""
     several = len(evaluation.detail.texts) > 1
     return {
+        "Length": length_tab if has_lengths(evaluation) else None,
         "Parts": lambda shown: show_picture(parts_picture(shown)),
         "Spread": (lambda shown: show_picture(spread_picture(shown))) if several else None,
     }
