@@ -103,7 +103,8 @@ def _is_title(above: Sequence[Row], rows: Sequence[Row], words: Collection[str])
     first = rows[0]
     apart = first.line > above[-1].last_line + 1
     narrower = all(row.filled < first.filled or row.is_comment for row in above)
-    if not (apart or narrower) or first.is_comment:
+    is_subtitle = len(first.cells) == 1 < median(row.filled for row in rows)
+    if not (apart or narrower) or first.is_comment or is_subtitle:
         return False
     if all(row.is_comment for row in above) and not any(row.is_comment for row in rows):
         return True

@@ -20,6 +20,7 @@ from inputs.texts.vocabulary import names_a_text
 _JSON_ENDING = re.compile(r"\.(jsonl?|ndjson)(\.gz)?$", re.IGNORECASE)
 _LIST_OF_TEXTS = re.compile(rb'\s*\[\s*"')
 _SAMPLE_LINES = 200
+_MOST_TITLE_LINES = 4
 _MORE_KEYS_THAN_COLUMNS = 20
 
 
@@ -61,13 +62,20 @@ def _looks_tabular(lines: list[str]) -> bool:
     head = [line for line in lines[:_SAMPLE_LINES] if line.strip()]
     if len(head) < 2:
         return False
-    if MARKDOWN_RULE.match(head[1]) and all("|" in line for line in head):
+    if _is_markdown_table(head):
         return True
     tabs = {line.strip().count("\t") for line in head}
     cells = re.split(r"[\t,;]", head[0].replace('"', ""))
     known = {cell.strip().lower() for cell in cells if names_a_text(cell)}
     named = len(known) >= 2 and all(len(cell.split()) <= 3 for cell in cells)
     return (len(tabs) == 1 and tabs != {0}) or named
+
+
+def _is_markdown_table(lines: list[str]) -> bool:
+    """A header, its rule and nothing but rows, under a short title or in a code fence."""
+    near_top = enumerate(lines[1 : _MOST_TITLE_LINES + 2])
+    header = next((at for at, line in near_top if MARKDOWN_RULE.match(line)), None)
+    return header is not None and all("|" in line or line == "```" for line in lines[header:])
 
 
 def _read_lines(content: Content) -> list[Table]:

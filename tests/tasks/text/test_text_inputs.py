@@ -98,10 +98,20 @@ def test_two_plausible_readings_are_asked_about(files, label):
 
 
 @pytest.mark.parametrize("name", ["table.txt", "table.md"])
-def test_a_markdown_table_in_a_text_file(name):
+@pytest.mark.parametrize(
+    "around", ["{}", "# Outputs\n\nFrom the run of May.\n\n{}", "```\n{}```\n"]
+)
+def test_a_markdown_table_in_a_text_file(name, around):
     rows = [("reference", "alpha"), ("---", ":--"), *zip(REFERENCES, OUTPUTS, strict=True)]
-    table = lines([f"| {reference} | {output} |" for reference, output in rows])
-    assert_usual_score(scored("bleu", ("output", name, table)))
+    table = "".join(f"| {reference} | {output} |\n" for reference, output in rows)
+    assert_usual_score(scored("bleu", ("output", name, around.format(table))))
+
+
+@pytest.mark.parametrize("title", ["# Outputs", "Outputs"])
+def test_a_title_of_two_paragraphs(title):
+    rows = map("\t".join, [("reference", "alpha"), *zip(REFERENCES, OUTPUTS, strict=True)])
+    table = lines([title, "", "From the run of May.", "", *rows])
+    assert_usual_score(scored("bleu", ("output", "table.tsv", table)))
 
 
 def test_lines_with_tabs_can_be_scored_whole():
